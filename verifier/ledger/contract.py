@@ -1,0 +1,82 @@
+"""What a ledger is: the one place that remembers which tickets were accepted.
+
+A ledger stores verdicts and records as bytes that it never reads.
+"""
+
+from pathlib import Path
+from typing import Protocol
+
+from msgspec import Struct
+
+
+class LedgerSettings(Struct, frozen=True, kw_only=True):
+    data_dir: Path = Path("data")
+    redis_url: str | None = None
+    redis_password: str | None = None
+    redis_wait_replicas: int = 0
+    """How many replicas must hold a claim before it is answered."""
+    redis_durable: bool = False
+    """The operator's word that every write is on disk. It counts only where Redis will not say."""
+    keep_feed_s: int = 86_400
+
+
+class Claim(Struct, frozen=True, gc=False):
+    """A request to use a ticket up."""
+
+    ticket_id: str
+    claim_id: str
+    """32 hex digits, equal for two claims only when one is a retry of the other."""
+    issued_at_ms: int
+    remember_until_ms: int
+    verdict: bytes
+    record: bytes
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """The claim that holds a ticket."""
+
+    claim_id: str
+    verdict: bytes
+
+
+class Page(Struct, frozen=True):
+    records: list[bytes]
+    cursor: str
+
+
+class LedgerAway(Exception):
+    """The ledger cannot answer now. A claim that fails this way may still have been written."""
+
+
+class LedgerUnfit(Exception):
+    """The ledger must not be used as it is set up. The message says what to change."""
+
+
+class BadCursor(Exception):
+    """The text is not a cursor of this kind of ledger."""
+
+
+class CursorGone(Exception):
+    """Records after the cursor were trimmed or lost."""
+
+
+class Ledger(Protocol):
+    """Every call answers, or raises `LedgerAway`, within two seconds."""
+
+    async def claim(self, claim: Claim) -> Entry | None:
+        """Use the ticket up and add its record to the feed, in one durable step, unless it is used.
+
+        Gives the entry that holds the ticket, whether this claim's or an earlier one's. Gives None where
+        there is no entry and writes may have been lost since the ticket was issued.
+        """
+
+    async def find(self, ticket_id: str) -> Entry | None:
+        """Give the entry that holds a ticket, if it is remembered."""
+
+    async def feed(self, after: str | None, limit: int) -> Page:
+        """Give up to `limit` records after a cursor. A page is empty only when there are no more."""
+
+    async def check(self) -> None:
+        """Raise `LedgerAway` unless a claim could be written now."""
+
+    async def close(self) -> None: ...
