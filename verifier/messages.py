@@ -1,0 +1,31 @@
+"""The lines that wallets sign. A score's is printable ASCII, so that a hardware wallet can show it."""
+
+from hashlib import sha256
+
+import msgspec
+
+from rules.contract import Log
+
+
+def round_digest(ticket: str, log_json: bytes) -> str:
+    return sha256(ticket.encode() + log_json).hexdigest()
+
+
+def score_message(score: int | str, game: str, audience: str, digest: str) -> str:
+    return f"Post score {score} in {game} to {audience}. No transaction, no fee. Round: {digest}"
+
+
+def message_template(game: str, audience: str) -> str:
+    return score_message("{score}", game, audience, "{digest}")
+
+
+def message_to_sign(template: str, ticket: str, moves: Log, score: int) -> str:
+    """Fill in a ticket's `message_template` for one player of a finished game."""
+    return template.format(score=score, digest=round_digest(ticket, msgspec.json.encode(moves)))
+
+
+def card_message(audience: str, signed_at_ms: int, tag: str, colour: str, motto: str) -> str:
+    return (
+        f"Set player card on {audience} at {signed_at_ms}. No transaction, no fee. "
+        f"Tag: {tag} Colour: {colour} Motto: {motto}"
+    )

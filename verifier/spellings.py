@@ -1,0 +1,86 @@
+"""Bytes as wallets spell them. Each reader gives None for what is not in its spelling."""
+
+import binascii
+from collections.abc import Iterator
+
+import base58
+import msgspec
+
+MAX_TEXT_LENGTH = 8_192
+MAX_BASE58_LENGTH = 1_400  # decoding is quadratic; this holds 1 KiB
+
+_NO_DIGIT = 255
+_BASE58_DIGITS = bytes(base58.BITCOIN_ALPHABET.find(byte) % 256 for byte in range(256))
+_FOLDED_LENGTH = 128
+_FOLDS = [
+    (
+        8 * size,
+        int.from_bytes((bytes(size) + b"\xff" * size) * (_FOLDED_LENGTH // 2 // size)),
+        256**size - 58**size,
+    )
+    for size in (1, 2, 4, 8, 16, 32, 64)
+]
+_URL_TO_STANDARD = bytes.maketrans(b"-_", b"+/")
+
+
+def from_base58(text: bytes) -> bytes | None:
+    digits = text.translate(_BASE58_DIGITS)
+    if _NO_DIGIT in digits or len(digits) > MAX_BASE58_LENGTH:
+        return None
+    if len(digits) > _FOLDED_LENGTH:
+        return base58.b58decode(text)
+    # The library's loop over digits costs half a signature check. Read the digits in base 256 instead, and
+    # correct the weight of every second one at once, then of every second pair, and so on.
+    number = int.from_bytes(digits)
+    for bits, low_halves, excess in _FOLDS:
+        number -= ((number >> bits) & low_halves) * excess
+    zeros = len(digits) - len(digits.lstrip(b"\0"))
+    return number.to_bytes(zeros + (number.bit_length() + 7) // 8)
+
+
+def from_base64(text: bytes) -> bytes | None:
+    """Read either alphabet, padded or not, on one line or several."""
+    bare = text.translate(_URL_TO_STANDARD, delete=b" \t\r\n").rstrip(b"=")
+    try:
+        return binascii.a2b_base64(bare + b"=" * (-len(bare) % 4), strict_mode=True)
+    except binascii.Error:
+        return None
+
+
+def from_hex(text: bytes) -> bytes | None:
+    try:
+        return bytes.fromhex(text.lower().removeprefix(b"0x").decode())
+    except ValueError:
+        return None
+
+
+def from_array(value: object) -> bytes | None:
+    """Read an array of bytes, or what `JSON.stringify` makes of a Buffer or a Uint8Array."""
+    if isinstance(value, dict):
+        if value.keys() == {"type", "data"} and value["type"] == "Buffer":
+            value = value["data"]
+        else:
+            value = [value.get(str(index)) for index in range(len(value))]
+    if isinstance(value, list) and all(type(byte) is int and 0 <= byte <= 255 for byte in value):
+        return bytes(value)
+    return None
+
+
+def from_array_text(text: bytes) -> bytes | None:
+    """Read an array inside a string, with or without its brackets."""
+    try:
+        return from_array(msgspec.json.decode(text if text.startswith((b"[", b"{")) else b"[%b]" % text))
+    except (msgspec.DecodeError, RecursionError):
+        return None
+
+
+def readings(value: object) -> Iterator[bytes]:
+    """Give all that a JSON value may spell, the likeliest first. One string can be valid in two spellings."""
+    if not isinstance(value, str):
+        if spelled := from_array(value):
+            yield spelled
+    elif len(value) <= MAX_TEXT_LENGTH:
+        text = value.strip().encode("ascii", "replace")
+        for read in (from_base58, from_base64, from_hex, from_array_text):
+            if spelled := read(text):
+                yield spelled

@@ -1,0 +1,21 @@
+"""Wallet addresses: an Ed25519 public key, which we always give back in base58."""
+
+import base58
+
+from verifier.spellings import from_base58, from_base64
+
+KEY_BYTES = 32
+
+
+def public_key(address: str) -> bytes:
+    """Read an address in base58, or in base64 with its padding. Raises `ValueError` for anything else."""
+    text = address.strip().encode("ascii", "replace")
+    key = from_base64(text) if text.endswith(b"=") else from_base58(text)
+    if key is None or len(key) != KEY_BYTES:
+        raise ValueError(f"A Solana address is {KEY_BYTES} bytes, in base58 or in base64 with its padding.")
+    return key
+
+
+def wallet_address(text: str) -> str:
+    """Give the one spelling of an address. Raises `ValueError` where the text is no address."""
+    return base58.b58encode(public_key(text)).decode()
