@@ -1,0 +1,4 @@
+/** A game, setup, room or log that the verifier answers with a 400. */
+export class BadInput extends Error {
+  name = "BadInput";
+}
