@@ -1,0 +1,25 @@
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[2] / "rules" / "js"
+TYPESCRIPT = "typescript@5.9.3"
+
+
+def test_the_packed_file_installs_passes_the_type_checker_and_plays(tmp_path):
+    def run(*command):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout.strip()
+
+    (tmp_path / "package.json").write_text("{}")
+    shutil.copy(Path(__file__).with_name("consumer.mts"), tmp_path)
+    packed = run("npm", "pack", "--silent", PACKAGE)
+    run("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", f"./{packed}", TYPESCRIPT)
+    run("node_modules/.bin/tsc", "--strict", "--module", "nodenext", "consumer.mts")
+
+    report = json.loads(run("node", "consumer.mjs"))
+    assert report["played"] == report["replayed"]
+    assert report["hops"] == [{"to": 17, "over": 12, "closed": False}]
+    assert report["declared"] == report["present"]
