@@ -1,0 +1,61 @@
+"""Puts the leaderboard together."""
+
+from collections.abc import AsyncIterator
+
+from aiohttp import web
+
+from leaderboard import pages, player_routes
+from leaderboard.background import keep_running
+from leaderboard.bodies import MAX_BODY_BYTES, json_response
+from leaderboard.catalog import GAMES, SCHEMAS
+from leaderboard.clock import Clock, wall_clock
+from leaderboard.database import Database, prepare
+from leaderboard.feed import Feed
+from leaderboard.keys import CLOCK, DATABASE, FEED, SETTINGS, VERIFIER
+from leaderboard.problems import answer_problems
+from leaderboard.settings import CannotStart, Settings
+from leaderboard.throttle import LIMITERS
+from verifier.client import VerifierClient
+
+VERIFIER_RETRY_S = 3
+"""Long enough to ride out a restart, and short enough for a player to wait."""
+
+
+def create_app(settings: Settings, clock: Clock = wall_clock) -> web.Application:
+    """Build the app around the verifier that `settings` names."""
+    try:
+        verifier = VerifierClient(
+            settings.verifier or "", settings.verifier_token, retry_for_s=VERIFIER_RETRY_S
+        )
+    except ValueError as error:
+        raise CannotStart(f"{error} Change --verifier.") from error
+    prepare(settings.data, SCHEMAS)
+
+    app = web.Application(
+        middlewares=[answer_problems], client_max_size=MAX_BODY_BYTES, handler_args={"auto_decompress": False}
+    )
+    app[SETTINGS] = settings
+    app[CLOCK] = clock
+    app[VERIFIER] = verifier
+    app[DATABASE] = Database(settings.data)
+    app[FEED] = Feed(verifier, app[DATABASE], GAMES)
+    app[LIMITERS] = {}
+    app.cleanup_ctx.append(_close_last)
+
+    app.router.add_get("/healthz", _get_health)
+    app.add_routes(player_routes.routes)
+    pages.setup(app)
+    for game in GAMES.values():
+        game.setup(app)
+    keep_running(app, app[FEED].follow)
+    return app
+
+
+async def _close_last(app: web.Application) -> AsyncIterator[None]:
+    async with app[VERIFIER]:
+        yield
+    app[DATABASE].close()
+
+
+async def _get_health(_request: web.Request) -> web.Response:
+    return json_response({"status": "ok"})

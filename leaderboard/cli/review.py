@@ -1,0 +1,158 @@
+"""`leaderboard review`."""
+
+import re
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+import msgspec
+
+from leaderboard import database
+from leaderboard.catalog import GAMES, SCHEMAS
+from leaderboard.cli.options import data_option
+from leaderboard.clock import wall_clock
+from leaderboard.review import (
+    COMPARISONS,
+    Condition,
+    Listed,
+    NotFound,
+    decide,
+    find_subject,
+    history,
+    list_entries,
+)
+from leaderboard.settings import CannotStart
+from verifier.client import wallet_address
+
+CONDITION = re.compile(rf"\s*(\w+)\s*({'|'.join(COMPARISONS)})\s*(-?\d{{1,18}})\s*")
+
+subject_argument = click.argument("subject", metavar="ENTRY_OR_WALLET")
+reason_option = click.option("--reason", default="", help="A note for `review history`.")
+
+
+@click.group()
+def review() -> None:
+    """Look over entries, and hide or restore them. Safe while the leaderboard runs; nothing is deleted."""
+
+
+def _condition(text: str) -> Condition:
+    if not (parts := CONDITION.fullmatch(text)):
+        raise ValueError(f"{text!r} is not a name, a comparison and a whole number, such as 'flips>=70'.")
+    return Condition(parts[1], parts[2], int(parts[3]))
+
+
+@review.command("list")
+@data_option
+@click.option("--game", type=click.Choice(list(GAMES), case_sensitive=False), help="This game alone.")
+@click.option("--wallet", type=wallet_address, metavar="WALLET", help="This wallet's alone.")
+@click.option(
+    "--where",
+    "conditions",
+    type=_condition,
+    multiple=True,
+    metavar="TEST",
+    help="Such as 'flips>=70'. Repeatable.",
+)
+@click.option("--hidden", "hidden_only", is_flag=True, help="Hidden entries alone.")
+@click.option("--sort", default="accepted_at", show_default=True, metavar="NAME", help="A signal, or score.")
+@click.option("--ascending", is_flag=True, help="Lowest first.")
+@click.option("--limit", type=click.IntRange(1, 1_000_000), default=20, show_default=True)
+@click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
+def list_(data: Path, as_json: bool, **choice: Any) -> None:
+    """List rounds and matches by their signals.
+
+    \b
+    leaderboard review list --where 'score>=20' --sort instant_flips_percent
+    """
+    with _opened(data, write=False) as db:
+        entries = list_entries(db, **choice)
+    if as_json:
+        click.echo(msgspec.json.Encoder().encode_lines(entries), nl=False)
+    elif entries:
+        signals = list(dict.fromkeys(name for entry in entries for name in entry.signals))
+        heading = ["entry", "game", "accepted (UTC)", "score", *signals, "marks", "wallets"]
+        _print_table([heading, *(_cells(entry, signals) for entry in entries)])
+    else:
+        click.echo("No entry matches.")
+
+
+@review.command(context_settings={"ignore_unknown_options": True})
+@subject_argument
+@data_option
+@reason_option
+def hide(subject: str, data: Path, reason: str) -> None:
+    """Take an entry, or all that a wallet has and will have, off the boards.
+
+    An entry is named by its ticket id, or by the link to its replay.
+    """
+    _decide(data, subject, "hide", reason)
+
+
+@review.command(context_settings={"ignore_unknown_options": True})
+@subject_argument
+@data_option
+@reason_option
+def restore(subject: str, data: Path, reason: str) -> None:
+    """Undo a `hide`."""
+    _decide(data, subject, "restore", reason)
+
+
+@review.command("history")
+@data_option
+def history_(data: Path) -> None:
+    """List every hide and restore."""
+    with _opened(data, write=False) as db:
+        rows = [[_utc(at_ms), *rest] for at_ms, *rest in history(db)]
+    _print_table([["when (UTC)", "action", "entry or wallet", "reason"], *rows])
+
+
+def _decide(data: Path, typed: str, action: Literal["hide", "restore"], reason: str) -> None:
+    with _opened(data, write=True) as db:
+        subject = find_subject(db, typed)
+        entries = decide(db, GAMES, subject, action, " ".join(reason.split()), wall_clock())
+    if entries is None:
+        click.echo(f"No change: {subject} is {'already' if action == 'hide' else 'not itself'} hidden.")
+    else:
+        click.echo(f"{'Hid' if action == 'hide' else 'Restored'} {subject}. Entries affected: {entries}.")
+
+
+@contextmanager
+def _opened(data: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
+    if not (data / database.FILE_NAME).exists():
+        raise click.ClickException(f"{data} holds no boards. Give --data the folder that `serve` uses.")
+    try:
+        database.prepare(data, SCHEMAS)
+        with closing(database.connect(data)) as db, database.transaction(db, write=write):
+            yield db
+    except (CannotStart, NotFound, sqlite3.OperationalError) as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _cells(entry: Listed, signals: Sequence[str]) -> list[str]:
+    marks = ",".join(mark for mark, holds in (("copy", entry.copy), ("hidden", entry.hidden)) if holds)
+    figures = [str(entry.signals.get(name, "-")) for name in signals]
+    wallets = " ".join(filter(None, (entry.wallet, entry.opponent)))
+    return [
+        entry.ticket_id,
+        entry.game,
+        _utc(entry.accepted_at),
+        str(entry.score),
+        *figures,
+        marks or "-",
+        wallets,
+    ]
+
+
+def _utc(at_ms: int) -> str:
+    return f"{datetime.fromtimestamp(at_ms / 1000, UTC):%Y-%m-%d %H:%M}"
+
+
+def _print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Plain columns that never wrap or cut a cell, since ids and wallets are there to be copied."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

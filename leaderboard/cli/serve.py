@@ -1,0 +1,65 @@
+"""`leaderboard serve`."""
+
+import asyncio
+import logging
+import os
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from typing import Any
+
+import click
+
+from leaderboard import server
+from leaderboard.cli.options import data_option, setting
+from leaderboard.settings import CannotStart, Settings
+
+
+def _networks(
+    _context: click.Context, _flag: click.Parameter, text: str
+) -> tuple[IPv4Network | IPv6Network, ...]:
+    try:
+        return tuple(ip_network(each, strict=False) for each in text.replace(",", " ").split())
+    except ValueError as error:
+        raise click.BadParameter(
+            f"{error}. Give addresses or networks, such as 127.0.0.1,10.0.0.0/8."
+        ) from None
+
+
+@click.command()
+@setting("--host", help="The address to listen on. 0.0.0.0 lets phones on your network in.")
+@setting("--port", type=click.IntRange(0, 65535), help="The port to listen on. 0 takes a free one.")
+@setting("--verifier", metavar="URL", help="A verifier's URL, or unix:PATH. With none, one is started.")
+@data_option
+@setting(
+    "--trusted-proxies",
+    default="",
+    callback=_networks,
+    metavar="NETWORKS",
+    help="The proxies whose X-Forwarded-For is believed, separated by commas.",
+)
+@setting("--rate-limit", type=click.IntRange(min=1), help="Tickets, and posts, a minute from one address.")
+def serve(**flags: Any) -> None:
+    """Serve the games and their boards.
+
+    The token for --verifier comes from VERIFIER_TOKEN, or from the file that VERIFIER_TOKEN_FILE names.
+    """
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    try:
+        asyncio.run(server.serve(Settings(**flags, verifier_token=_token() if flags["verifier"] else None)))
+    except CannotStart as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _token() -> str | None:
+    token, file = os.environ.get("VERIFIER_TOKEN", ""), os.environ.get("VERIFIER_TOKEN_FILE")
+    if token and file:
+        raise CannotStart("Both VERIFIER_TOKEN and VERIFIER_TOKEN_FILE are set. Unset one.")
+    try:
+        token = (Path(file).read_text(encoding="utf-8-sig") if file else token).strip()
+    except (OSError, UnicodeDecodeError) as error:
+        raise CannotStart(
+            f"VERIFIER_TOKEN_FILE must name a UTF-8 text file that can be read: {error}"
+        ) from None
+    if not token.isprintable():
+        raise CannotStart("The verifier's token must be one line of text. Check VERIFIER_TOKEN or its file.")
+    return token or None

@@ -1,0 +1,27 @@
+"""Noku on the leaderboard: its page, its rounds and its boards."""
+
+from aiohttp import web
+
+from leaderboard.background import keep_running
+from leaderboard.game import Game
+from leaderboard.keys import CLOCK, VERIFIER
+from leaderboard.noku import board_routes, round_routes, standings
+from leaderboard.noku.sealing import Sealer
+from leaderboard.pages import add_page
+from rules.noku import NOKU
+
+
+def setup(app: web.Application) -> None:
+    app[round_routes.SEALER] = Sealer(app[VERIFIER], app[CLOCK])
+    keep_running(app, app[round_routes.SEALER].seal_as_clocks_end)
+    app.add_routes([*round_routes.routes, *board_routes.routes])
+    add_page(app, "/", "noku/index.html")
+
+
+GAME = Game(
+    name=NOKU.name,
+    schema=standings.SCHEMA,
+    setup=setup,
+    credit=standings.credit,
+    reconsider=standings.reconsider,
+)

@@ -1,0 +1,22 @@
+"""What an operator can set."""
+
+from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network
+from pathlib import Path
+
+
+class CannotStart(Exception):
+    """The leaderboard cannot run as it is set up. The message says what to change."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    host: str = "127.0.0.1"
+    port: int = 8000
+    data: Path = Path("data/leaderboard")
+    verifier: str | None = None
+    """A URL or `unix:PATH`. With none, `serve` starts a verifier of its own."""
+    verifier_token: str | None = field(default=None, repr=False)
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    rate_limit: int = 60
+    """How many requests of one kind, such as tickets or posts, an address may make in a minute."""

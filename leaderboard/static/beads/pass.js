@@ -1,0 +1,27 @@
+// The pass: what the host gives for one signature, so that a reload needs no second one.
+
+import { onSignerChange } from "../shell/account.js";
+import { postJson } from "../shell/api.js";
+import { requireSigner } from "../shell/sign-in.js";
+import { Stored } from "../shell/storage.js";
+
+/** `{wallet, key}` or null. */
+const stored = new Stored("beads-pass", 1, null);
+
+export const passKey = () => stored.get()?.key ?? null;
+
+export const forgetPass = () => stored.set(null);
+
+/** Gives the pass of the current signer, asking for what is missing, or null where the player backs out. */
+export async function requirePass() {
+  const signer = await requireSigner();
+  if (!signer) return null;
+  if (stored.get()?.wallet !== signer.address) {
+    const { challenge, message } = await postJson("/api/beads/challenges", { wallet: signer.address });
+    stored.set(await postJson("/api/beads/passes", { challenge, signature: await signer.sign(message) }));
+  }
+  return stored.get();
+}
+
+// Whoever uses this browser after a disconnect must not sit down in the last player's name.
+onSignerChange((signer) => signer?.address === stored.get()?.wallet || forgetPass());

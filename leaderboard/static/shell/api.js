@@ -1,0 +1,36 @@
+// Calls to the leaderboard's JSON routes.
+
+const TIMEOUT_MS = 20_000;
+
+/** A call that failed. The message is fit to show; `status` is 0 where no answer came. */
+export class ApiError extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const getJson = (path) => call(path, {});
+
+/** `keepalive` lets the request finish though the page is closing. */
+export const postJson = (path, body) =>
+  call(path, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+    keepalive: true,
+  });
+
+export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+
+async function call(path, options) {
+  let response, answer;
+  try {
+    response = await fetch(path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    answer = await response.json();
+  } catch {
+    throw new ApiError("The leaderboard cannot be reached. Check your connection.", 0);
+  }
+  if (!response.ok) throw new ApiError(answer.detail, response.status);
+  return answer;
+}

@@ -1,0 +1,39 @@
+// Shows one screen at a time, by the address's fragment, with a tab bar for the main ones.
+
+import { h, show } from "./dom.js";
+import { icon } from "./icons.js";
+
+/**
+ * `screens` maps the first part of `#/name/rest` to `({argument, signal}) => children`; "" is the home screen.
+ * `signal` aborts as the screen is left. `tabs` is a list of `{screen, label, icon, also: [screen, …]}`.
+ */
+export function startRouter(screens, tabs) {
+  const main = document.querySelector("main");
+  const bar = h("nav", { class: "tabs", "aria-label": "Sections" });
+  main.before(bar);
+  main.tabIndex = -1;
+  let leaving;
+
+  function draw() {
+    const [, asked = "", ...rest] = location.hash.split("/");
+    const name = Object.hasOwn(screens, asked) ? asked : "";
+    const tabLink = ({ screen, label, icon: picture, also = [] }) =>
+      h("a", { href: `#/${screen}`, "aria-current": [screen, ...also].includes(name) && "page" }, icon(picture), label);
+    leaving?.abort();
+    leaving = new AbortController();
+    document.body.dataset.screen = name;
+    show(bar, tabs.map(tabLink));
+    main.focus({ preventScroll: true });
+    show(main, screens[name]({ argument: rest.join("/"), signal: leaving.signal }));
+    scrollTo(0, 0);
+  }
+
+  addEventListener("hashchange", draw);
+  draw();
+}
+
+/** Opens a screen, afresh if it is the one on show. */
+export function go(path) {
+  if (location.hash === `#/${path}`) dispatchEvent(new Event("hashchange"));
+  else location.hash = `#/${path}`;
+}

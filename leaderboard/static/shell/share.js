@@ -1,0 +1,25 @@
+// Hands a link or a code to a friend.
+
+import { h } from "./dom.js";
+import { openSheet } from "./sheet.js";
+import { toast } from "./toast.js";
+
+export async function copyText(text, what) {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast(`${what} copied.`);
+  } catch {
+    // A plain-http page has no clipboard.
+    const field = h("input", { value: text, readonly: true });
+    openSheet(`Copy the ${what.toLowerCase()}`, h("label", { class: "field" }, what, field));
+    field.select();
+  }
+}
+
+export async function shareLink(url, title) {
+  try {
+    await navigator.share({ url, title });
+  } catch (error) {
+    if (error.name !== "AbortError") await copyText(url, "Link");
+  }
+}
