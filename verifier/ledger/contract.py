@@ -8,6 +8,9 @@ from typing import Protocol
 
 from msgspec import Struct
 
+PAGE_BYTES = 2 * 1024 * 1024
+"""A page of the feed ends with the record that takes it to this size."""
+
 
 class LedgerSettings(Struct, frozen=True, kw_only=True):
     data_dir: Path = Path("data")
@@ -18,6 +21,10 @@ class LedgerSettings(Struct, frozen=True, kw_only=True):
     redis_durable: bool = False
     """The operator's word that every write is on disk. It counts only where Redis will not say."""
     keep_feed_s: int = 86_400
+
+    def __repr__(self) -> str:
+        # The URL may hold a password too.
+        return f"LedgerSettings(data_dir={self.data_dir!r}, ...)"
 
 
 class Claim(Struct, frozen=True, gc=False):
@@ -53,11 +60,11 @@ class LedgerUnfit(Exception):
 
 
 class BadCursor(Exception):
-    """The text is not a cursor of this kind of ledger."""
+    """The text is not a cursor."""
 
 
 class CursorGone(Exception):
-    """Records after the cursor were trimmed or lost."""
+    """Records after the cursor were trimmed or lost, or the cursor is another ledger's."""
 
 
 class Ledger(Protocol):

@@ -1,0 +1,1 @@
+"""The shared ledger: one Redis, a Sentinel set or a cluster."""

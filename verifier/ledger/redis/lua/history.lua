@@ -1,0 +1,125 @@
+-- The start of every script: decides whether this Redis still holds every write that was ever answered.
+-- Being in the same script as the claim, it leaves no moment in which a loss has happened but is not known.
+
+local FORMAT = 1
+local ERAS_KEPT = 16
+local UNWAITED_MEMORY_S = 10
+local FIRST_KEY, FIRST_ARG = 3, 8 -- where each script's own keys and arguments begin
+
+local history_key, feed_key = KEYS[1], KEYS[2]
+local now_ms, wait_replicas, durable, identity = tonumber(ARGV[1]), tonumber(ARGV[2]), ARGV[3] == '1', ARGV[4]
+-- How far the ledger had got when this caller last saw it, and when that was.
+local seen_era, seen_number, seen_at_ms = ARGV[5], tonumber(ARGV[6]), tonumber(ARGV[7])
+
+local info = redis.call('INFO', 'server', 'replication', 'stats')
+local time = redis.call('TIME')
+
+local function field(name)
+  local _, colon = string.find(info, '\n' .. name .. ':', 1, true)
+  return colon and string.match(info, '^[^\r]*', colon + 1)
+end
+
+local run_id, replid, former_replid = field('run_id'), field('master_replid'), field('master_replid2')
+local evicted = tonumber(field('evicted_keys'))
+
+-- A record's id in the stream is its time and its number.
+local function record_id(at_ms, number)
+  return string.format('%d-%d', at_ms, number)
+end
+
+local function read_record_id(id)
+  local at_ms, number = string.match(id, '(%d+)-(%d+)')
+  return tonumber(at_ms), tonumber(number)
+end
+
+local stored = redis.call('GET', history_key)
+local history = stored and cjson.decode(stored)
+if history and history.format ~= FORMAT then
+  return redis.error_reply('FORMAT is newer')
+end
+
+-- Gives the number of an era's last record, or nil if that era is not part of this history.
+local function end_of(era)
+  if era == history.era then return history.number end
+  for _, ended in ipairs(history.ended) do
+    if ended[1] == era then return ended[2] end
+  end
+end
+
+local function begin_era()
+  history.era = string.sub(redis.sha1hex(run_id .. time[1] .. '.' .. time[2] .. (history.era or '')), 1, 12)
+end
+
+local function fresh_history()
+  local fresh = {format = FORMAT, trusted_from_ms = 0, at_ms = 0, number = 0}
+  local last = redis.call('XREVRANGE', feed_key, '+', '-', 'COUNT', 1)[1]
+  if last then
+    fresh.at_ms, fresh.number = read_record_id(last[1])
+  else
+    redis.call('DEL', feed_key) -- even an empty stream remembers its last id
+  end
+  return fresh
+end
+
+-- The replication id also changes when a first replica attaches, but then no former id is kept.
+local function took_over()
+  return replid ~= history.replid and string.find(former_replid, '[^0]') ~= nil
+end
+
+local function loss_in_handover()
+  if not took_over() then
+    if identity ~= history.identity then return 'another Redis took over' end
+    if not (history.durable and durable) then return 'Redis restarted, and not every write was on disk' end
+  -- A master that starts from a snapshot shows the ids of a promoted replica, but was never sent a byte.
+  elseif tonumber(field('total_net_repl_input_bytes') or 0) == 0 then
+    return 'Redis restarted from a snapshot'
+  elseif history.unwaited_until_s then
+    return 'a replica took over, and not every claim had waited for it'
+  elseif former_replid ~= history.replid then
+    return 'a Redis took over that was not following the last master'
+  end
+end
+
+-- Catches what Redis cannot know itself, such as an old backup put in place of its files.
+local function lacks_what_was_seen()
+  local last = end_of(seen_era)
+  if last then return last < seen_number end
+  return seen_at_ms > history.trusted_from_ms -- else another caller has already reported this loss
+end
+
+local loss
+if not history then
+  history, loss = fresh_history(), 'Redis was emptied'
+elseif run_id ~= history.run_id or took_over() then
+  loss = loss_in_handover()
+  table.insert(history.ended, 1, {history.era, history.number})
+  history.ended[ERAS_KEPT + 1] = nil
+  begin_era()
+end
+if not loss and evicted > 0 and evicted ~= history.evicted then loss = 'Redis evicted keys' end
+if not loss and lacks_what_was_seen() then loss = 'Redis lacks records that it once had' end
+if loss then
+  history.trusted_from_ms = math.max(history.trusted_from_ms, now_ms, seen_at_ms)
+  history.ended = {}
+  begin_era()
+end
+
+history.run_id, history.replid, history.identity = run_id, replid, identity
+history.durable, history.evicted = durable, evicted
+-- One verifier that does not wait spoils the promise of those that do, until it has been gone for a while.
+if wait_replicas == 0 then
+  history.unwaited_until_s = time[1] + UNWAITED_MEMORY_S
+elseif history.unwaited_until_s and history.unwaited_until_s < tonumber(time[1]) then
+  history.unwaited_until_s = nil
+end
+
+-- Every script ends here. Even a read writes, because WAIT covers only what precedes its connection's last write.
+local function finish(result)
+  redis.call('SET', history_key, cjson.encode(history))
+  return {history.era, history.number, (stored or seen_era ~= '') and loss or false, result}
+end
+
+if tonumber(field('connected_slaves')) < wait_replicas then
+  return finish(redis.error_reply('NOREPLICAS Fewer replicas are connected than --redis-wait asks for.'))
+end
+

@@ -1,0 +1,142 @@
+"""One part of the ledger: some tickets, their feed and its history, under one hash tag."""
+
+import asyncio
+from binascii import crc_hqx
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from verifier.ledger.batcher import Batcher
+from verifier.ledger.contract import Claim, Entry, LedgerAway
+from verifier.ledger.cursor import Position, cursor_gone
+from verifier.ledger.heartbeat import Heartbeat, warn_of_loss
+from verifier.ledger.redis import scripts
+from verifier.ledger.redis.connection import Command, Connection, Refusal, explain
+from verifier.ledger.redis.link import Deployment, Link, Session
+
+SLOTS = 16_384
+
+_CLAIM_ID_LENGTH = 32
+_WON = 1
+_REPLICA_WAIT_MS = 1000
+_SHORTEST_TTL_MS = 1000
+_NOWHERE = Position("", 0, 0)
+
+
+class Stretch(NamedTuple):
+    """Consecutive records of one part."""
+
+    start: Position
+    records: list[tuple[Position, bytes]]
+    is_last: bool
+
+
+def slot_of(tag: str) -> int:
+    return crc_hqx(tag.encode(), 0) % SLOTS
+
+
+class Part:
+    def __init__(self, deployment: Deployment, tag: str) -> None:
+        self._settings, self._clock = deployment.settings, deployment.clock
+        self._link = Link(deployment, slot_of(tag))
+        self._own_keys = f"verifier:{{{tag}}}:history", f"verifier:{{{tag}}}:feed"
+        self._ticket_prefix = f"verifier:{{{tag}}}:t:"
+        self._seen = _NOWHERE
+        self.claims: Batcher[Claim, Entry | None] = Batcher(self._claim)
+        self.finds: Batcher[str, Entry | None] = Batcher(self._find)
+        self.heartbeat = Heartbeat(self.check, deployment.warnings)
+
+    async def read(self, after: Position | None, most_records: int, most_bytes: int) -> Stretch:
+        after = after or _NOWHERE
+        arguments = after.era, after.number, after.at_ms, most_records, most_bytes
+        end, result = await self._run(scripts.FEED, (), arguments)
+        if result is None:
+            raise cursor_gone()
+        number, start_at_ms, found = result
+        records = [
+            (Position(end.era, n, at_ms), record) for n, (at_ms, record) in enumerate(found, number + 1)
+        ]
+        return Stretch(Position(end.era, number, start_at_ms), records, number + len(found) == end.number)
+
+    async def check(self) -> None:
+        session = await self._link.renew()
+        if not session.fitness.is_master:
+            # The same name may lead to the new master by now.
+            session.connection.close()
+            raise LedgerAway(f"Redis at {session.master.address} is a read-only replica.")
+        # Trimming comes first, being what frees a Redis that is full.
+        await self._run(scripts.TRIM, (), [max(0, self._clock() - self._settings.keep_feed_s * 1000)])
+        await self._run(scripts.CLAIM, (), ())
+
+    async def close(self) -> None:
+        await self.heartbeat.stop()
+        await asyncio.gather(self.claims.close(), self.finds.close())
+        await self._link.close()
+
+    async def _claim(self, claims: list[Claim]) -> list[Entry | None]:
+        now_ms, prefix = self._clock(), self._ticket_prefix
+        arguments: list[bytes | int] = []
+        for claim in claims:
+            ttl_ms = max(claim.remember_until_ms - now_ms, _SHORTEST_TTL_MS)
+            arguments += claim.claim_id.encode() + claim.verdict, claim.record, claim.issued_at_ms, ttl_ms
+        keys = [prefix + claim.ticket_id for claim in claims]
+        _, results = await self._run(scripts.CLAIM, keys, arguments, max([c.issued_at_ms for c in claims]))
+        return [
+            Entry(claim.claim_id, claim.verdict) if result == _WON else _read_entry(result)
+            for claim, result in zip(claims, results, strict=True)
+        ]
+
+    async def _find(self, ticket_ids: list[str]) -> list[Entry | None]:
+        _, results = await self._run(scripts.FIND, [self._ticket_prefix + each for each in ticket_ids], ())
+        return [_read_entry(result) for result in results]
+
+    async def _run(
+        self,
+        script: scripts.Script,
+        keys: Sequence[str],
+        arguments: Sequence[str | bytes | int],
+        newest_ticket_ms: int = 0,
+    ) -> tuple[Position, Any]:
+        """Give the end of the feed and the script's result, once the replicas hold all that it saw."""
+        for last_try in (False, True):
+            session = await self._link.session(newest_ticket_ms)
+            now_ms = self._clock()
+            call = (len(keys) + 2, *self._own_keys, *keys, *self._preamble(session, now_ms), *arguments)
+            reply, replicas = await self._evaluate(session.connection, script, call)
+            if not isinstance(reply, Refusal):
+                break
+            self._link.doubt()
+            if last_try or reply.code != "MOVED":
+                raise explain(reply, session.master.address)
+        era, number, loss, result = reply
+        if loss:
+            warn_of_loss(loss.decode())
+        for refusal in (result, replicas):
+            if isinstance(refusal, Refusal):
+                self._link.doubt()
+                raise explain(refusal, session.master.address)
+        if replicas < self._settings.redis_wait_replicas:
+            self._link.doubt()
+            raise LedgerAway(f"Too few replicas of Redis at {session.master.address} confirmed the write.")
+        self._seen = Position(era.decode(), number, now_ms)
+        return self._seen, result
+
+    def _preamble(self, session: Session, now_ms: int) -> Command:
+        """Give the arguments of `history.lua`."""
+        server = self._settings.redis_wait_replicas, int(session.fitness.durable), session.master.identity
+        return now_ms, *server, self._seen.era, self._seen.number, self._seen.at_ms
+
+    async def _evaluate(
+        self, connection: Connection, script: scripts.Script, call: Command
+    ) -> tuple[Any, Any]:
+        awaited = self._settings.redis_wait_replicas
+        wait = [("WAIT", awaited, _REPLICA_WAIT_MS)] if awaited else []
+        replies = await connection.send(("EVALSHA", script.sha, *call), *wait)
+        if isinstance(replies[0], Refusal) and replies[0].code == "NOSCRIPT":
+            replies = await connection.send(("EVAL", script.source, *call), *wait)
+        return replies[0], replies[1] if awaited else 0
+
+
+def _read_entry(stored: bytes | int | None) -> Entry | None:
+    if not isinstance(stored, bytes):
+        return None
+    return Entry(stored[:_CLAIM_ID_LENGTH].decode(), stored[_CLAIM_ID_LENGTH:])

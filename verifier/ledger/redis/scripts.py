@@ -1,0 +1,24 @@
+"""The Lua that runs inside Redis. Each script is `history.lua` followed by its own file."""
+
+import hashlib
+from importlib.resources import files
+from typing import NamedTuple
+
+
+class Script(NamedTuple):
+    source: bytes
+    sha: str
+
+
+def _load(name: str, *, runs_when_full: bool) -> Script:
+    # With this first line Redis refuses a script whole, before it writes, if it is full or read-only.
+    header = b"#!lua flags=allow-oom\n" if runs_when_full else b"#!lua\n"
+    folder = files("verifier.ledger.redis") / "lua"
+    source = header + (folder / "history.lua").read_bytes() + (folder / f"{name}.lua").read_bytes()
+    return Script(source, hashlib.sha1(source, usedforsecurity=False).hexdigest())
+
+
+CLAIM = _load("claim", runs_when_full=False)
+FIND = _load("find", runs_when_full=True)
+FEED = _load("feed", runs_when_full=True)
+TRIM = _load("trim", runs_when_full=True)

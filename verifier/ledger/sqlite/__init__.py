@@ -1,0 +1,1 @@
+"""The embedded ledger, for the workers of one machine."""

@@ -1,0 +1,77 @@
+"""The SQLite ledger as the event loop sees it: each batch is one transaction on another thread."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from verifier.clock import Clock
+from verifier.ledger.batcher import Batcher
+from verifier.ledger.contract import Claim, Entry, LedgerAway, LedgerSettings, Page
+from verifier.ledger.cursor import read_cursor
+from verifier.ledger.deadline import answer_in_time
+from verifier.ledger.heartbeat import Heartbeat, Warnings
+from verifier.ledger.sqlite import queries
+from verifier.ledger.sqlite.store import Store, Transaction
+
+Result = TypeVar("Result")
+
+
+class SqliteLedger:
+    def __init__(self, settings: LedgerSettings, clock: Clock) -> None:
+        self._keep_feed_s = settings.keep_feed_s
+        self._store = Store(settings.data_dir, clock)
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="ledger")
+        self._closed = False
+        self._claims: Batcher[Claim, Entry | None] = Batcher(partial(self._transact, queries.claim))
+        self._finds: Batcher[str, Entry | None] = Batcher(partial(self._transact, queries.find))
+        self._checks: Batcher[None, None] = Batcher(partial(self._transact, self._check))
+        self._heartbeat = Heartbeat(partial(self._transact, self._beat), Warnings())
+
+    async def start(self) -> None:
+        await self._heartbeat.start()
+
+    async def claim(self, claim: Claim) -> Entry | None:
+        return await self._claims.submit(claim)
+
+    async def find(self, ticket_id: str) -> Entry | None:
+        return await self._finds.submit(ticket_id)
+
+    async def feed(self, after: str | None, limit: int) -> Page:
+        position = None if after is None else read_cursor(after, parts=1)[0]
+        async with answer_in_time():
+            return await self._transact(queries.feed, position, limit)
+
+    async def check(self) -> None:
+        await self._checks.submit(None)
+
+    async def close(self) -> None:
+        if self._closed:
+            return
+        await self._heartbeat.stop()
+        await asyncio.gather(self._claims.close(), self._finds.close(), self._checks.close())
+        self._closed = True
+        with suppress(LedgerAway, OSError):
+            await asyncio.wrap_future(self._thread.submit(self._store.close))
+        self._thread.shutdown()
+
+    def _beat(self, work: Transaction) -> None:
+        queries.trim(work, self._keep_feed_s)
+        if work.failed_before:
+            queries.probe(work)
+
+    def _check(self, work: Transaction, checks: list[None]) -> list[None]:
+        queries.trim(work, self._keep_feed_s)
+        queries.probe(work)
+        return checks
+
+    async def _transact(self, query: Callable[..., Result], *arguments: object) -> Result:
+        def run() -> Result:
+            with self._store.transaction() as work:
+                return query(work, *arguments)
+
+        if self._closed:
+            raise LedgerAway("The ledger is closed.")
+        return await asyncio.get_running_loop().run_in_executor(self._thread, run)

@@ -1,0 +1,91 @@
+"""What the ledger does inside a transaction.
+
+A batch takes one statement, not one for each row: SQLite gives up the interpreter lock at every step, and
+a busy event loop is slow to give it back.
+"""
+
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import chain
+
+from verifier.ledger.contract import PAGE_BYTES, Claim, Entry, Page
+from verifier.ledger.cursor import Position, cursor_gone, write_cursor
+from verifier.ledger.sqlite.store import Transaction
+
+_TRIM_ROWS = 10_000
+_LARGE_PROBE_BYTES = 512 * 1024
+
+
+def find(work: Transaction, ticket_ids: list[str]) -> list[Entry | None]:
+    entries = _entries(work, ticket_ids)
+    return [entries.get(ticket_id) for ticket_id in ticket_ids]
+
+
+def claim(work: Transaction, claims: list[Claim]) -> list[Entry | None]:
+    entries = _entries(work, [claim.ticket_id for claim in claims])
+    won = []
+    for claim in claims:
+        if claim.ticket_id not in entries and claim.issued_at_ms >= work.trusted_from_ms:
+            entries[claim.ticket_id] = Entry(claim.claim_id, claim.verdict)
+            won.append(claim)
+    if won:
+        _insert(work, "tickets", [(c.ticket_id, c.claim_id, c.remember_until_ms, c.verdict) for c in won])
+        _insert(work, "feed (at_ms, record)", [(work.now_ms, c.record) for c in won])
+        work.last_number += len(won)
+    return [entries.get(claim.ticket_id) for claim in claims]
+
+
+def feed(work: Transaction, after: Position | None, limit: int) -> Page:
+    (oldest,) = work.database.execute("SELECT min(number) FROM feed").fetchone()
+    trimmed = oldest - 1 if oldest else work.last_number
+    if after and not (after.era == work.era and trimmed <= after.number <= work.last_number):
+        raise cursor_gone()
+    start = after.number if after else trimmed
+    records, size = [], 0
+    query = "SELECT record FROM feed WHERE number > ? ORDER BY number LIMIT ?"
+    with closing(work.database.execute(query, (start, limit))) as rows:
+        for (record,) in rows:
+            records.append(record)
+            size += len(record)
+            if size >= PAGE_BYTES:
+                break
+    return Page(records, write_cursor([Position(work.era, start + len(records), 0)]))
+
+
+def trim(work: Transaction, keep_feed_s: int) -> None:
+    """Forget some of what is old enough. The feed loses its head alone, even if the clock once went back."""
+    work.database.execute(
+        "DELETE FROM tickets WHERE rowid IN (SELECT rowid FROM tickets WHERE remember_until_ms < ? LIMIT ?)",
+        (work.now_ms, _TRIM_ROWS),
+    )
+    work.database.execute(
+        """
+        WITH head AS (SELECT min(number) + :rows AS stop FROM feed)
+        DELETE FROM feed WHERE number < coalesce(
+            (SELECT number FROM feed WHERE number < (SELECT stop FROM head) AND at_ms >= :keep_from_ms
+             ORDER BY number LIMIT 1),
+            (SELECT stop FROM head)
+        )
+        """,
+        {"rows": _TRIM_ROWS, "keep_from_ms": work.now_ms - keep_feed_s * 1000},
+    )
+
+
+def probe(work: Transaction) -> None:
+    """Write something. A full disk may have room for a few bytes, so after a failure write much."""
+    size = _LARGE_PROBE_BYTES if work.failed_before else 8
+    work.database.execute("REPLACE INTO probe VALUES (1, randomblob(?))", (size,))
+
+
+def _entries(work: Transaction, ticket_ids: list[str]) -> dict[str, Entry]:
+    query = f"SELECT ticket_id, claim_id, verdict FROM tickets WHERE ticket_id IN {_marks(len(ticket_ids))}"
+    return {row[0]: Entry(row[1], row[2]) for row in work.database.execute(query, ticket_ids)}
+
+
+def _insert(work: Transaction, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+    values = ",".join([_marks(len(rows[0]))] * len(rows))
+    work.database.execute(f"INSERT INTO {table} VALUES {values}", list(chain.from_iterable(rows)))
+
+
+def _marks(count: int) -> str:
+    return f"({','.join('?' * count)})"
