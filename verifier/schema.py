@@ -10,9 +10,8 @@ from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from rules.contract import Frame, Outcome, Setup
+from rules.contract import MAX_MOVES, Frame, Outcome, Setup
 
-MAX_MOVES = 6_000
 RECORD_FORMAT = 1
 
 Moves: TypeAlias = Annotated[list[list[int]], Meta(max_length=MAX_MOVES, description="The game's log.")]
@@ -228,7 +227,7 @@ class ProblemDetails(Struct):
     detail: str
 
 
-WithSetup = TypeVar("WithSetup", TicketRequest, ReplayRequest, IssuedTicket, Accept)
+WithSetup = TypeVar("WithSetup", bound=Struct)
 
 
 def flatten(message: IssuedTicket | Accept) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import base58
 
+from verifier.problems import Problem
 from verifier.spellings import from_base58, from_base64
 
 KEY_BYTES = 32
@@ -19,3 +20,11 @@ def public_key(address: str) -> bytes:
 def wallet_address(text: str) -> str:
     """Give the one spelling of an address. Raises `ValueError` where the text is no address."""
     return base58.b58encode(public_key(text)).decode()
+
+
+def address_field(name: str, text: str) -> str:
+    """As `wallet_address`, for a field of a request."""
+    try:
+        return wallet_address(text)
+    except ValueError as error:
+        raise Problem(400, f"The field `{name}` is no wallet. {error}") from error

@@ -1,0 +1,31 @@
+"""The `verifier` command."""
+
+import click
+
+from verifier.cli.audit import audit
+from verifier.cli.demo import demo
+from verifier.cli.export import export
+from verifier.cli.replay import replay
+from verifier.cli.serve import keygen, serve
+from verifier.client import RequestRefused, VerifierAway
+from verifier.clock import system_clock
+from verifier.problems import CannotStart
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> object:
+        try:
+            return super().invoke(context)
+        except (CannotStart, VerifierAway, RequestRefused) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[serve, keygen, demo, replay, export, audit],
+    # The context's object is the clock, which a test can replace and no user can.
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "obj": system_clock},
+)
+@click.version_option(package_name="replay-verifier")
+def main() -> None:
+    """Replay a game's signed move log, and accept each true score once."""

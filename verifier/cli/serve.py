@@ -1,0 +1,82 @@
+"""`verifier serve` and `verifier keygen`."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from verifier import server
+from verifier.keys import new_key
+from verifier.ledger import LedgerSettings
+from verifier.settings import Settings, read_secret, split_keys
+
+_DEFAULT = Settings()
+_YEAR_S = 365 * 86_400
+
+
+def _option(flag: str, meaning: str, **how: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    variable = "VERIFIER_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, help=meaning, envvar=variable, show_envvar=True, show_default=True, **how)
+
+
+def _seconds(least: int) -> dict[str, Any]:
+    return {"type": click.IntRange(least, 10 * _YEAR_S), "metavar": "SECONDS"}
+
+
+@click.command()
+@_option("--host", "The address to listen on. Any but loopback needs a token.", default=_DEFAULT.host)
+@_option("--port", "The port. 0 takes a free one.", default=_DEFAULT.port, type=click.IntRange(0, 65_535))
+@_option("--socket", "Listen on this Unix socket in place of a port.", type=Path, metavar="PATH")
+@_option("--workers", "How many processes answer.", default=_DEFAULT.workers, type=click.IntRange(1, 256))
+@_option("--audience", "Your site's name, as players see it when they sign.", default=_DEFAULT.audience)
+@_option("--grace", "How long a ticket outlives its game's clock.", default=_DEFAULT.grace_s, **_seconds(0))
+@_option("--seal-within", "Require a seal made this close to the game's end.", **_seconds(0))
+@_option(
+    "--data", "The folder for SQLite and a key.", default=_DEFAULT.ledger.data_dir, type=Path, metavar="DIR"
+)
+@_option("--redis", "Keep the ledger in this Redis, Sentinel group or cluster.", metavar="URL")
+@_option("--redis-wait", "Answer once this many replicas hold a claim.", default=0, type=click.IntRange(0))
+@_option("--redis-durable", "State that every write is on disk, where Redis will not say.", is_flag=True)
+@_option(
+    "--keep-feed", "How long the feed keeps a record.", default=_DEFAULT.ledger.keep_feed_s, **_seconds(1)
+)
+def serve(**flags: Any) -> None:
+    """Run the verifier.
+
+    Secrets come from variables alone. Each has a twin, NAME_FILE, that names a file to read it from.
+
+    \b
+      VERIFIER_KEYS            Ticket keys, separated by commas. The first signs and any verifies.
+                               Needed with --redis; otherwise one is made and kept in --data.
+      VERIFIER_TOKEN           Where set, every /v1 route needs it as a bearer token.
+      VERIFIER_REDIS_PASSWORD  Keeps the password out of the --redis URL.
+    """
+    ledger = LedgerSettings(
+        data_dir=flags["data"],
+        redis_url=(flags["redis"] or "").strip() or None,
+        redis_password=read_secret(os.environ, "VERIFIER_REDIS_PASSWORD"),
+        redis_wait_replicas=flags["redis_wait"],
+        redis_durable=flags["redis_durable"],
+        keep_feed_s=flags["keep_feed"],
+    )
+    settings = Settings(
+        host=flags["host"].strip(),
+        port=flags["port"],
+        socket=flags["socket"],
+        workers=flags["workers"],
+        audience=flags["audience"].strip(),
+        grace_s=flags["grace"],
+        seal_within_s=flags["seal_within"],
+        keys=split_keys(read_secret(os.environ, "VERIFIER_KEYS")),
+        token=read_secret(os.environ, "VERIFIER_TOKEN"),
+        ledger=ledger,
+    )
+    server.serve(settings, click.get_current_context().obj)
+
+
+@click.command()
+def keygen() -> None:
+    """Print a new secret, for VERIFIER_KEYS or VERIFIER_TOKEN."""
+    click.echo(new_key())

@@ -1,0 +1,99 @@
+"""What every request goes through: its route, the token, the load, and a clear answer for each failure."""
+
+import secrets
+from time import perf_counter
+
+from aiohttp import hdrs, web
+
+from verifier.games import RulesetFailed
+from verifier.http.body import read_body
+from verifier.http.load import Load, Overloaded
+from verifier.http.responses import problem_response, request_id
+from verifier.http.route import Route
+from verifier.http.routes import ROUTES
+from verifier.ledger import LedgerAway
+from verifier.logs import log, trace
+from verifier.metrics import UNKNOWN
+from verifier.problems import Problem, excerpt
+from verifier.service import Service
+
+_BY_PATH = {route.path: route for route in ROUTES}
+
+
+class App:
+    def __init__(self, service: Service, load: Load) -> None:
+        self._service = service
+        self._load = load
+        self.closing = False
+
+    async def handle(self, request: web.BaseRequest) -> web.Response:
+        started_s = perf_counter()
+        path = request.rel_url.path
+        route = _BY_PATH.get(path) or _BY_PATH.get(path.rpartition("/")[0] + "/{ticket_id}")
+        body = b""
+        self._load.requests += 1
+        try:
+            route = self._admit(request, route)
+            if route.takes:
+                body = await read_body(request, self._load)
+            response = await route.handle(self._service, request, body)
+        except Exception as error:
+            response = self._refuse(request, route, error)
+        finally:
+            self._load.requests -= 1
+            self._load.release(len(body))
+        if self.closing:
+            response.force_close()
+        self._service.metrics.latency.add(route.path if route else UNKNOWN, perf_counter() - started_s)
+        return response
+
+    def _admit(self, request: web.BaseRequest, route: Route | None) -> Route:
+        if route is None:
+            raise Problem(404, f"There is no route {excerpt(request.path)}. /openapi.json lists them.")
+        if request.method not in route.methods:
+            raise Problem(405, f"{route.path} takes {route.methods[0]}, not {excerpt(request.method)}.")
+        if route.guarded:
+            if token := self._service.settings.token:
+                _check_token(request.headers.get(hdrs.AUTHORIZATION, ""), token)
+            self._load.check_room()
+        return route
+
+    def _refuse(self, request: web.BaseRequest, route: Route | None, error: Exception) -> web.Response:
+        metrics, name = self._service.metrics, request_id(request)
+        about = {"request_id": name, "route": route.path if route else UNKNOWN}
+        problem: Problem
+        match error:
+            case Overloaded() as problem:
+                metrics.shed.add()  # and no log line, which would add to the load
+            case RulesetFailed() as problem:
+                metrics.ruleset_errors.add(error.game)
+                log(
+                    "error",
+                    "ruleset_failed",
+                    **about,
+                    game=error.game,
+                    traceback=trace(error.__cause__ or error),
+                )
+            case Problem() as problem:
+                log("info", "problem", **about, status=problem.status, detail=problem.detail)
+            case LedgerAway():
+                metrics.ledger_errors.add()
+                problem = Problem(503, "The ledger is away. Send the same request again in a second.")
+                log("warning", "ledger_away", **about, detail=str(error))
+            case _:
+                problem = Problem(500, f"The verifier has a bug. Its log has the details, under {name}.")
+                log("error", "bug", **about, traceback=trace(error))
+        metrics.problems.add(str(problem.status))
+        response = problem_response(problem)
+        response.headers["X-Request-Id"] = name
+        if route and problem.status == 405:
+            response.headers[hdrs.ALLOW] = ", ".join(route.methods)
+        if not request.content.is_eof():
+            response.force_close()
+        return response
+
+
+def _check_token(header: str, token: str) -> None:
+    scheme, _, given = header.partition(" ")
+    if not (scheme.lower() == "bearer" and given.isascii() and secrets.compare_digest(given.strip(), token)):
+        raise Problem(401, "Send the verifier's token in the header `Authorization: Bearer TOKEN`.")

@@ -1,0 +1,48 @@
+"""An example of each request, for the OpenAPI document. The games on offer supply their own parts."""
+
+from typing import Any
+
+import base58
+from nacl.signing import SigningKey
+
+from rules.contract import Ruleset
+from verifier.games import Catalog
+
+_WALLET, _OPPONENT = (
+    base58.b58encode(bytes(SigningKey(bytes([n]) * 32).verify_key)).decode() for n in (1, 2)
+)
+_SIGNATURE = "SIGNATURE, in base58, base64 or hex, or as an array of bytes"
+
+
+def example_requests(catalog: Catalog) -> dict[str, dict[str, Any]]:
+    """By path, and then by the example's name."""
+    played = {"ticket": "TICKET, as it was issued", "moves": [[3, 17], [9, 12]]}
+    signed = {**played, "score": 14, "signature": _SIGNATURE}
+    match = {**signed, "opponent_score": 3}
+    card = {"wallet": _WALLET, "tag": "blue_7", "colour": "#3366ff", "motto": "Corners first"}
+    return {
+        "/v1/tickets": {name: _ticket_request(game) for name, game in catalog.items()},
+        "/v1/replay": {name: _replay_request(game) for name, game in catalog.items()},
+        "/v1/seal": {"round": played},
+        "/v1/verify": {"round": signed, "match": {**match, "opponent_signature": _SIGNATURE}},
+        "/v1/witness": {"match": match},
+        "/v1/cards": {"card": {**card, "signed_at": 1_767_225_600_000, "signature": _SIGNATURE}},
+    }
+
+
+def _ticket_request(game: Ruleset) -> dict[str, Any]:
+    setup = {f.name: f.example for f in game.setup_fields if f.example is not None and not f.drawn}
+    return {
+        "game": game.name,
+        "wallet": _WALLET,
+        **({"opponent": _OPPONENT} if game.players == 2 else {}),
+        **setup,
+    }
+
+
+def _replay_request(game: Ruleset) -> dict[str, Any]:
+    return {
+        "game": game.name,
+        **{f.name: f.example for f in game.setup_fields if f.example is not None},
+        "moves": [],
+    }

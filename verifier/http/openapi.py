@@ -1,0 +1,144 @@
+"""The contract as OpenAPI 3.1, made from the routes, the schemas and the games on offer."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import msgspec
+
+from rules.contract import Ruleset, SetupField
+from verifier import schema
+from verifier.games import Catalog
+from verifier.http.examples import example_requests
+from verifier.http.records import DEFAULT_FEED_LIMIT, MAX_FEED_LIMIT
+from verifier.http.route import Route
+
+Json: TypeAlias = dict[str, Any]
+
+_REFERENCE = "#/components/schemas/{name}"
+_PROBLEMS = {
+    400: "The request is malformed. `detail` names the cause and the field.",
+    401: "The bearer token is missing or wrong.",
+    403: "The verifier has no token, so it trusts no host to witness.",
+    404: "The ledger remembers no accept of this ticket.",
+    405: "The route takes another method.",
+    410: "Records after the cursor were trimmed or lost. Start again with no cursor.",
+    413: "The body is larger than 256 KiB.",
+    503: "The ledger is away or the verifier is overloaded. It may hide an accept: retry with one key.",
+}
+_REASONS = """The first that applies:
+
+- `ticket_invalid`: no ticket of this verifier and audience.
+- `ticket_expired`: past `expires_at`, and never accepted.
+- `bad_signature`: a signature is missing, unreadable or wrong. Gives `expected_message`.
+- `illegal_move`: the replay refuses a move. Gives `move` and `rule`.
+- `score_mismatch`: the replay gives another score.
+- `too_early`: the game cannot be over yet. Gives `retry_after_ms`.
+- `seal_required`: the verifier needs a seal, and there is none.
+- `seal_invalid`: the seal is of another round, or too far from the game's end.
+- `ticket_used`: the ticket was accepted before. Gives `accepted`.
+- `ticket_void`: the ledger may have lost writes since the ticket was issued."""
+_TEXT = {"type": "string"}
+_RETRY_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "schema": _TEXT,
+    "description": "The same request under the same key gets the same accept again.",
+}
+_LIMIT = {"type": "integer", "minimum": 1, "maximum": MAX_FEED_LIMIT, "default": DEFAULT_FEED_LIMIT}
+_PARAMETERS: dict[str, list[Json]] = {
+    "/v1/verify": [_RETRY_KEY],
+    "/v1/witness": [_RETRY_KEY],
+    "/v1/tickets/{ticket_id}": [{"name": "ticket_id", "in": "path", "required": True, "schema": _TEXT}],
+    "/v1/accepted": [
+        {"name": "after", "in": "query", "schema": _TEXT, "description": "The last page's cursor."},
+        {"name": "limit", "in": "query", "schema": _LIMIT},
+    ],
+}
+
+
+def describe(routes: Iterable[Route], catalog: Catalog) -> Json:
+    routes = list(routes)
+    shapes = [schema.ProblemDetails, *(shape for route in routes for shape in (route.takes, route.gives))]
+    references, components = msgspec.json.schema_components(shapes, ref_template=_REFERENCE)
+    reference = dict(zip(shapes, references, strict=True))
+    _flatten_setups(components, catalog)
+    components["Reject"]["properties"]["reason"]["description"] = _REASONS
+    components["Reject"]["properties"]["accepted"] = reference[schema.Accept]
+    components["Record"]["properties"]["verdict"] = reference[schema.Accept]
+    examples = example_requests(catalog)
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Replay verifier",
+            "version": "1",
+            "description": "Every verdict is a 200. Times are Unix milliseconds by the verifier's clock.",
+        },
+        "paths": {
+            route.path: {route.methods[0].lower(): _operation(route, reference, examples)} for route in routes
+        },
+        "components": {
+            "schemas": components,
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+    }
+
+
+def _operation(route: Route, reference: dict[object, Json], examples: dict[str, Json]) -> Json:
+    statuses = {
+        405,
+        *route.problems,
+        *((400, 413) if route.takes else ()),
+        *((401, 503) if route.guarded else ()),
+    }
+    media_type = "text/plain" if route.gives is str else "application/json"
+    operation: Json = {
+        "operationId": "_".join([route.methods[0].lower(), *re.findall(r"[a-z]{3,}", route.path)]),
+        "summary": route.summary,
+        "parameters": _PARAMETERS.get(route.path, []),
+        "security": [{"token": []}, {}] if route.guarded else [],
+        "responses": {
+            "200": {
+                "description": "The answer.",
+                "content": {media_type: {"schema": reference[route.gives]}},
+            },
+            **{
+                str(status): _problem(status, reference[schema.ProblemDetails]) for status in sorted(statuses)
+            },
+        },
+    }
+    if route.takes:
+        shown = {name: {"value": value} for name, value in examples[route.path].items()}
+        content = {"schema": reference[route.takes], "examples": shown}
+        operation["requestBody"] = {"required": True, "content": {"application/json": content}}
+    return operation
+
+
+def _problem(status: int, shape: Json) -> Json:
+    response: Json = {
+        "description": _PROBLEMS[status],
+        "content": {"application/problem+json": {"schema": shape}},
+    }
+    if status == 503:
+        response["headers"] = {"Retry-After": {"required": True, "schema": {"type": "integer"}}}
+    return response
+
+
+def _flatten_setups(components: dict[str, Json], catalog: Catalog) -> None:
+    """Put each game's own fields where the shapes have `setup`."""
+    for name in ("TicketRequest", "ReplayRequest", "IssuedTicket", "Accept"):
+        shape = components[name]
+        del shape["properties"]["setup"]
+        shape["required"] = [field for field in shape["required"] if field != "setup"]
+        shape["properties"]["game"]["examples"] = list(catalog)
+        for game in catalog.values():
+            for field in game.setup_fields:
+                if not (field.drawn and name == "TicketRequest"):
+                    _add_field(shape["properties"], game, field)
+
+
+def _add_field(properties: Json, game: Ruleset, field: SetupField) -> None:
+    """Two games may each have a field of one name."""
+    known = properties.setdefault(field.name, {"type": ["null"], "description": ""})
+    known["type"] = sorted({*known["type"], "integer" if field.kind is int else "string"})
+    known["description"] = f"{known['description']} In {game.name}: {field.description}".strip()

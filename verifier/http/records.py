@@ -1,0 +1,52 @@
+"""The routes that read the ledger."""
+
+import re
+
+import msgspec
+from aiohttp import web
+
+from verifier.http.responses import json_response, respond
+from verifier.ledger import BadCursor, CursorGone
+from verifier.problems import Problem, excerpt
+from verifier.schema import Health
+from verifier.service import Service
+
+DEFAULT_FEED_LIMIT = 100
+MAX_FEED_LIMIT = 1_000
+
+_TICKET_ID = re.compile(r"[0-9a-f]{32}")
+_LIMIT = re.compile(r"0*([0-9]{1,4})(\.0*)?")
+
+
+async def get_ticket(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+    ticket_id = request.path.rpartition("/")[2].strip().lower()
+    entry = await service.ledger.find(ticket_id) if _TICKET_ID.fullmatch(ticket_id) else None
+    if entry is None:
+        raise Problem(404, f"The ledger remembers no accept for the `ticket_id` {excerpt(ticket_id)}.")
+    return json_response(entry.verdict)
+
+
+async def get_accepted(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+    query = request.query
+    for name in query:
+        if name not in ("after", "limit") or len(query.getall(name)) > 1:
+            raise Problem(
+                400, f"The parameter {excerpt(name)} is unknown or repeated. Use `after` and `limit`."
+            )
+    limit = _LIMIT.fullmatch(query.get("limit", str(DEFAULT_FEED_LIMIT)).strip())
+    if not limit or not 1 <= int(limit[1]) <= MAX_FEED_LIMIT:
+        raise Problem(400, f"`limit` must be a whole number from 1 to {MAX_FEED_LIMIT}.")
+    try:
+        page = await service.ledger.feed(query.get("after", "").strip() or None, int(limit[1]))
+    except BadCursor as error:
+        raise Problem(400, "`after` is no cursor of this feed. Send one as it was given, or none.") from error
+    except CursorGone as error:
+        raise Problem(
+            410, "Records after this cursor were trimmed or lost. Start again with no `after`."
+        ) from error
+    return respond({"records": [msgspec.Raw(record) for record in page.records], "cursor": page.cursor})
+
+
+async def get_ready(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+    await service.ledger.check()
+    return respond(Health())

@@ -1,0 +1,68 @@
+"""Every route, in the one table that both serves and documents them, and the handlers that need no more."""
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+from verifier import schema
+from verifier.cards import judge_card
+from verifier.games import dry_run
+from verifier.http import records, rounds
+from verifier.http.openapi import describe
+from verifier.http.responses import reject_response, respond
+from verifier.http.route import Route
+from verifier.parsing import parse, parse_object, with_setup
+from verifier.service import Service
+
+
+async def post_replay(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+    return respond(dry_run(service.terms.catalog, with_setup(parse_object(body), schema.ReplayRequest)))
+
+
+async def post_card(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+    verdict = judge_card(parse(body, schema.Card), service.terms.audience, service.clock())
+    return reject_response(request, verdict) if isinstance(verdict, schema.CardReject) else respond(verdict)
+
+
+async def get_games(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+    games = [
+        schema.Game(
+            game.name, game.players, game.clock_ms, {f.name: f.description for f in game.setup_fields}
+        )
+        for game in service.terms.catalog.values()
+    ]
+    return respond(schema.Games(service.terms.audience, games))
+
+
+async def get_health(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+    return respond(schema.Health())
+
+
+async def get_metrics(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+    return web.Response(body=service.metrics.page(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+
+
+async def get_openapi(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+    return respond(describe(ROUTES, service.terms.catalog))
+
+
+_VERDICT = schema.Accept | schema.Reject
+_DRY_VERDICT = schema.ReplayAccept | schema.ReplayReject
+_CARD_VERDICT = schema.CardAccept | schema.CardReject
+
+ROUTES = (
+    Route("/v1/tickets", rounds.post_ticket, "Issue a ticket", schema.TicketRequest, schema.IssuedTicket),
+    Route("/v1/seal", rounds.post_seal, "Seal a log as its game ends", schema.SealRequest, schema.Seal),
+    Route("/v1/verify", rounds.post_verify, "Judge a signed round", schema.Submission, _VERDICT),
+    Route("/v1/witness", rounds.post_witness, "Judge a relayed match", schema.Submission, _VERDICT, (403,)),
+    Route("/v1/replay", post_replay, "Replay a log as a dry run", schema.ReplayRequest, _DRY_VERDICT),
+    Route("/v1/cards", post_card, "Judge a signed player card", schema.Card, _CARD_VERDICT),
+    Route(
+        "/v1/tickets/{ticket_id}", records.get_ticket, "Find a ticket's accept", None, schema.Accept, (404,)
+    ),
+    Route("/v1/accepted", records.get_accepted, "Read the accepted rounds", None, schema.Feed, (400, 410)),
+    Route("/v1/games", get_games, "List the rulesets on offer", None, schema.Games),
+    Route("/healthz", get_health, "Ask whether the process is up", None, schema.Health),
+    Route("/readyz", records.get_ready, "Ask whether the ledger answers", None, schema.Health, (503,)),
+    Route("/metrics", get_metrics, "Read the metrics, summed over workers", None, str),
+    Route("/openapi.json", get_openapi, "Read this contract", None, dict),
+)

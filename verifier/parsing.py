@@ -1,0 +1,83 @@
+"""From bytes to a request: lenient about how it is written, strict about what it means."""
+
+import codecs
+import json
+from decimal import Decimal, DecimalException
+from typing import Any, TypeVar
+
+import msgspec
+
+from verifier.problems import Problem, excerpt
+from verifier.schema import ReplayRequest, Request, TicketRequest, gather
+
+Shape = TypeVar("Shape", bound=Request)
+ShapeWithSetup = TypeVar("ShapeWithSetup", TicketRequest, ReplayRequest)
+
+_MAX_EXPONENT = 40  # keeps 1e999999 from being written out
+_MAX_ERROR_LENGTH = 200
+
+
+def parse(body: bytes, shape: type[Shape]) -> Shape:
+    try:
+        request = msgspec.json.decode(body, type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        pass
+    else:
+        # msgspec lets the last of two equal keys win. With one colon for each field, no key came twice.
+        values = msgspec.structs.astuple(request)
+        if body.count(b":") <= len(values) - values.count(None):
+            return request
+    try:
+        return msgspec.convert(parse_object(body), shape)
+    except msgspec.ValidationError as error:
+        raise _wrong_shape(error) from error
+
+
+def with_setup(fields: dict[str, Any], shape: type[ShapeWithSetup]) -> ShapeWithSetup:
+    """Read a request whose other fields are a game's setup, for that game to check."""
+    try:
+        return gather(fields, shape)
+    except msgspec.ValidationError as error:
+        raise _wrong_shape(error) from error
+
+
+def decode_text(data: bytes) -> str:
+    """Read UTF-8, or the UTF-16 that Windows shells write, with or without a byte-order mark."""
+    return codecs.decode(data, json.detect_encoding(data))
+
+
+def parse_object(body: bytes, noun: str = "request") -> dict[str, Any]:
+    try:
+        value = json.loads(decode_text(body), parse_float=_whole_if_whole, object_pairs_hook=_once_each)
+        msgspec.json.encode(value)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}" if error.lineno > 1 else f"column {error.colno}"
+        raise Problem(400, f"The {noun} is not JSON: {error.msg} ({where}).") from error
+    except UnicodeError as error:
+        raise Problem(400, f"The {noun} is not valid Unicode text. Send UTF-8.") from error
+    except RecursionError as error:
+        raise Problem(400, f"The {noun} is nested too deeply.") from error
+    except (ValueError, DecimalException) as error:
+        raise Problem(400, f"The {noun} holds a number with too many digits.") from error
+    if not isinstance(value, dict):
+        raise Problem(400, f"The {noun} must be a JSON object.")
+    return value
+
+
+def _whole_if_whole(text: str) -> int | float:
+    number = Decimal(text)
+    whole = number.adjusted() <= _MAX_EXPONENT and number == number.to_integral_value()
+    return int(number) if whole else float(text)
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in fields and fields[name] != value:
+            raise Problem(400, f"The field {excerpt(name)} is given twice, with different values.")
+        fields[name] = value
+    return fields
+
+
+def _wrong_shape(error: msgspec.ValidationError) -> Problem:
+    return Problem(400, f"The request does not fit this route: {str(error)[:_MAX_ERROR_LENGTH]}.")

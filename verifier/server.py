@@ -1,0 +1,132 @@
+"""Running a verifier: the checks at the start, the workers, and a clean stop."""
+
+import asyncio
+import contextlib
+import gc
+import multiprocessing
+import resource
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator
+
+import uvloop
+
+import rules
+from verifier.clock import Clock, system_clock
+from verifier.games import Catalog, load_games
+from verifier.http.connections import MAX_CONNECTIONS, serving
+from verifier.http.routes import ROUTES
+from verifier.ledger import Ledger, LedgerUnfit, open_ledger
+from verifier.listener import address, listening
+from verifier.logs import log, route_logging
+from verifier.metrics import Metrics
+from verifier.problems import CannotStart
+from verifier.service import Service
+from verifier.settings import Settings, checked
+from verifier.workers import STOP_SIGNALS, supervise
+
+
+def serve(settings: Settings, clock: Clock = system_clock) -> None:
+    """Serve until SIGTERM or SIGINT, as the main job of this process."""
+    route_logging()
+    settings, catalog = checked(settings), load_games()
+    metrics = _new_metrics(settings, catalog)
+    _allow_connections()
+
+    async def work(listener: socket.socket) -> None:
+        async with _ledger(settings, clock) as ledger:
+            if settings.workers == 1:
+                _announce(settings, listener)
+            async with serving(Service.assemble(settings, clock, catalog, ledger, metrics), listener):
+                _calm_collector()
+                await _stop_asked()
+
+    def forked(row: int, replacement: bool) -> None:
+        metrics.use_row(row)
+        if replacement:
+            metrics.restarts.add()
+        try:
+            uvloop.run(work(listener))
+        except CannotStart as error:
+            log("error", "cannot_start", message=str(error))
+            sys.exit(1)
+
+    with listening(settings) as listener:
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        if settings.workers == 1:
+            uvloop.run(work(listener))
+        else:
+            asyncio.run(_try_ledger(settings, clock))
+            _announce(settings, listener)
+            supervise(settings.workers, forked)
+    log("info", "stopped")
+
+
+@contextlib.asynccontextmanager
+async def running(
+    settings: Settings, clock: Clock = system_clock, catalog: Catalog | None = None
+) -> AsyncIterator[str]:
+    """Serve within the running event loop, as one worker, and give the address."""
+    settings, catalog = checked(settings), catalog or load_games()
+    with listening(settings) as listener:
+        async with _ledger(settings, clock) as ledger:
+            service = Service.assemble(settings, clock, catalog, ledger, _new_metrics(settings, catalog))
+            async with serving(service, listener):
+                yield address(listener)
+
+
+def _new_metrics(settings: Settings, catalog: Catalog) -> Metrics:
+    return Metrics(catalog, [route.path for route in ROUTES], settings.workers)
+
+
+@contextlib.asynccontextmanager
+async def _ledger(settings: Settings, clock: Clock) -> AsyncIterator[Ledger]:
+    try:
+        ledger = await open_ledger(settings.ledger, clock)
+    except LedgerUnfit as error:
+        raise CannotStart(str(error)) from error
+    try:
+        yield ledger
+    finally:
+        await ledger.close()
+
+
+async def _try_ledger(settings: Settings, clock: Clock) -> None:
+    async with _ledger(settings, clock):
+        pass
+
+
+async def _stop_asked() -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in STOP_SIGNALS:
+        loop.add_signal_handler(number, stop.set)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+    supervisor = multiprocessing.parent_process()
+    if supervisor:  # if it is killed, its workers must not keep the port
+        loop.add_reader(supervisor.sentinel, stop.set)
+    await stop.wait()
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    if supervisor:
+        loop.remove_reader(supervisor.sentinel)
+
+
+def _announce(settings: Settings, listener: socket.socket) -> None:
+    url, ledger = address(listener), "Redis" if settings.ledger.redis_url else "SQLite"
+    build = "compiled" if rules.COMPILED else "uncompiled"
+    message = f"Listening on {url} for {settings.audience}, with {build} rules and the ledger in {ledger}."
+    log("info", "listening", message=message, url=url, workers=settings.workers, rules=build)
+
+
+def _allow_connections() -> None:
+    """Many systems allow 1,024 open files at first, and the limit on connections should be ours."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 2 * MAX_CONNECTIONS if hard == resource.RLIM_INFINITY else min(2 * MAX_CONNECTIONS, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _calm_collector() -> None:
+    """A log is many small lists that die with their request. Searching them for cycles finds none."""
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -1,0 +1,35 @@
+"""All that a route can use."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from verifier.clock import Clock
+from verifier.games import Catalog
+from verifier.ledger import Ledger
+from verifier.metrics import Metrics
+from verifier.seals import Seals
+from verifier.settings import Settings
+from verifier.tickets import Tickets
+from verifier.verify import SealRule, Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    settings: Settings
+    clock: Clock
+    terms: Terms
+    tickets: Tickets
+    seals: Seals
+    ledger: Ledger
+    metrics: Metrics
+
+    @classmethod
+    def assemble(
+        cls, settings: Settings, clock: Clock, catalog: Catalog, ledger: Ledger, metrics: Metrics
+    ) -> Self:
+        seals = Seals(settings.keys, settings.audience)
+        within_s = settings.seal_within_s
+        terms = Terms(
+            settings.audience, catalog, None if within_s is None else SealRule(seals, within_s * 1000)
+        )
+        return cls(settings, clock, terms, Tickets(settings.keys, settings.audience), seals, ledger, metrics)
