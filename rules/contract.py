@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
 Move: TypeAlias = Sequence[int]
 Log: TypeAlias = Sequence[Move]
 Setup: TypeAlias = Mapping[str, int | str | None]
+
+MAX_MOVES: Final = 6000
+"""The longest log of any game."""
 
 
 class SetupField(Struct, frozen=True):

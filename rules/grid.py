@@ -1,0 +1,40 @@
+"""Five rows of five places, numbered from the top left. A set of places is an integer, one bit for each."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+WIDTH: Final = 5
+PLACES: Final = WIDTH * WIDTH
+EVERYWHERE: Final = (1 << PLACES) - 1
+EMPTY: Final = "."
+
+
+def only(place: i64) -> i64:
+    """The set that holds one place."""
+    return 1 << place
+
+
+def holds(places: i64, place: i64) -> bool:
+    return places & only(place) != 0
+
+
+def count(places: i64) -> i64:
+    # Adds neighbouring bits, then pairs, then nibbles, then bytes: a loop would cost a replay a third more.
+    places -= (places >> 1) & 0x55555555
+    places = (places & 0x33333333) + ((places >> 2) & 0x33333333)
+    places = (places + (places >> 4)) & 0x0F0F0F0F
+    return (places * 0x01010101 >> 24) & 0xFF
+
+
+def first(places: i64) -> i64:
+    """The lowest place of a set that is not empty."""
+    return count((places & -places) - 1)
+
+
+def members(places: i64) -> list[int]:
+    return [place for place in range(PLACES) if holds(places, place)]
+
+
+def rows(board: str) -> list[str]:
+    return [board[start : start + WIDTH] for start in range(0, PLACES, WIDTH)]

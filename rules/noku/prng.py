@@ -1,0 +1,20 @@
+"""The source of all chance in a round."""
+
+from typing import Final
+
+from mypy_extensions import i64, u64
+
+MAX_SEED: Final = 0xFFFFFFFF
+_LOW_32_BITS: Final = 0xFFFFFFFF
+
+
+class Mulberry32:
+    def __init__(self, seed: int) -> None:
+        self._state: u64 = seed
+
+    def draw(self) -> i64:
+        """The next unsigned 32-bit number."""
+        self._state = mixed = (self._state + 0x6D2B79F5) & _LOW_32_BITS
+        mixed = (mixed ^ mixed >> 15) * (mixed | 1) & _LOW_32_BITS
+        mixed ^= mixed + (mixed ^ mixed >> 7) * (mixed | 61) & _LOW_32_BITS
+        return int(mixed ^ mixed >> 14)

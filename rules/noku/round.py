@@ -1,0 +1,111 @@
+"""One round, step by step: the player's flips are checked and made, and the bot answers."""
+
+from typing import Final, Literal
+
+from mypy_extensions import i64
+
+from rules.contract import Frame, Log, Move
+from rules.foul import Foul
+from rules.grid import PLACES, count, holds, members, only
+from rules.noku.board import COOLDOWN_STEPS, Board
+from rules.noku.bot import LEVELS, Bot
+from rules.noku.prng import Mulberry32
+from rules.spread import Spread
+
+STEPS: Final = 450
+STEP_MS: Final = 100
+CLOCK_MS: Final = STEPS * STEP_MS
+
+_HALF_TIME_STEP: Final = STEPS // 2
+_FIRST_START_TILE: Final = 15
+_START_TILES: Final = 10
+
+
+class Round:
+    def __init__(self, level: str, seed: int, filmed: bool) -> None:
+        chance = Mulberry32(seed)
+        start = _FIRST_START_TILE + chance.draw() % _START_TILES
+        self.board = Board(blue=only(start), coral=only(PLACES - 1 - start))
+        self.level = level
+        self.frames: list[Frame] = []
+        self.flips: i64 = 0
+        self.instant_flips: i64 = 0
+        self.pincered_tiles: i64 = 0
+        self.behind_at_half_time = False
+        self.gaps = Spread()
+        self._bot = Bot(LEVELS[level], chance)
+        self._filmed = filmed
+        # As if the player had flipped just long enough ago to be ready at step 0.
+        self._last_step: i64 = -COOLDOWN_STEPS
+
+    def play(self, log: Log) -> None:
+        """Make the player's flips, or raise `Foul` with `flips` as the index of the move at fault."""
+        for move in log:
+            # Compiled code reads a list far faster than it reads any sequence.
+            self._play(move if isinstance(move, list) else list(move))
+
+    def run_to(self, step: i64) -> None:
+        """Let the clock and the bot run, until the player is to act in `step`."""
+        board = self.board
+        while board.step < step:
+            if self._bot.can_flip(board):
+                self._film("opponent", self._bot.flip(board))
+            board.tick()
+            if board.step == _HALF_TIME_STEP:
+                self.behind_at_half_time = count(board.blue) < count(board.coral)
+
+    def moves_at(self, step: int) -> list[Move]:
+        """Run to `step`, and list the flips that the player may make in it."""
+        if not self._ready_step() <= step < STEPS:
+            return []
+        self.run_to(step)
+        return [[step, tile] for tile in members(self.board.flippable(self.board.blue))]
+
+    def _play(self, move: list[int]) -> None:
+        if len(move) != 2:
+            raise Foul("bad_shape", "must be two numbers: a step and a tile")
+        step, tile = move[0], move[1]
+        if not 0 <= step < STEPS:
+            raise Foul("outside_clock", f"is outside the clock, which runs from step 0 to step {STEPS - 1}")
+        if step <= self._last_step:
+            raise Foul(
+                "out_of_order", f"is at step {step}, but the move before was at step {self._last_step}"
+            )
+        self.run_to(step)
+        if not 0 <= tile < PLACES:
+            raise Foul("off_board", f"is off the board, whose tiles run from 0 to {PLACES - 1}")
+        self._check(tile)
+        self._flip(tile)
+
+    def _check(self, tile: i64) -> None:
+        board = self.board
+        if board.step < self._ready_step():
+            raise self._refusal("cooldown", tile, f"the cooldown lasts until step {self._ready_step()}")
+        if holds(board.blue, tile):
+            raise self._refusal("own_tile", tile, "it is blue already")
+        if holds(board.guarded, tile):
+            raise self._refusal("guarded", tile, f"it is guarded until step {board.guard_end_step(tile)}")
+        if not holds(board.flippable(board.blue), tile):
+            raise self._refusal("not_adjacent", tile, "it touches no blue tile")
+
+    def _refusal(self, rule: str, tile: i64, obstacle: str) -> Foul:
+        return Foul(rule, f"flips tile {tile} at step {self.board.step}, but {obstacle}")
+
+    def _flip(self, tile: i64) -> None:
+        board = self.board
+        if board.step == self._ready_step() or holds(board.just_unguarded, tile):
+            self.instant_flips += 1
+        if self.flips:
+            self.gaps.add((board.step - self._last_step) * STEP_MS)
+        self.pincered_tiles += count(board.flip_to_blue(tile)) - 1
+        self.flips += 1
+        self._last_step = board.step
+        self._film("player", tile)
+
+    def _ready_step(self) -> i64:
+        return self._last_step + COOLDOWN_STEPS
+
+    def _film(self, side: Literal["player", "opponent"], tile: i64) -> None:
+        if self._filmed:
+            step = self.board.step
+            self.frames.append(Frame(step * STEP_MS, side, (step, tile), self.board.text()))

@@ -1,0 +1,51 @@
+import msgspec
+import pytest
+
+from rules import BadSetup, IllegalMove
+from rules.beads import BEADS
+from rules.noku import NOKU
+from rules.noku.prng import Mulberry32
+from rules.noku.room import Room, make_room, read_room
+from tests.support.vectors import vectors
+
+
+def each_line(file, named_by):
+    return pytest.mark.parametrize("line", vectors(file), ids=lambda line: ascii(line[named_by])[:60])
+
+
+def assert_agrees(replay, line):
+    if isinstance(replay, IllegalMove):
+        assert {"move": replay.move, "rule": replay.rule} == line.get("illegal")
+    else:
+        assert msgspec.json.decode(msgspec.json.encode(replay.outcome)) == line.get("outcome")
+
+
+@each_line("noku", "name")
+def test_noku(line):
+    setup = NOKU.make_setup({"level": line["level"], "seed": line["seed"]}, None)
+    replay = NOKU.replay(setup, line["moves"], frames=True)
+    assert_agrees(replay, line)
+    if "outcome" in line:
+        assert [list(frame.move) for frame in replay.frames if frame.side == "opponent"] == line["bot_moves"]
+
+
+@each_line("beads", "name")
+def test_beads(line):
+    assert_agrees(BEADS.replay({}, line["moves"]), line)
+
+
+@each_line("rooms", "typed")
+def test_rooms(line):
+    if "refused" in line:
+        with pytest.raises(BadSetup, match="room"):
+            read_room(line["typed"])
+    else:
+        room = Room(line["level"], line["seed"], line["title"], line["code"])
+        assert read_room(line["typed"]) == room
+        assert make_room(room.level, room.seed, room.title) == room
+
+
+@each_line("prng", "seed")
+def test_prng(line):
+    chance = Mulberry32(line["seed"])
+    assert [chance.draw() for _ in line["draws"]] == line["draws"]
