@@ -24,6 +24,8 @@ class SetupField(Struct, frozen=True):
     """Chance decides it, so a request for a ticket may not."""
     cosmetic: bool = False
     """It changes nothing in play, so a log's hash leaves it out."""
+    example: int | str | None = None
+    """A value to show in the API's docs. The examples of a game's fields make a setup together."""
 
 
 class BadSetup(ValueError):

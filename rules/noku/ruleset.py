@@ -15,8 +15,8 @@ class Noku(Ruleset):
     players = 1
     clock_ms = CLOCK_MS
     setup_fields = (
-        SetupField("level", str, "How well the bot plays: easy, normal or hard."),
-        SetupField("seed", int, "32 bits that decide the start and the bot's choices.", drawn=True),
+        SetupField("level", str, "How well the bot plays: easy, normal or hard.", example="normal"),
+        SetupField("seed", int, "32 bits that decide the start and the bot's play.", drawn=True, example=7),
         SetupField("room", str, "A room's code or link, which sets the level and the seed.", cosmetic=True),
     )
 
