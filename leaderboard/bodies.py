@@ -1,7 +1,8 @@
 """Reading requests and writing JSON answers."""
 
 import asyncio
-from codecs import BOM_UTF8
+import json
+import re
 from typing import TypeVar
 
 import msgspec
@@ -20,6 +21,11 @@ class Body(msgspec.Struct, forbid_unknown_fields=True):
     """A request's body. A mistyped field is refused, since ignoring it would change the meaning."""
 
 
+def decode_text(data: bytes) -> str:
+    """UTF-8, or what a Windows shell writes in its place."""
+    return data.decode(json.detect_encoding(data))
+
+
 async def read_json(request: web.Request, shape: type[T]) -> T:
     if (request.content_length or 0) > MAX_BODY_BYTES:
         raise web.HTTPRequestEntityTooLarge(MAX_BODY_BYTES, request.content_length or 0)
@@ -29,11 +35,18 @@ async def read_json(request: web.Request, shape: type[T]) -> T:
     except (TimeoutError, ConnectionError, web.RequestPayloadError) as error:
         raise Problem(400, f"The whole body must arrive within {BODY_TIMEOUT_S} seconds.") from error
     try:
-        return msgspec.json.decode(body.removeprefix(BOM_UTF8), type=shape, strict=False)
+        return msgspec.json.decode(decode_text(body), type=shape, strict=False)
     except RecursionError as error:
         raise Problem(400, "The body is nested too deeply.") from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Problem(400, f"The body is not the UTF-8 JSON that this route takes: {error}.") from error
+        raise Problem(400, f"The body is not the JSON that this route takes: {error}.") from error
+
+
+def read_number(request: web.Request, name: str, *, default: int, most: int) -> int:
+    text = request.query.get(name, "").strip() or str(default)
+    if not (re.fullmatch("[0-9]{1,18}", text) and 1 <= int(text) <= most):
+        raise Problem(400, f"`{name}` must be a whole number from 1 to {most}.")
+    return int(text)
 
 
 def read_wallet(text: str) -> str:

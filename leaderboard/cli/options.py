@@ -1,12 +1,17 @@
-"""Flags, each of which is also a `LEADERBOARD_*` variable."""
+"""Flags, each of which is also a `LEADERBOARD_*` variable, and the data folder that they name."""
 
-from collections.abc import Callable
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from leaderboard.settings import Settings
+from leaderboard import database
+from leaderboard.catalog import SCHEMAS
+from leaderboard.review import NotFound
+from leaderboard.settings import CannotStart, Settings
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -24,3 +29,15 @@ data_option = setting(
     metavar="DIR",
     help="Where the boards are kept.",
 )
+
+
+@contextmanager
+def opened(data: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
+    if not (data / database.FILE_NAME).exists():
+        raise click.ClickException(f"{data} holds no boards. Give --data the folder that `serve` uses.")
+    try:
+        database.prepare(data, SCHEMAS)
+        with closing(database.connect(data)) as db, database.transaction(db, write=write):
+            yield db
+    except (CannotStart, NotFound, sqlite3.OperationalError) as error:
+        raise click.ClickException(str(error)) from None

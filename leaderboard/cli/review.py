@@ -1,9 +1,7 @@
 """`leaderboard review`."""
 
 import re
-import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -11,21 +9,18 @@ from typing import Any, Literal
 import click
 import msgspec
 
-from leaderboard import database
-from leaderboard.catalog import GAMES, SCHEMAS
-from leaderboard.cli.options import data_option
+from leaderboard.catalog import GAMES
+from leaderboard.cli.options import data_option, opened
 from leaderboard.clock import wall_clock
 from leaderboard.review import (
     COMPARISONS,
     Condition,
     Listed,
-    NotFound,
     decide,
     find_subject,
     history,
     list_entries,
 )
-from leaderboard.settings import CannotStart
 from verifier.client import wallet_address
 
 CONDITION = re.compile(rf"\s*(\w+)\s*({'|'.join(COMPARISONS)})\s*(-?\d{{1,18}})\s*")
@@ -68,7 +63,7 @@ def list_(data: Path, as_json: bool, **choice: Any) -> None:
     \b
     leaderboard review list --where 'score>=20' --sort instant_flips_percent
     """
-    with _opened(data, write=False) as db:
+    with opened(data, write=False) as db:
         entries = list_entries(db, **choice)
     if as_json:
         click.echo(msgspec.json.Encoder().encode_lines(entries), nl=False)
@@ -105,31 +100,19 @@ def restore(subject: str, data: Path, reason: str) -> None:
 @data_option
 def history_(data: Path) -> None:
     """List every hide and restore."""
-    with _opened(data, write=False) as db:
+    with opened(data, write=False) as db:
         rows = [[_utc(at_ms), *rest] for at_ms, *rest in history(db)]
     _print_table([["when (UTC)", "action", "entry or wallet", "reason"], *rows])
 
 
 def _decide(data: Path, typed: str, action: Literal["hide", "restore"], reason: str) -> None:
-    with _opened(data, write=True) as db:
+    with opened(data, write=True) as db:
         subject = find_subject(db, typed)
         entries = decide(db, GAMES, subject, action, " ".join(reason.split()), wall_clock())
     if entries is None:
         click.echo(f"No change: {subject} is {'already' if action == 'hide' else 'not itself'} hidden.")
     else:
         click.echo(f"{'Hid' if action == 'hide' else 'Restored'} {subject}. Entries affected: {entries}.")
-
-
-@contextmanager
-def _opened(data: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
-    if not (data / database.FILE_NAME).exists():
-        raise click.ClickException(f"{data} holds no boards. Give --data the folder that `serve` uses.")
-    try:
-        database.prepare(data, SCHEMAS)
-        with closing(database.connect(data)) as db, database.transaction(db, write=write):
-            yield db
-    except (CannotStart, NotFound, sqlite3.OperationalError) as error:
-        raise click.ClickException(str(error)) from None
 
 
 def _cells(entry: Listed, signals: Sequence[str]) -> list[str]:

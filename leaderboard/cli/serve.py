@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from leaderboard import server
+from leaderboard.bodies import decode_text
 from leaderboard.cli.options import data_option, setting
 from leaderboard.settings import CannotStart, Settings
 
@@ -55,11 +56,9 @@ def _token() -> str | None:
     if token and file:
         raise CannotStart("Both VERIFIER_TOKEN and VERIFIER_TOKEN_FILE are set. Unset one.")
     try:
-        token = (Path(file).read_text(encoding="utf-8-sig") if file else token).strip()
+        token = (decode_text(Path(file).read_bytes()) if file else token).strip()
     except (OSError, UnicodeDecodeError) as error:
-        raise CannotStart(
-            f"VERIFIER_TOKEN_FILE must name a UTF-8 text file that can be read: {error}"
-        ) from None
+        raise CannotStart(f"VERIFIER_TOKEN_FILE must name a text file that can be read: {error}") from None
     if not token.isprintable():
         raise CannotStart("The verifier's token must be one line of text. Check VERIFIER_TOKEN or its file.")
     return token or None

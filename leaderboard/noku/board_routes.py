@@ -1,11 +1,10 @@
 """Routes that read the boards. None of them needs the verifier."""
 
-import re
 from collections.abc import AsyncIterator
 
 from aiohttp import web
 
-from leaderboard.bodies import json_response, read_wallet
+from leaderboard.bodies import json_response, read_number, read_wallet
 from leaderboard.downloads import send_records
 from leaderboard.keys import DATABASE
 from leaderboard.noku import boards
@@ -25,12 +24,12 @@ async def get_board(request: web.Request) -> web.Response:
     board, query, database = _board(request), request.query, request.app[DATABASE]
     if query.keys() - {"page", "size", "around"} or {"page", "around"} <= query.keys():
         raise Problem(400, "A board takes `size`, and either `page` or `around`.")
-    size = _number(request, "size", default=PAGE_ROWS, most=MAX_PAGE_ROWS)
+    size = read_number(request, "size", default=PAGE_ROWS, most=MAX_PAGE_ROWS)
     if "around" in query:
         return json_response(
             await database.read(boards.page_around, board, read_wallet(query["around"]), size)
         )
-    first_rank = (_number(request, "page", default=1, most=MAX_PAGE) - 1) * size + 1
+    first_rank = (read_number(request, "page", default=1, most=MAX_PAGE) - 1) * size + 1
     return json_response(await database.read(boards.page_from, board, first_rank, size))
 
 
@@ -63,10 +62,3 @@ def _board(request: web.Request) -> str:
     except BadSetup as error:
         raise Problem(404, f"A board is named by a level or a room's code. {error}") from error
     return str(setup["room"] or setup["level"])
-
-
-def _number(request: web.Request, name: str, *, default: int, most: int) -> int:
-    text = request.query.get(name, "").strip() or str(default)
-    if not (re.fullmatch("[0-9]{1,18}", text) and 1 <= int(text) <= most):
-        raise Problem(400, f"`{name}` must be a whole number from 1 to {most}.")
-    return int(text)

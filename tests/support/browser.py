@@ -24,7 +24,8 @@ WALLET_SCRIPT = """
     version: "1.0.0",
     name: "Test Wallet",
     icon: "data:image/svg+xml;base64," + btoa(
-      '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="#a8f"/></svg>'),
+      '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2">' +
+      '<circle cx="1" cy="1" r="1" fill="#a8f"/></svg>'),
     chains: ["solana:mainnet"],
     accounts: [],
     features: {

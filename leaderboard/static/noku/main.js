@@ -1,0 +1,31 @@
+import { mountHeader } from "../shell/header.js";
+import { startRouter } from "../shell/router.js";
+import { boardsScreen, roomScreen } from "./screens/boards.js";
+import { homeScreen } from "./screens/home.js";
+import { howScreen } from "./screens/how.js";
+import { practiceScreen, roundScreen } from "./screens/play.js";
+import { profileScreen } from "./screens/profile.js";
+import { replayScreen } from "./screens/replay.js";
+import { roomsScreen } from "./screens/rooms.js";
+
+mountHeader("Noku");
+startRouter(
+  {
+    "": homeScreen,
+    practice: practiceScreen,
+    round: roundScreen,
+    boards: boardsScreen,
+    replay: replayScreen,
+    rooms: roomsScreen,
+    room: roomScreen,
+    profile: profileScreen,
+    how: howScreen,
+  },
+  [
+    { screen: "", label: "Play", icon: "play", also: ["practice", "round"] },
+    { screen: "boards", label: "Boards", icon: "trophy", also: ["replay"] },
+    { screen: "rooms", label: "Rooms", icon: "door", also: ["room"] },
+    { screen: "profile", label: "Profile", icon: "person" },
+    { screen: "how", label: "How to", icon: "help" },
+  ],
+);

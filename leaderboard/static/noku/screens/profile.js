@@ -1,0 +1,37 @@
+// The player's card, record and badges.
+
+import { NOKU } from "/rules/index.js";
+import { editCard } from "../../shell/card-editor.js";
+import { h, show } from "../../shell/dom.js";
+import { watchMe } from "../../shell/me.js";
+import { playerCard } from "../../shell/player.js";
+import { chooseSigner } from "../../shell/sign-in.js";
+import { badge } from "../parts.js";
+import { profile } from "../profile.js";
+import { LEVEL_NAMES } from "../wording.js";
+
+export function profileScreen({ signal }) {
+  const { rounds, wins, streak, bestStreak, bestScores, badges } = profile.get();
+  const identity = h("div", { class: "panel spread" });
+  const action = (label, onclick) => h("button", { class: "button slim", onclick }, label);
+  const drawIdentity = (me) =>
+    me
+      ? show(identity, playerCard(me), action(me.card ? "Edit card" : "Make a card", editCard))
+      : show(identity, h("p", { class: "muted" }, "Put a card beside your scores."), action("Sign in", chooseSigner));
+  signal.addEventListener("abort", watchMe(drawIdentity));
+  return h(
+    "div",
+    { class: "stack narrow" },
+    h("h1", null, "Profile"),
+    identity,
+    figures([["Rounds", rounds], ["Wins", wins], ["Streak", streak], ["Best streak", bestStreak]]),
+    h("h2", { class: "eyebrow" }, "Best scores"),
+    figures(NOKU.levels.map((level) => [LEVEL_NAMES[level], bestScores[level] ?? "–"])),
+    h("h2", { class: "eyebrow" }, `Badges · ${badges.length} of ${NOKU.badges.length}`),
+    h("ul", { class: "badges" }, NOKU.badges.map((id) => badge(id, badges.includes(id)))),
+    h("p", { class: "muted small" }, "Your record and badges are kept in this browser. Practice counts."),
+  );
+}
+
+const figures = (pairs) =>
+  h("dl", { class: "figures" }, pairs.map(([name, value]) => h("div", null, h("dt", null, name), h("dd", null, value))));

@@ -1,0 +1,58 @@
+// An entry's round, played again by the page's own rules. It needs no verifier.
+
+import { NOKU, readRoom } from "/rules/index.js";
+import { h } from "../../shell/dom.js";
+import { icon } from "../../shell/icons.js";
+import { loaded } from "../../shell/loaded.js";
+import { playback } from "../../shell/playback.js";
+import { playerCard, playerName } from "../../shell/player.js";
+import { Arena } from "../arena.js";
+import { deadEnd } from "../parts.js";
+import { playUntil, roundAt } from "../stepping.js";
+import { LEVEL_NAMES, dateAndTime, plural, roomName } from "../wording.js";
+
+export const replayScreen = ({ argument, signal }) =>
+  loaded(`/api/noku/entries/${argument}`, (entry) => player(entry, signal), {
+    failed: (error) => deadEnd("No replay here", error.message, "#/boards", "See the boards"),
+  });
+
+function player(entry, signal) {
+  const arena = new Arena({ name: playerName(entry.player), caption: `Replay · ${LEVEL_NAMES[entry.level]}` });
+  const stops = playUntil(roundAt(entry, 0), entry.moves, NOKU.steps).map(({ step }) => step + 1);
+  let round = roundAt(entry, 0);
+
+  function draw(step) {
+    if (step < round.step) round = roundAt(entry, 0);
+    const flips = playUntil(round, entry.moves, step).filter((flip) => flip.step === step - 1);
+    arena.draw(round, flips, step * NOKU.stepMs);
+  }
+
+  const controls = playback({ last: NOKU.steps, tickMs: NOKU.stepMs, stops, noun: "flip", draw, signal });
+  return h("div", { class: "columns stage replay" }, arena.element, h("div", { class: "stack aside" }, controls, facts(entry)));
+}
+
+function facts({ player, board, level, score, outcome, moves, accepted_at, best, rank, copy, original }) {
+  const [href, boardName] =
+    board === level ? [`#/boards/${level}`, `${LEVEL_NAMES[level]} board`] : [`#/room/${board}`, roomName(readRoom(board))];
+  return [
+    copy &&
+      h(
+        "p",
+        { class: "notice" },
+        "A copy: these very flips were posted before, so this round is not ranked. ",
+        original && h("a", { href: `#/replay/${original}` }, "Watch the original."),
+      ),
+    h(
+      "div",
+      { class: "panel stack tight" },
+      h("div", { class: "spread" }, playerCard(player), best && h("strong", { class: "points" }, `#${rank.toLocaleString()}`)),
+      h(
+        "p",
+        { class: "muted small" },
+        `${score} to ${outcome.opponent_score} in ${plural(moves.length, "flip")}. Verified ${dateAndTime(accepted_at)}.`,
+      ),
+      h("code", null, player.wallet),
+    ),
+    h("a", { class: "quiet-link", href }, icon("back"), h("bdi", null, boardName)),
+  ];
+}

@@ -1,0 +1,82 @@
+"""A leaderboard and a real verifier, both in the test's event loop and on its clock."""
+
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+import aiohttp
+from aiohttp import web
+from click.testing import CliRunner
+
+from leaderboard.app import create_app
+from leaderboard.cli import main
+from leaderboard.noku.sealing import SEAL_WITHIN_S
+from leaderboard.settings import Settings
+from tests.support.service import verifier_in_loop
+
+
+class Site:
+    """`settings` are fields of the leaderboard's `Settings`. Each part comes back on the port that it had."""
+
+    def __init__(self, folder, clock, **settings):
+        self.folder, self.clock = folder, clock
+        self.settings = Settings(**{"data": folder / "boards", "port": 0, "rate_limit": 10_000} | settings)
+        self._verifier_stack = AsyncExitStack()
+        self._verifier_port = 0
+
+    async def __aenter__(self):
+        await self.start_verifier()
+        await self.start()
+        self.http = aiohttp.ClientSession(self.url, connector=aiohttp.TCPConnector(force_close=True))
+        return self
+
+    async def __aexit__(self, *_):
+        await self.http.close()
+        await self.stop()
+        await self.stop_verifier()
+
+    async def start_verifier(self, ledger="ledger"):
+        self.verifier = await self._verifier_stack.enter_async_context(
+            verifier_in_loop(
+                self.folder / ledger, self.clock, port=self._verifier_port, seal_within_s=SEAL_WITHIN_S
+            )
+        )
+        self._verifier_port = int(self.verifier.url.rpartition(":")[2])
+        self.settings = replace(self.settings, verifier=self.verifier.url, verifier_token=self.verifier.token)
+
+    async def stop_verifier(self):
+        await self._verifier_stack.aclose()
+
+    async def start(self):
+        self.app = create_app(self.settings, self.clock)
+        self._runner = web.AppRunner(self.app, shutdown_timeout=1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", self.settings.port).start()
+        self.settings = replace(self.settings, port=self._runner.addresses[0][1])
+        self.url = f"http://127.0.0.1:{self.settings.port}"
+
+    async def stop(self):
+        await self._runner.cleanup()
+
+    async def restart(self, **settings):
+        await self.stop()
+        self.settings = replace(self.settings, **settings)
+        await self.start()
+
+    async def get(self, path, *, status=200):
+        return await _json(await self.http.get(path), status)
+
+    async def post(self, path, *, status=200, **body):
+        return await _json(await self.http.post(path, json=body), status)
+
+    def review(self, *arguments, exit_code=0):
+        """The output of `leaderboard review`."""
+        result = CliRunner().invoke(
+            main, ["review", *arguments, "--data", str(self.settings.data)], catch_exceptions=False
+        )
+        assert result.exit_code == exit_code, result.output
+        return result.output
+
+
+async def _json(response, status):
+    assert response.status == status, await response.text()
+    return await response.json()
