@@ -13,6 +13,8 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from tests.support.proxy import Proxy
+
 DURABLE = {"appendonly": "yes", "appendfsync": "always"}
 PATIENCE_S = 60
 
@@ -34,12 +36,16 @@ def wait_until(condition, what):
 
 
 class RedisServer:
-    """`with RedisServer(appendonly="yes") as server`. An option's underscores stand for hyphens."""
+    """`with RedisServer(appendonly="yes") as server`. An option's underscores stand for hyphens.
+
+    With `proxied=True`, everyone but `command` reaches it through `server.proxy`.
+    """
 
     program_flags = ()
 
-    def __init__(self, *lines, password=None, **options):
+    def __init__(self, *lines, password=None, proxied=False, **options):
         self.port = free_port()
+        self.proxy = Proxy(self.port) if proxied else None
         self.password = password
         self._lines = lines
         self._options = {"save": '""', "repl_diskless_sync_delay": 0, **options}
@@ -49,20 +55,25 @@ class RedisServer:
 
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="redis-"))
-        try:
+        with ExitStack() as stack:
+            stack.callback(shutil.rmtree, self.folder, ignore_errors=True)
+            stack.callback(self.kill)
+            if self.proxy:
+                stack.enter_context(self.proxy)
             self._start_on_a_free_port()
-        except BaseException:
-            self.__exit__()
-            raise
+            self._stack = stack.pop_all()
         return self
 
     def __exit__(self, *_):
-        self.kill()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        self._stack.close()
+
+    @property
+    def public_port(self):
+        return (self.proxy or self).port
 
     @property
     def address(self):
-        return f"127.0.0.1:{self.port}"
+        return f"127.0.0.1:{self.public_port}"
 
     @property
     def url(self):
@@ -107,14 +118,14 @@ class RedisServer:
         self._process.send_signal(signal.SIGCONT)
 
     def follow(self, master):
-        self.command("REPLICAOF", "127.0.0.1", master.port)
+        self.command("REPLICAOF", "127.0.0.1", master.public_port)
         wait_until(lambda: self.follows(master), "the replica to catch up")
 
     def follows(self, master):
         """Tell whether this replica is in step. After a full copy, it is only once it has acknowledged."""
         mine, offset = self.info(), int(master.info()["master_repl_offset"])
         in_step = mine.get("master_link_status") == "up" and int(mine["slave_repl_offset"]) >= offset
-        return in_step and f"port={self.port},state=online" in master.command("INFO").decode()
+        return in_step and f"port={self.public_port},state=online" in master.command("INFO").decode()
 
     def _start_on_a_free_port(self):
         # Another test may take a port between its choice and its use.
@@ -136,8 +147,11 @@ class RedisServer:
             "logfile": "log",
             **self._options,
         }
+        if self.proxy:
+            self.proxy.target_port = self.port
+            options |= {"replica_announce_port": self.proxy.port, "cluster_announce_port": self.proxy.port}
         if "cluster_enabled" in options:
-            options["cluster_port"] = free_port()
+            options["cluster_port"] = options["cluster_announce_bus_port"] = free_port()
         lines = [f"{name.replace('_', '-')} {value}" for name, value in options.items()]
         (self.folder / "redis.conf").write_text("\n".join([*lines, *self._lines, ""]))
 
@@ -183,7 +197,7 @@ class SentinelSet(_Group):
     @property
     def master(self):
         _, port = self.sentinels[0].command("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self.NAME)
-        return next(server for server in self.servers if server.port == int(port))
+        return next(server for server in self.servers if server.public_port == int(port))
 
     @property
     def replica(self):
@@ -211,7 +225,7 @@ class SentinelSet(_Group):
         view = _fields(sentinel.command("SENTINEL", "MASTER", self.NAME))
         replicas = [_fields(each) for each in sentinel.command("SENTINEL", "REPLICAS", self.NAME)]
         return (
-            (view["flags"], int(view["port"])) == ("master", self.master.port)
+            (view["flags"], int(view["port"])) == ("master", self.master.public_port)
             and int(view["num-other-sentinels"]) == len(self.sentinels) - 1
             and [replica["flags"] for replica in replicas] == ["slave"]
         )
@@ -221,7 +235,7 @@ class SentinelSet(_Group):
         master, replica = self.servers
         replica.follow(master)
         lines = [
-            f"sentinel monitor {self.NAME} 127.0.0.1 {master.port} {self._sentinel_count // 2 + 1}",
+            f"sentinel monitor {self.NAME} 127.0.0.1 {master.public_port} {self._sentinel_count // 2 + 1}",
             f"sentinel down-after-milliseconds {self.NAME} {self._down_after_ms}",
             f"sentinel failover-timeout {self.NAME} 3000",
             *([f"sentinel auth-pass {self.NAME} {self._password}"] if self._password else []),

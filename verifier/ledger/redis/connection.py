@@ -44,6 +44,7 @@ class Connection(asyncio.Protocol):
         self._reader = hiredis.Reader(replyError=Refusal)
         self._pending: deque[_Exchange] = deque()
         self._serials = count()
+        self._has_answered = False
 
     @property
     def is_alive(self) -> bool:
@@ -70,6 +71,7 @@ class Connection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
 
     def data_received(self, data: bytes) -> None:
+        self._has_answered = True
         self._reader.feed(data)
         try:
             while self._pending and (reply := self._reader.gets()) is not False:
@@ -100,7 +102,8 @@ class Connection(asyncio.Protocol):
                 done.set_exception(error)
 
     def _closed(self) -> LedgerAway:
-        return LedgerAway(f"The connection to Redis at {self.address} was closed.")
+        hint = "" if self._has_answered else " It never answered: check that both ends agree about TLS."
+        return LedgerAway(f"The connection to Redis at {self.address} was closed.{hint}")
 
 
 async def connect(

@@ -32,6 +32,10 @@ def cluster_tags() -> list[str]:
     ]
 
 
+def part_number(ticket_id: str, parts: int) -> int:
+    return crc32(ticket_id.encode()) % parts
+
+
 class RedisLedger:
     def __init__(self, settings: LedgerSettings, clock: Clock) -> None:
         url = read_url(settings.redis_url or "", settings.redis_password)
@@ -66,7 +70,7 @@ class RedisLedger:
         await self._topology.close()
 
     def _part_of(self, ticket_id: str) -> Part:
-        return self._parts[crc32(ticket_id.encode()) % len(self._parts)]
+        return self._parts[part_number(ticket_id, len(self._parts))]
 
     async def _check(self, checks: list[None]) -> list[None]:
         await _all(part.check() for part in self._parts)

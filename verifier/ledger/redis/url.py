@@ -64,7 +64,8 @@ def read_url(text: str, password: str | None) -> RedisUrl:
     if mode == "sentinel" and not steps:
         raise _bad("must name the master, as in redis+sentinel://host1,host2,host3/mymaster")
     master_name = steps.pop(0) if mode == "sentinel" else ""
-    username, _, own_password = userinfo.partition(":")
+    # One word before the @ is a password, as redis-cli has it, unless the password is given apart.
+    username, _, own_password = (userinfo if ":" in userinfo or password else f":{userinfo}").partition(":")
     return RedisUrl(
         mode=mode,
         addresses=addresses,

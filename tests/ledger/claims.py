@@ -1,0 +1,86 @@
+"""Claims to make, and ways to look at what became of them."""
+
+import asyncio
+import hashlib
+import time
+from contextlib import suppress
+from itertools import count
+
+import pytest
+from msgspec.structs import replace
+
+from tests.support.redis_servers import PATIENCE_S
+from verifier.ledger import Claim, Entry, LedgerAway
+
+HOUR_MS = 3_600_000
+
+_serials = count()
+
+
+def _new_id():
+    return hashlib.sha256(b"%d" % next(_serials)).hexdigest()[:32]
+
+
+def new_claim(clock, record_bytes=0):
+    """Give a claim on a ticket that is issued now, and let a moment pass."""
+    ticket_id, issued_at_ms = _new_id(), clock()
+    clock.advance(1)
+    record = f"record of {ticket_id}".encode().ljust(record_bytes, b".")
+    return Claim(ticket_id, _new_id(), issued_at_ms, issued_at_ms + HOUR_MS, b"first verdict", record)
+
+
+def rival_of(claim):
+    return replace(claim, claim_id=_new_id(), verdict=b"rival verdict", record=b"rival record")
+
+
+def entry_of(claim):
+    return Entry(claim.claim_id, claim.verdict)
+
+
+async def accept(ledger, clock, **options):
+    """Play a new round through, retrying as a host does."""
+    await retried(ledger.check)
+    claim = new_claim(clock, **options)
+    assert await retried(ledger.claim, claim) == entry_of(claim)
+    return claim
+
+
+async def retried(call, *arguments):
+    async with asyncio.timeout(PATIENCE_S):
+        while True:
+            with suppress(LedgerAway):
+                return await call(*arguments)
+            await asyncio.sleep(0.02)
+
+
+async def eventually(condition):
+    async with asyncio.timeout(PATIENCE_S):
+        while not condition():
+            await asyncio.sleep(0.02)
+
+
+async def whole_feed(ledger, after=None, limit=1000):
+    records = []
+    while (page := await retried(ledger.feed, after, limit)).records:
+        records += page.records
+        after = page.cursor
+    return records
+
+
+async def end_of_feed(ledger):
+    return (await retried(ledger.feed, None, 1000)).cursor
+
+
+async def assert_away_in_time(*calls):
+    """Assert that each call fails within two seconds, plus however late this machine runs a timer."""
+    started_s = time.monotonic()
+    yardstick = asyncio.create_task(asyncio.sleep(2))
+    tasks = [asyncio.ensure_future(call) for call in calls]
+    await asyncio.wait(
+        [yardstick, asyncio.gather(*tasks, return_exceptions=True)], return_when="FIRST_COMPLETED"
+    )
+    yardstick.cancel()
+    for task in tasks:
+        assert task.done(), f"no answer after {time.monotonic() - started_s:.1f} s"
+        with pytest.raises(LedgerAway):
+            task.result()

@@ -1,0 +1,50 @@
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.redis_servers import RedisCluster, RedisServer, SentinelSet
+from verifier.ledger import LedgerSettings, open_ledger
+
+
+@pytest.fixture
+async def opened(clock, tmp_path):
+    """Gives `await opened(url, **settings)`: a ledger as one more worker would open it."""
+    ledgers = []
+
+    async def open_one(url=None, **settings):
+        settings = LedgerSettings(**{"data_dir": tmp_path / "data", "redis_url": url, **settings})
+        ledgers.append(await open_ledger(settings, clock))
+        return ledgers[-1]
+
+    yield open_one
+    for ledger in ledgers:
+        await ledger.close()
+
+
+@pytest.fixture
+def started():
+    """Gives `started(server)`, which runs the server until the test ends."""
+    with ExitStack() as stack:
+        yield stack.enter_context
+
+
+@pytest.fixture
+def redis(started):
+    return started(RedisServer())
+
+
+@pytest.fixture(scope="module", params=["sqlite", "redis", "sentinel", "cluster"])
+def set_up(request):
+    """Gives the settings of each kind of ledger in turn, and its masters."""
+    match request.param:
+        case "sqlite":
+            yield {}, []
+        case "redis":
+            with RedisServer() as server:
+                yield {"redis_url": server.url}, [server]
+        case "sentinel":
+            with SentinelSet(sentinels=1, down_after_ms=60_000) as group:
+                yield {"redis_url": group.url, "redis_wait_replicas": 1}, [group.master]
+        case "cluster":
+            with RedisCluster() as cluster:
+                yield {"redis_url": cluster.url}, cluster.servers

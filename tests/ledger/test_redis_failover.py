@@ -1,0 +1,154 @@
+"""A master and a replica behind one name, as hosted Redis has them, and failovers made by hand."""
+
+import asyncio
+
+import pytest
+
+from tests.ledger.claims import (
+    accept,
+    assert_away_in_time,
+    entry_of,
+    new_claim,
+    retried,
+    rival_of,
+    whole_feed,
+)
+from tests.ledger.losses import assert_intact, assert_loss_is_noticed
+from tests.support.proxy import Proxy
+from tests.support.redis_servers import DURABLE, RedisServer
+
+
+class Pair:
+    def __init__(self, started, **options):
+        self.master = started(RedisServer(proxied=True, **options))
+        self.replica = started(RedisServer(**options))
+        self.replica.follow(self.master)
+        self.name = started(Proxy(self.master.port))
+        self.url = f"redis://127.0.0.1:{self.name.port}"
+
+    def stall_replication(self):
+        self.master.proxy.go_silent()
+
+    def fail_over(self):
+        self.master.kill()
+        self.replica.command("REPLICAOF", "NO", "ONE")
+        self.name.target_port = self.replica.port
+
+
+async def test_with_the_wait_a_failover_voids_nothing(started, opened, clock):
+    pair = Pair(started)
+    ledger = await opened(pair.url, redis_wait_replicas=1)
+    async with assert_intact(ledger, clock):
+        pair.fail_over()
+        await assert_away_in_time(ledger.check())
+        started(RedisServer()).follow(pair.replica)
+
+
+async def test_without_the_wait_a_failover_voids_even_if_both_are_durable(started, opened, clock):
+    pair = Pair(started, **DURABLE)
+    earlier = await opened(pair.url)
+    while not pair.replica.follows(pair.master):
+        await asyncio.sleep(0.02)
+    pair.stall_replication()
+    lost = await accept(earlier, clock)
+    await earlier.close()
+    pair.fail_over()
+    ledger = await opened(pair.url)
+    assert await retried(ledger.claim, rival_of(lost)) is None
+    await accept(ledger, clock)
+
+
+async def test_one_worker_that_does_not_wait_spoils_the_failover_for_all(started, opened, clock):
+    pair = Pair(started)
+    ledger = await opened(pair.url, redis_wait_replicas=1)
+    await (await opened(pair.url)).close()
+    async with assert_loss_is_noticed(ledger, clock):
+        pair.fail_over()
+        started(RedisServer()).follow(pair.replica)
+
+
+async def test_what_no_replica_holds_is_shown_to_nobody(started, opened, clock):
+    pair = Pair(started)
+    ledger, *others = [await opened(pair.url, redis_wait_replicas=1) for _ in range(4)]
+    await accept(ledger, clock)
+    claim = new_claim(clock)
+    pair.stall_replication()
+    await assert_away_in_time(ledger.claim(claim))
+    assert pair.master.command("EXISTS", f"verifier:{{all}}:t:{claim.ticket_id}")
+    await assert_away_in_time(
+        others[0].claim(claim), others[1].find(claim.ticket_id), others[2].feed(None, 9)
+    )
+
+    pair.fail_over()
+    started(RedisServer()).follow(pair.replica)
+    rival = rival_of(claim)
+    assert await retried(ledger.claim, rival) == entry_of(rival)
+    assert claim.record not in await whole_feed(ledger)
+
+
+async def test_a_master_that_lost_its_replica_writes_no_claim(started, opened, clock):
+    pair = Pair(started)
+    ledger = await opened(pair.url, redis_wait_replicas=1)
+    pair.replica.command("REPLICAOF", "NO", "ONE")
+    await assert_away_in_time(ledger.check())
+    claim = new_claim(clock)
+    await assert_away_in_time(ledger.claim(claim))
+    assert not pair.master.command("EXISTS", f"verifier:{{all}}:t:{claim.ticket_id}")
+
+
+@pytest.mark.parametrize("restarted", ["master", "replica"])
+async def test_a_start_from_an_old_snapshot_is_not_taken_for_a_failover(restarted, started, opened, clock):
+    pair = Pair(started)
+    server = getattr(pair, restarted)
+    earlier = await opened(pair.url, redis_wait_replicas=1)
+    await accept(earlier, clock)
+    server.command("SAVE")
+    lost = await accept(earlier, clock)
+    await earlier.close()
+    pair.master.kill()
+    pair.replica.kill()
+    server.start()
+    started(RedisServer()).follow(server)
+    ledger = await opened(server.url, redis_wait_replicas=1)
+    assert await retried(ledger.claim, rival_of(lost)) is None
+
+
+async def test_a_replica_that_followed_an_emptier_master_is_not_trusted(started, opened, clock):
+    pair = Pair(started)
+    earlier = await opened(pair.url, redis_wait_replicas=1)
+    pair.master.command("SAVE")
+    lost = await accept(earlier, clock)
+    await earlier.close()
+    pair.master.restart()
+    pair.replica.follow(pair.master)
+    pair.fail_over()
+    started(RedisServer()).follow(pair.replica)
+    ledger = await opened(pair.url, redis_wait_replicas=1)
+    assert await retried(ledger.claim, rival_of(lost)) is None
+
+
+async def test_waiting_for_some_replicas_warns_and_a_laggards_promotion_is_noticed(
+    started, opened, clock, caplog
+):
+    pair = Pair(started)
+    quick = started(RedisServer())
+    quick.command("REPLICAOF", "127.0.0.1", pair.master.port)
+    while not quick.follows(pair.master):
+        await asyncio.sleep(0.02)
+    ledger = await opened(pair.url, redis_wait_replicas=1)
+    assert "Set --redis-wait 2" in caplog.text
+    pair.master.command("WAIT", 2, 0)
+    pair.stall_replication()
+    lost = await accept(ledger, clock)
+    pair.fail_over()
+    quick.follow(pair.replica)
+    assert await retried(ledger.claim, rival_of(lost)) is None
+
+
+async def test_a_name_is_looked_up_again_when_its_master_becomes_a_replica(started, opened, clock):
+    pair = Pair(started)
+    ledger = await opened(pair.url, redis_wait_replicas=1)
+    async with assert_intact(ledger, clock):
+        pair.replica.command("REPLICAOF", "NO", "ONE")
+        pair.master.follow(pair.replica)
+        pair.name.target_port = pair.replica.port
