@@ -11,7 +11,7 @@ from verifier.ledger import LedgerSettings
 from verifier.server import running
 from verifier.settings import Settings
 
-KEY = "a key that only the tests know, long enough"
+KEY = "a-ticket-key-that-only-the-tests-know"
 TOKEN = "a-token-that-only-the-tests-know"
 AUDIENCE = "play.example"
 

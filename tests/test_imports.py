@@ -1,0 +1,78 @@
+"""Imports run one way, and the verifier does not know which games it serves."""
+
+import ast
+import re
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for package in ("rules", "verifier", "leaderboard")
+    for path in (ROOT / package).rglob("*.py")
+}
+
+
+def imports_of(module):
+    found = set()
+    for node in ast.walk(ast.parse(SOURCES[module].read_text())):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{module} has a relative import"
+            names = {f"{node.module}.{alias.name}" for alias in node.names}
+            found |= {name if name in SOURCES else node.module for name in names}
+    return found
+
+
+def within(name, *packages):
+    return any(name == package or name.startswith(f"{package}.") for package in packages)
+
+
+def reached_from(package, but=()):
+    modules = [module for module in SOURCES if within(module, package) and not within(module, *but)]
+    assert modules
+    return {name for module in modules for name in imports_of(module) if not within(name, package)}
+
+
+def test_the_rules_import_nothing_of_ours_and_no_clock_chance_or_io():
+    barred = (
+        "verifier",
+        "leaderboard",
+        "time",
+        "datetime",
+        "random",
+        "secrets",
+        "os",
+        "io",
+        "pathlib",
+        "socket",
+    )
+    assert [name for name in reached_from("rules", but=["rules.testing"]) if within(name, *barred)] == []
+
+
+def test_the_leaderboard_reaches_the_verifier_through_its_client_alone():
+    assert {name for name in reached_from("leaderboard") if within(name, "verifier")} == {"verifier.client"}
+
+
+def test_the_verifier_knows_no_host():
+    assert [name for name in reached_from("verifier") if within(name, "leaderboard")] == []
+
+
+def test_the_decision_needs_no_network_no_ledger_and_no_clock():
+    needed, waiting = set(), ["verifier.verify"]
+    while waiting:
+        needed.add(module := waiting.pop())
+        waiting += imports_of(module) - needed if module in SOURCES else ()
+    assert [name for name in needed if within(name, "aiohttp", "asyncio", "time", "verifier.ledger")] == []
+
+
+def test_no_import_goes_round_in_a_circle():
+    graph = {module: imports_of(module) & SOURCES.keys() for module in SOURCES}
+    assert set(TopologicalSorter(graph).static_order()) == set(SOURCES)
+
+
+def test_only_the_demo_names_a_game():
+    files = [path for path in (ROOT / "verifier").rglob("*") if path.suffix in (".py", ".lua")]
+    naming = {path.parent for path in files if re.search("noku|beads", path.read_text(), re.IGNORECASE)}
+    assert naming == {ROOT / "verifier" / "cli" / "demo"}

@@ -1,0 +1,98 @@
+"""What must hold for any bytes, and the inputs that `benchmarks/fuzz.py` starts from. Findings go here."""
+
+import contextlib
+import json
+from pathlib import Path
+
+import base58
+import msgspec
+
+from rules import BadSetup, load_catalog
+from rules.noku.room import make_room, read_room
+from tests.support.games import WIPE_OUT
+from tests.support.service import AUDIENCE, KEY
+from tests.support.vectors import vectors
+from verifier.audit import Auditor, BadRecord
+from verifier.games import RulesetFailed, dry_run
+from verifier.parsing import parse, parse_object, with_setup
+from verifier.problems import Problem
+from verifier.schema import ReplayRequest, Submission
+from verifier.signatures import signed_by
+from verifier.spellings import from_base58
+from verifier.tickets import Ticket, Tickets, read_unchecked
+
+CATALOG = load_catalog()
+SIGNED = vectors("signatures")[0]
+RECORDS = Path(__file__).with_name("records-format-1.jsonl").read_bytes().splitlines()
+TICKETS = Tickets([KEY], AUDIENCE)
+TICKET = TICKETS.write(Ticket("ab" * 16, "beads/1", SIGNED["wallet"], None, {"a": 1, "b": "c"}, 1, 2))
+
+
+def tickets(data):
+    text = data.decode(errors="replace")
+    assert (TICKETS.read(text) is not None) == (text == TICKET)
+    read_unchecked(text)
+
+
+def signatures(data):
+    values = [data.decode(errors="replace"), list(data)]
+    with contextlib.suppress(ValueError, RecursionError):
+        values.append(json.loads(data))
+    for value in values:
+        assert not signed_by(SIGNED["wallet"], SIGNED["message"] + " ", value)
+    assert from_base58(data) is None or from_base58(data) == base58.b58decode(data)
+
+
+def rooms(data):
+    with contextlib.suppress(BadSetup):
+        room = read_room(data.decode(errors="replace"))
+        assert read_room(room.code) == room == make_room(room.level, room.seed, room.title)
+
+
+def logs(data):
+    try:
+        msgspec.json.encode(dry_run(CATALOG, with_setup(parse_object(data), ReplayRequest)))
+    except Problem as problem:
+        assert not isinstance(problem, RulesetFailed)
+        assert problem.detail.encode()
+
+
+def submissions(data):
+    try:
+        submission = parse(data, Submission)
+    except Problem as problem:
+        assert problem.detail.encode()
+    else:
+        assert parse(b"\xef\xbb\xbf" + msgspec.json.encode(submission), Submission).moves == submission.moves
+
+
+def records(data):
+    with contextlib.closing(Auditor(CATALOG, None)) as auditor, contextlib.suppress(BadRecord):
+        assert auditor.check(data, 1).score in [json.loads(record)["score"] for record in RECORDS]
+
+
+def encoded(*values):
+    return [json.dumps(value).encode() for value in values]
+
+
+TARGETS = {
+    "tickets": (tickets, [TICKET.encode()]),
+    "signatures": (
+        signatures,
+        [json.dumps(line["signature"]).strip('"').encode() for line in vectors("signatures")],
+    ),
+    "rooms": (rooms, [line["typed"].encode() for line in vectors("rooms")]),
+    "logs": (
+        logs,
+        encoded(
+            {"game": "beads/1", "moves": WIPE_OUT, "frames": True},
+            {"game": "noku/1", "level": "hard", "seed": 7.0, "moves": [[0, 18], [5, 10**20]]},
+            {"game": "noku/1", "room": vectors("rooms")[0]["typed"], "moves": []},
+        ),
+    ),
+    "submissions": (
+        submissions,
+        encoded({"ticket": "t", "moves": [[1, 2.0]], "score": 1, "signature": {"0": 1}}),
+    ),
+    "records": (records, RECORDS),
+}

@@ -1,0 +1,60 @@
+import pytest
+
+from tests.support.service import AUDIENCE
+from tests.verifier.rounds import AMBER, STRANGER, assert_problem, without
+
+
+def message(card):
+    return (
+        f"Set player card on {AUDIENCE} at {card['signed_at']}. No transaction, no fee. "
+        f"Tag: {card['tag']} Colour: {card['colour']} Motto: {card['motto'] or ''}"
+    )
+
+
+def signed_card(signed_at, signer=AMBER, **fields):
+    card = {
+        "wallet": AMBER.address,
+        "tag": "blue_7",
+        "colour": "#3366FF",
+        "motto": "Go",
+        "signed_at": signed_at,
+    } | fields
+    return card | {"signature": signer.sign(message(card))}
+
+
+@pytest.mark.parametrize("motto", ["", None, "🎲" * 60, " <b>{score}</b>: 100% "])
+async def test_a_signed_card_is_accepted_as_it_was_signed(api, clock, motto):
+    card = signed_card(clock(), motto=motto)
+    due = {"verdict": "accept", "score": None, **without(card, "signature"), "motto": motto or ""}
+    assert await api.post("/v1/cards", card) == due
+
+
+async def test_a_card_is_its_wallets_alone(api):
+    card = signed_card(0, STRANGER)
+    reject = await api.post("/v1/cards", card)
+    assert (reject["verdict"], reject["reason"], reject["expected_message"]) == (
+        "reject",
+        "bad_signature",
+        message(card),
+    )
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+async def test_a_card_is_fresh_for_ten_minutes(api, clock, sign):
+    assert (await api.post("/v1/cards", signed_card(clock() + sign * 600_000)))["verdict"] == "accept"
+    assert (await api.post("/v1/cards", signed_card(clock() + sign * 600_001)))["reason"] == "card_stale"
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        *(("tag", tag) for tag in ["a", "a" * 17, "a b", "ab\n", "äb"]),
+        *(("colour", colour) for colour in ["blue", "#36f", "#3366ff\n"]),
+        *(("motto", motto) for motto in ["x" * 61, "a\nb", "a\u202eb", "a\u2028b"]),
+        ("wallet", "nobody"),
+    ],
+)
+async def test_a_malformed_field_is_named(api, clock, field, value):
+    assert_problem(
+        await api.send("POST", "/v1/cards", signed_card(clock(), **{field: value})), 400, f"`{field}`"
+    )
