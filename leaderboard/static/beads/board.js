@@ -114,3 +114,11 @@ export class Board {
       .join(", ");
   }
 }
+
+/** A picture of a position. */
+export function stillBoard(letters) {
+  const board = new Board();
+  board.draw(letters);
+  board.element.setAttribute("aria-hidden", "true");
+  return board.element;
+}

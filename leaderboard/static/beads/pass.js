@@ -2,6 +2,7 @@
 
 import { onSignerChange } from "../shell/account.js";
 import { postJson } from "../shell/api.js";
+import { h, show } from "../shell/dom.js";
 import { requireSigner } from "../shell/sign-in.js";
 import { Stored } from "../shell/storage.js";
 
@@ -10,18 +11,37 @@ const stored = new Stored("beads-pass", 1, null);
 
 export const passKey = () => stored.get()?.key ?? null;
 
+export const passWallet = () => stored.get()?.wallet ?? null;
+
 export const forgetPass = () => stored.set(null);
 
 /** Gives the pass of the current signer, asking for what is missing, or null where the player backs out. */
-export async function requirePass() {
+async function requirePass() {
   const signer = await requireSigner();
   if (!signer) return null;
-  if (stored.get()?.wallet !== signer.address) {
+  if (passWallet() !== signer.address) {
     const { challenge, message } = await postJson("/api/beads/challenges", { wallet: signer.address });
     stored.set(await postJson("/api/beads/passes", { challenge, signature: await signer.sign(message) }));
   }
   return stored.get();
 }
 
+/** A button that gets a pass and then calls `act(pass)`. What goes wrong is written in `failure`. */
+export function passButton({ kind = "", act, failure }, ...label) {
+  async function onclick() {
+    button.disabled = true;
+    show(failure);
+    try {
+      const pass = await requirePass();
+      if (pass) await act(pass);
+    } catch (error) {
+      show(failure, error.message);
+    }
+    button.disabled = false;
+  }
+  const button = h("button", { class: `button ${kind}`, onclick }, label);
+  return button;
+}
+
 // Whoever uses this browser after a disconnect must not sit down in the last player's name.
-onSignerChange((signer) => signer?.address === stored.get()?.wallet || forgetPass());
+onSignerChange((signer) => signer?.address === passWallet() || forgetPass());

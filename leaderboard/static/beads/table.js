@@ -9,7 +9,7 @@ const CLOSED =
   `Closed: this bead has landed there ${BEADS.maxLandings} times. Moving another bead opens the point again.`;
 
 export class Table {
-  #game = new BeadsMatch();
+  game = new BeadsMatch();
   #side;
   #onMove;
   #mayMove = false;
@@ -32,12 +32,12 @@ export class Table {
 
   /** `idleText` is shown while there is no move to build. */
   update(moves, { over, idleText }) {
-    const known = this.#game.moves.length;
-    const before = this.#game.board;
+    const known = this.game.moves.length;
+    const before = this.game.board;
     const isNews = moves.length === known + 1 && !this.#sent;
     if (moves.length !== known || over) this.#letGo();
-    if (moves.length !== known) this.#game = new BeadsMatch(moves);
-    this.#mayMove = !over && this.#game.turn === this.#side;
+    if (moves.length !== known) this.game = new BeadsMatch(moves);
+    this.#mayMove = !over && this.game.turn === this.#side;
     this.#idleText = idleText;
     this.#draw();
     if (isNews) this.board.animate(moves.at(-1).slice(1), before);
@@ -58,7 +58,7 @@ export class Table {
   }
 
   get #hops() {
-    return this.#path.length && !this.#sent ? this.#game.hops(this.#path) : [];
+    return this.#path.length && !this.#sent ? this.game.hops(this.#path) : [];
   }
 
   #pick(point) {
@@ -71,13 +71,13 @@ export class Table {
   }
 
   #hold(point) {
-    const own = beadOf(this.#game.board[point])?.side === this.#side;
+    const own = beadOf(this.game.board[point])?.side === this.#side;
     this.#path = own && point !== this.#path[0] ? [point] : [];
     this.#draw(this.#path.length && !this.#hops.length ? "That bead has nowhere to go." : null);
   }
 
   #hop(to) {
-    const before = this.#game.preview(this.#path);
+    const before = this.game.preview(this.#path);
     this.#path.push(to);
     const lastHop = this.#path.slice(-2);
     if (this.#hops.length) this.#draw();
@@ -98,7 +98,7 @@ export class Table {
   }
 
   #draw(complaint = null) {
-    const [game, path] = [this.#game, this.#path];
+    const [game, path] = [this.game, this.#path];
     const building = this.#mayMove && !this.#sent;
     const canMove = (point) => game.hops([point]).some(({ closed }) => !closed);
     this.board.draw(path.length ? game.preview(path) : game.board, {

@@ -38,3 +38,6 @@ export function decidedBy(outcome, game) {
     no_capture: "Time ran out and nobody had captured, so Slate wins.",
   }[outcome.ending];
 }
+
+export const verifiedNote = (witnessed) =>
+  witnessed ? "Verified, with this site as the witness." : "Verified, with both players' signatures.";

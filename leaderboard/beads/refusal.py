@@ -1,0 +1,10 @@
+"""Why the host will not do what a socket's message asks."""
+
+
+class Refused(Exception):
+    """`reason` is a code for programs, and `detail` a sentence that a page can show."""
+
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(detail)
+        self.reason = reason
+        self.detail = detail

@@ -1,0 +1,124 @@
+"""The two WebSockets: one to wait for a match, and one to play or watch it."""
+
+from collections.abc import AsyncIterator
+
+from aiohttp import web
+
+from leaderboard.beads import invitations, passes
+from leaderboard.beads.keys import HALL, LOBBY, MESSAGE_LIMITER
+from leaderboard.beads.line import Line, decode, new_socket, open_line
+from leaderboard.beads.lobby import Waiter
+from leaderboard.beads.match import Match
+from leaderboard.beads.messages import Found, FromPage, Move, Ping, Pong, Refusal, Sign, Welcome
+from leaderboard.beads.refusal import Refused
+from leaderboard.beads.table import Table
+from leaderboard.keys import CLOCK, DATABASE
+from leaderboard.throttle import throttle
+
+MESSAGES_PER_MINUTE = 240
+MAX_WATCHERS = 500
+MATCH_ALLOWANCE_MS = 3_600_000
+"""A pass must have this long left for a new match, so that it does not run out at the table."""
+
+routes = web.RouteTableDef()
+
+
+@routes.get("/api/beads/lobby")
+@routes.get("/api/beads/lobby/{invitation_id}")
+async def lobby_socket(request: web.Request) -> web.StreamResponse:
+    async with open_line(request, socket := new_socket()) as line:
+        await _greet(request, line, pass_left_ms=MATCH_ALLOWANCE_MS)
+        throttle(request, "visits to the lobby")
+        if waiter := await _waiter(request, line):
+            line.send(Welcome(wallet=line.wallet))
+            with request.app[LOBBY].waiting(waiter):
+                async for _ in _messages(request, line):
+                    line.send(Refusal(reason="bad_message", detail="The lobby takes only pings."))
+    return socket
+
+
+@routes.get("/api/beads/matches/{match_id}")
+async def match_socket(request: web.Request) -> web.StreamResponse:
+    async with open_line(request, socket := new_socket()) as line:
+        await _greet(request, line)
+        if table := await _table(request, line):
+            line.send(Welcome(wallet=line.wallet))
+            table.join(line)
+            try:
+                async for message in _messages(request, line, table):
+                    with line.refusing():
+                        await _act(request, table, line, message)
+            finally:
+                table.leave(line)
+    return socket
+
+
+async def _greet(request: web.Request, line: Line, pass_left_ms: int = 0) -> None:
+    if key := (await line.hello()).pass_key:
+        line.wallet = await request.app[DATABASE].read(
+            passes.holder, key, request.app[CLOCK]() + pass_left_ms
+        )
+    _count_message(request, line)
+
+
+async def _waiter(request: web.Request, line: Line) -> Waiter | None:
+    """Who waits for what, or None after telling the page why there is nothing to wait for."""
+    if line.wallet is None:
+        line.send(Refusal(reason="no_pass", detail="Sign to take a seat.", final=True))
+    elif (invitation_id := request.match_info.get("invitation_id")) is None:
+        return Waiter(line, line.wallet)
+    elif not (
+        found := await request.app[DATABASE].read(invitations.find, invitation_id, request.app[CLOCK]())
+    ):
+        line.send(Refusal(reason="not_found", detail=invitations.NOT_FOUND, final=True))
+    elif found.inviter is None:
+        line.send(Found(match_id=invitation_id, final=True))
+    else:
+        return Waiter(line, line.wallet, invitation_id, found.inviter.wallet)
+    return None
+
+
+async def _table(request: web.Request, line: Line) -> Table | None:
+    table = await request.app[HALL].find(request.match_info["match_id"])
+    if table is None:
+        line.send(Refusal(reason="not_found", detail="No match has this link.", final=True))
+    elif line.wallet not in table.match.wallets:
+        # Players are spared this, so that a busy address cannot keep one of them from coming back.
+        throttle(request, "matches watched")
+        if len(table.watchers) >= MAX_WATCHERS:
+            raise Refused("full", f"{MAX_WATCHERS} people are watching already. Waiting for a place…")
+    return table
+
+
+async def _messages(request: web.Request, line: Line, table: Table | None = None) -> AsyncIterator[FromPage]:
+    """Every message that can be read, but for pings, which are answered here."""
+    while (data := await line.receive()) is not None:
+        _count_message(request, line)
+        with line.refusing():
+            message = decode(data)
+            if isinstance(message, Ping):
+                line.send(Pong(clock_ms=table.clock_ms() if table else None))
+            else:
+                yield message
+
+
+def _count_message(request: web.Request, line: Line) -> None:
+    if request.app[MESSAGE_LIMITER].wait_ms(line.wallet or line.name):
+        raise Refused("flooding", f"That is more than {MESSAGES_PER_MINUTE} messages a minute. Slow down.")
+
+
+async def _act(request: web.Request, table: Table, line: Line, message: FromPage) -> None:
+    wallet = line.wallet
+    if wallet is None or wallet not in table.match.wallets:
+        raise Refused("not_seated", "Only the two players can do that.")
+
+    def step(match: Match) -> Match:
+        match message:
+            case Move(index, path):
+                return match.after_move(wallet, index, path, request.app[CLOCK]())
+            case Sign(signature):
+                return match.signed(wallet, signature)
+        raise Refused("bad_message", "A hello comes only once.")
+
+    if not await table.change(step):
+        table.tell(line)

@@ -1,0 +1,95 @@
+// Draws a live match: the board between the two players, the clock, the warnings and at last the result.
+
+import { BEADS } from "/rules/index.js";
+import { h, show } from "../shell/dom.js";
+import { icon } from "../shell/icons.js";
+import { shareLink } from "../shell/share.js";
+import { Ending } from "./ending.js";
+import { MatchClock, SeatBar, slowPlayWarning } from "./scoreboard.js";
+import { NAME, RIVAL, SIDES } from "./sides.js";
+import { Table } from "./table.js";
+
+const LAST_SECONDS_MS = 10_000;
+const TITLE = document.title;
+
+export class Arena {
+  #side;
+  #table;
+  #seats;
+  #ending;
+  #clock = new MatchClock();
+  #watchers = h("span");
+  #warning = h("p", { class: "notice warning", role: "alert" });
+  #state;
+  /** The host's last word on the clock, and when it came. */
+  #reading;
+
+  /** `side` is null for a watcher. `move(index, path)` and `sign(signature)` go to the host. */
+  constructor({ side, players, move, sign, signal }) {
+    this.#side = side;
+    this.#table = new Table(side, (path) => move(this.#state.moves.length, path));
+    this.#seats = Object.fromEntries(SIDES.map((each, seat) => [each, new SeatBar(each, players[seat])]));
+    this.#ending = new Ending(side, sign);
+    const near = side ?? "player";
+    const share = () => shareLink(location.href, "Watch this match of Beads");
+    this.element = h(
+      "div",
+      { class: "match" },
+      h(
+        "div",
+        { class: "match-top" },
+        h("a", { class: "icon-button", href: side ? "#/" : "#/watch", "aria-label": "Back" }, icon("back")),
+        this.#clock.element,
+        h("button", { class: "watchers", title: "Share a link for watchers", onclick: share }, icon("eye"), this.#watchers),
+      ),
+      h(
+        "div",
+        { class: "match-table" },
+        this.#seats[RIVAL[near]].element,
+        this.#table.board.element,
+        this.#seats[near].element,
+      ),
+      h("div", { class: "match-talk" }, this.#warning, this.#table.prompt),
+      this.#ending.element,
+    );
+    signal.addEventListener("abort", () => (document.title = TITLE));
+  }
+
+  update(state) {
+    const over = state.status !== "playing";
+    const turn = SIDES[state.moves.length % SIDES.length];
+    this.#state = state;
+    this.#table.update(state.moves, { over, idleText: over ? "" : `${NAME[turn]} is thinking…` });
+    this.element.classList.toggle("over", over);
+    document.title = !over && turn === this.#side ? `Your move · ${TITLE}` : TITLE;
+    show(this.#watchers, state.watchers, h("span", { class: "spoken" }, " watching"));
+    this.setClock(state.clock_ms);
+    if (over) this.#ending.update(state, this.#table.game);
+  }
+
+  setClock(clockMs) {
+    this.#reading = { clockMs, at: performance.now() };
+    this.tick();
+  }
+
+  tick() {
+    const game = this.#table.game;
+    const over = this.#state.status !== "playing";
+    const running = this.#reading.clockMs + (over ? 0 : performance.now() - this.#reading.at);
+    const clockMs = Math.min(running, BEADS.clockMs, game.lastMoveMs + BEADS.forfeitMs);
+    this.#clock.draw(clockMs);
+    SIDES.forEach((side, seat) => this.#seats[side].draw(game, clockMs, { over, away: !this.#state.present[seat] }));
+    this.element.classList.toggle("last-seconds", !over && BEADS.clockMs - clockMs <= LAST_SECONDS_MS);
+    const warning = over ? "" : slowPlayWarning(game, clockMs, game.turn === this.#side);
+    if (warning !== this.#warning.textContent) show(this.#warning, warning || null);
+  }
+
+  refused(reason, detail) {
+    if (this.#state.status === "playing") this.#table.takeBack(detail);
+    else if (reason !== "match_over") this.#ending.signatureRefused();
+  }
+
+  resendSignature() {
+    this.#ending.resendSignature();
+  }
+}

@@ -1,0 +1,118 @@
+// The end screen of a live match: the result, its signing, and the verifier's word on it.
+
+import { scoreMessage } from "/rules/index.js";
+import { currentSigner } from "../shell/account.js";
+import { getJson } from "../shell/api.js";
+import { h, show } from "../shell/dom.js";
+import { shortAddress } from "../shell/player.js";
+import { chooseSigner } from "../shell/sign-in.js";
+import { SIDES, scoreOf } from "./sides.js";
+import { headline, sums } from "./sums.js";
+import { verifiedNote } from "./wording.js";
+
+export class Ending {
+  element = h("section", { class: "stack ending", "aria-label": "Result", tabindex: -1, hidden: true });
+  #side;
+  #seat;
+  #send;
+  #state;
+  #game;
+  #seats = null;
+  #failure = null;
+  /** `{ticket, signature}`, kept until the host shows that it has arrived. */
+  #given = null;
+
+  constructor(side, send) {
+    this.#side = side;
+    this.#seat = SIDES.indexOf(side);
+    this.#send = send;
+  }
+
+  update(state, game) {
+    const justEnded = !this.#state;
+    [this.#state, this.#game] = [state, game];
+    this.#draw();
+    if (justEnded) {
+      this.element.hidden = false;
+      this.element.focus({ preventScroll: true });
+    }
+    if (state.status === "verified") this.#loadRatings();
+    // A guest key has no window of its own to ask in, and its owner has nothing to gain by not signing.
+    else if (this.#awaitsSignature && this.#ownSigner?.guest && !this.#failure) this.#sign();
+  }
+
+  resendSignature() {
+    if (this.#given) this.#send(this.#given.signature);
+  }
+
+  signatureRefused() {
+    this.#given = null;
+    this.#failure = "The signature was not taken. Try again.";
+    this.#draw();
+  }
+
+  get #awaitsSignature() {
+    const { status, signed, ticket } = this.#state;
+    return this.#side !== null && status === "signing" && !signed[this.#seat] && this.#given?.ticket !== ticket.id;
+  }
+
+  get #ownSigner() {
+    return currentSigner()?.address === this.#state.players[this.#seat]?.wallet ? currentSigner() : null;
+  }
+
+  async #sign() {
+    const { ticket, moves, outcome, players } = this.#state;
+    const round = { template: ticket.message_template, ticket: ticket.text, moves, score: scoreOf(outcome, this.#side) };
+    try {
+      if (!this.#ownSigner) await chooseSigner();
+      if (!this.#ownSigner) throw new Error(`Connect ${shortAddress(players[this.#seat].wallet)}, which played.`);
+      this.#given = { ticket: ticket.id, signature: await this.#ownSigner.sign(scoreMessage(round)) };
+      this.#failure = null;
+      this.resendSignature();
+    } catch (error) {
+      this.#failure = error.message;
+    }
+    this.#draw();
+  }
+
+  async #loadRatings() {
+    const result = await getJson(`/api/beads/results/${this.#state.ticket.id}`).catch(() => null);
+    this.#seats = result?.seats ?? null;
+    this.#draw();
+  }
+
+  #draw() {
+    const { outcome, players, status, ticket } = this.#state;
+    const tone = { verified: "good", unrecorded: "bad" }[status] ?? "";
+    show(
+      this.element,
+      headline(outcome, this.#game, this.#side),
+      h("div", { class: "panel" }, sums(outcome, this.#game, players, this.#seats)),
+      h("p", { class: `notice ${tone}`, role: "status" }, this.#progress()),
+      this.#awaitsSignature
+        ? [
+            h("button", { class: "button primary", onclick: () => this.#sign() }, "Sign the result"),
+            this.#failure && h("p", { class: "notice bad", role: "alert" }, this.#failure),
+          ]
+        : h(
+            "div",
+            { class: "row fill" },
+            h("a", { class: "button primary", href: "#/" }, this.#side ? "Play again" : "Play"),
+            this.#seats && h("a", { class: "button", href: `#/replay/${ticket.id}` }, "Replay"),
+          ),
+    );
+  }
+
+  #progress() {
+    const { status, signed, held_up, renewed, witnessed } = this.#state;
+    if (status === "verified") return verifiedNote(witnessed);
+    if (status === "unrecorded") return "This match was not signed in time, so it is not on the ladder.";
+    if (this.#awaitsSignature && renewed) return "The verifier was away for too long. Please sign once more.";
+    if (this.#awaitsSignature) return "Sign to put this on the ladder. It is free, and no transaction.";
+    if (held_up) return "Waiting for the verifier. The result is saved, and is posted as soon as it can be.";
+    if (renewed) return "The result is saved. It goes on the ladder within ten minutes of being signed again.";
+    if (signed.every(Boolean)) return "Both have signed. Asking the verifier…";
+    if (signed.some(Boolean)) return "One player has signed. The result counts in half a minute, with or without the other.";
+    return "Waiting for the players to sign.";
+  }
+}

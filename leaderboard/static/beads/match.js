@@ -1,0 +1,77 @@
+// A live match, for a player or a watcher. The host's state is the truth: the page only draws it.
+
+import { h, show } from "../shell/dom.js";
+import { watchMe } from "../shell/me.js";
+import { go } from "../shell/router.js";
+import { Arena } from "./arena.js";
+import { openLine } from "./line.js";
+import { forgetPass, passButton, passKey } from "./pass.js";
+import { SIDES } from "./sides.js";
+
+const TICK_MS = 200;
+
+export function matchScreen({ argument: id, signal }) {
+  const screen = h("div", null, h("p", { class: "muted centre" }, "Joining the match…"));
+  const trouble = h("p", { class: "notice floating", role: "status" });
+  const seatOffer = h("div", { class: "stack seat-offer" });
+  let wallet = null;
+  let arena = null;
+  /** A move that the host has not yet answered. It is sent again after a drop, and counts once. */
+  let unanswered = null;
+
+  function move(index, path) {
+    unanswered = { type: "move", index, path };
+    send(unanswered);
+  }
+
+  function state(next) {
+    if (!arena) {
+      const side = SIDES[next.players.findIndex((player) => player.wallet === wallet)] ?? null;
+      const sign = (signature) => send({ type: "sign", signature });
+      arena = new Arena({ side, players: next.players, move, sign, signal });
+      show(screen, seatOffer, arena.element);
+      if (!side && next.status !== "verified") offerSeatToItsOwner(next.players);
+    }
+    if (next.moves.length > unanswered?.index) unanswered = null;
+    arena.update(next);
+  }
+
+  /** A player on another device, or whose pass has gone, is a watcher until they sign. */
+  function offerSeatToItsOwner(players) {
+    const failure = h("p", { class: "notice bad", role: "alert" });
+    const button = passButton({ kind: "primary", failure, act: () => go(`match/${id}`) }, "Sign to take your seat");
+    if (!wallet) forgetPass();
+    const stop = watchMe((me) => show(seatOffer, players.some((each) => each.wallet === me?.wallet) && [button, failure]));
+    signal.addEventListener("abort", stop);
+  }
+
+  function welcome(greeting) {
+    if (arena && greeting.wallet !== wallet) return go(`match/${id}`);
+    wallet = greeting.wallet;
+    show(trouble);
+    if (unanswered) send(unanswered);
+    arena?.resendSignature();
+  }
+
+  function refusal({ reason, detail, final }) {
+    if (final) return show(screen, h("p", { class: "notice bad", role: "alert" }, detail));
+    if (reason === "flooding" || !arena) return show(trouble, detail);
+    unanswered = null;
+    arena.refused(reason, detail);
+  }
+
+  const send = openLine(`/api/beads/matches/${encodeURIComponent(id)}`, {
+    signal,
+    hello: () => ({ pass_key: passKey() }),
+    on: {
+      state,
+      welcome,
+      refusal,
+      pong: ({ clock_ms }) => arena?.setClock(clock_ms),
+      down: () => trouble.textContent || show(trouble, "Reconnecting…"),
+    },
+  });
+  const ticking = setInterval(() => arena?.tick(), TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(ticking));
+  return [screen, trouble];
+}

@@ -1,0 +1,51 @@
+// A verified match, played again by the page's own rules.
+
+import { BeadsMatch } from "/rules/index.js";
+import { h } from "../shell/dom.js";
+import { loaded } from "../shell/loaded.js";
+import { playback } from "../shell/playback.js";
+import { Board } from "./board.js";
+import { MatchClock, SeatBar } from "./scoreboard.js";
+import { SIDES } from "./sides.js";
+import { headline, sums } from "./sums.js";
+import { verifiedNote } from "./wording.js";
+
+const MOVE_MS = 1000;
+
+export const replayScreen = ({ argument, signal }) =>
+  loaded(`/api/beads/results/${argument}`, (result) => viewer(result, signal));
+
+function viewer({ seats, moves, outcome, witnessed, accepted_at }, signal) {
+  const players = seats.map(({ player }) => player);
+  const [amber, slate] = SIDES.map((side, seat) => new SeatBar(side, players[seat]));
+  const [board, clock, finished] = [new Board(), new MatchClock(), new BeadsMatch(moves)];
+  let game = new BeadsMatch();
+
+  function draw(count) {
+    const before = game.board;
+    const isNext = count === game.moves.length + 1;
+    if (isNext) game.play(moves[count - 1]);
+    else game = new BeadsMatch(moves.slice(0, count));
+    const path = game.moves.at(-1)?.slice(1);
+    const clockMs = count === moves.length ? outcome.duration_ms : game.lastMoveMs;
+    board.draw(game.board, { trail: path });
+    if (isNext) board.animate(path, before);
+    clock.draw(clockMs);
+    [amber, slate].forEach((bar) => bar.draw(game, clockMs, { over: true }));
+  }
+
+  return h(
+    "div",
+    { class: "match replay" },
+    h("div", { class: "match-top" }, clock.element),
+    h("div", { class: "match-table" }, slate.element, board.element, amber.element),
+    h("div", { class: "match-talk" }, playback({ last: moves.length, tickMs: MOVE_MS, noun: "move", draw, signal })),
+    h(
+      "section",
+      { class: "stack ending" },
+      headline(outcome, finished),
+      h("div", { class: "panel" }, sums(outcome, finished, players, seats)),
+      h("p", { class: "notice good" }, verifiedNote(witnessed), ` ${new Date(accepted_at).toLocaleDateString()}.`),
+    ),
+  );
+}

@@ -1,0 +1,58 @@
+// What stands above and below the board: each player with their live score, and the shared clock.
+
+import { BEADS } from "/rules/index.js";
+import { h, show } from "../shell/dom.js";
+import { playerCard } from "../shell/player.js";
+import { COLOUR, NAME } from "./sides.js";
+import { counted, minutes } from "./wording.js";
+
+export class SeatBar {
+  #side;
+  #note = h("span", { class: "seat-note" });
+  #score = h("strong", { class: "seat-score" });
+
+  constructor(side, player) {
+    this.#side = side;
+    const token = h("span", { class: `bead ${COLOUR[side]} worth-2`, title: `${NAME[side]}'s live score` }, this.#score);
+    this.element = h(
+      "div",
+      { class: `seat ${COLOUR[side]}`, role: "group", "aria-label": NAME[side] },
+      playerCard(player),
+      this.#note,
+      token,
+    );
+  }
+
+  draw(game, clockMs, { over = false, away = false } = {}) {
+    const { liveScore, slowPlay } = game.tally(this.#side, clockMs);
+    const thinking = !over && game.turn === this.#side;
+    this.element.classList.toggle("thinking", thinking);
+    show(this.#score, liveScore);
+    show(
+      this.#note,
+      thinking && h("span", null, minutes(Math.floor((clockMs - game.lastMoveMs) / 1000) * 1000)),
+      slowPlay > 0 && h("span", { class: "charged" }, `−${slowPlay} slow`),
+      away && !over && h("span", null, "away"),
+    );
+  }
+}
+
+export class MatchClock {
+  #left = h("strong", { role: "timer", "aria-label": "Time left" });
+  #bar = h("span", { class: "clock-bar" });
+  element = h("div", { class: "match-clock" }, this.#left, this.#bar);
+
+  draw(clockMs) {
+    show(this.#left, minutes(BEADS.clockMs - clockMs));
+    this.#bar.style.setProperty("--left", 1 - clockMs / BEADS.clockMs);
+  }
+}
+
+/** What the side to move should know about its thinking time, or "" while that is free. */
+export function slowPlayWarning(game, clockMs, isYou) {
+  const charged = game.tally(game.turn, clockMs).slowPlay - game.tally(game.turn).slowPlay;
+  if (!charged) return "";
+  const who = isYou ? "You are" : `${NAME[game.turn]} is`;
+  const next = charged === 1 ? "Another at two minutes." : "Forfeit at three minutes!";
+  return `${charged === 1 ? "One minute" : "Two minutes"} of thinking. ${who} charged ${counted(charged, "point")}. ${next}`;
+}

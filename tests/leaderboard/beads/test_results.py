@@ -1,0 +1,141 @@
+"""How a match ends, and how its result reaches the verifier."""
+
+import asyncio
+
+import pytest
+
+from leaderboard.beads.hall import TICK_S
+from leaderboard.beads.keys import HALL
+from leaderboard.beads.posting import SECOND_SIGNATURE_WAIT_MS, Poster
+from tests.support.games import WIPE_OUT
+from tests.support.vectors import vectors
+
+TICKET_LIFE_MS = 1_200_000
+
+
+def shortest_match(ending):
+    ended_so = [vector for vector in vectors("beads") if vector.get("outcome", {}).get("ending") == ending]
+    return min(ended_so, key=lambda vector: len(vector["moves"]))
+
+
+async def sealed(game):
+    while game.site.app[HALL].tables[game.id].match.seal is None:
+        await asyncio.sleep(0.02)
+
+
+async def ladder_size(site):
+    return (await site.get("/api/beads/ladder"))["total"]
+
+
+@pytest.mark.parametrize(
+    "ending", ["wipe_out", "blocked", "forfeit", "points", "beads", "last_capture", "no_capture"]
+)
+async def test_each_ending_is_named_alike_by_both_players_a_watcher_and_the_verifier(site, game, ending):
+    vector, watcher = shortest_match(ending), await game.join()
+    await game.play(vector["moves"])
+    game.set_clock(vector["outcome"]["duration_ms"])
+    await game.sign(0, 1)
+    for each in (game.amber, game.slate, watcher):
+        state = await each.until(status="verified", outcome=vector["outcome"], witnessed=False, final=True)
+    accept = await site.verifier.get(f"/v1/tickets/{state['ticket']['id']}")
+    assert accept["outcome"] == vector["outcome"]
+
+
+async def test_a_move_counts_until_the_last_millisecond_before_a_forfeit(game):
+    await game.play([[179_999, 17, 12]])
+    game.set_clock(179_999 + 180_000)
+    assert (await game.slate.refusal("move", index=1, path=[7, 17]))["reason"] == "match_over"
+    outcome = (await game.slate.until(status="signing"))["outcome"]
+    assert (outcome["ending"], outcome["score"], outcome["opponent_score"]) == ("forfeit", 22, -2)
+
+
+async def test_players_may_take_minutes_to_sign_a_match_that_was_sealed_as_it_ended(site, game):
+    await game.play(WIPE_OUT)
+    await sealed(game)
+    site.clock.advance(300_000)
+    await site.stop_verifier()  # So that the first signature cannot be witnessed before the second is in.
+    await game.sign(0, 1)
+    await site.start_verifier()
+    await game.amber.until(status="verified")
+    assert await ladder_size(site) == 2
+
+
+async def test_a_loser_who_never_signs_loses_all_the_same(site, game):
+    await game.play(WIPE_OUT)
+    await game.slate.socket.close()
+    await game.sign(0)
+    site.clock.advance(SECOND_SIGNATURE_WAIT_MS - 1)
+    await asyncio.sleep(2 * TICK_S)
+    assert await ladder_size(site) == 0
+    site.clock.advance(1)
+    await game.amber.until(status="verified", witnessed=True)
+    assert (await site.get(f"/api/beads/players/{game.wallets[1].address}"))["standing"]["losses"] == 1
+
+
+async def test_a_wrong_signature_is_refused_and_cannot_hold_up_the_result(site, game):
+    await game.play(WIPE_OUT)
+    await game.sign(0)
+    assert (await game.slate.refusal("sign", signature=game.signature(0)))["reason"] == "bad_signature"
+    site.clock.advance(SECOND_SIGNATURE_WAIT_MS)
+    await game.slate.until(status="verified", witnessed=True)
+
+
+async def test_a_match_that_nobody_signs_is_kept_but_not_rated(site, game):
+    game.set_clock(TICKET_LIFE_MS + 1)
+    await game.amber.until(status="unrecorded", final=True)
+    await site.restart()
+    assert (await game.join()).state["outcome"]["ending"] == "forfeit"
+    assert await ladder_size(site) == 0
+
+
+async def test_a_result_outlives_a_verifier_outage_and_a_restart_of_the_host(site, game):
+    await site.stop_verifier()
+    await game.play(WIPE_OUT)
+    await game.sign(0, 1)
+    await game.amber.until(held_up=True)
+    site.clock.advance(120_000)
+    await site.restart()
+    await site.start_verifier()
+    await (await game.join()).until(status="verified", witnessed=True)
+    assert await ladder_size(site) == 2
+
+
+@pytest.mark.parametrize("ledger", ["ledger", "an empty ledger"])
+async def test_an_accept_that_the_host_never_noted_counts_once(site, game, monkeypatch, ledger):
+    accepted, verdict = asyncio.Event(), Poster._verdict
+
+    async def never_returns(poster, match):
+        await verdict(poster, match)
+        await poster._feed.catch_up()
+        accepted.set()
+        await asyncio.Future()
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Poster, "_verdict", never_returns)
+        await game.play(WIPE_OUT)
+        await game.sign(0, 1)
+        await accepted.wait()
+    await site.stop()
+    await site.stop_verifier()
+    site.clock.advance(TICKET_LIFE_MS)
+    await site.start_verifier(ledger)
+    await site.start()
+    await (await game.join()).until(status="verified", renewed=False)
+    assert (await site.get(f"/api/beads/players/{game.wallets[0].address}"))["total"] == 1
+
+
+async def test_after_an_outage_that_outlasts_the_ticket_the_players_sign_a_new_one(site, game):
+    await site.stop_verifier()
+    await game.play(WIPE_OUT)
+    await game.sign(0, 1)
+    site.clock.advance(TICKET_LIFE_MS)
+    await site.start_verifier()
+    for seat in game.seats:
+        await seat.until(renewed=True, signed=[False, False])
+    waiting = await site.get(f"/api/beads/matches?wallet={game.wallets[0].address}")
+    assert [match["status"] for match in waiting["matches"]] == ["signing"]
+
+    await game.sign(0, 1)
+    site.clock.advance(WIPE_OUT[-1][0])
+    await game.amber.until(status="verified", moves=WIPE_OUT)
+    assert await ladder_size(site) == 2
