@@ -12,7 +12,7 @@ from verifier.ledger import LedgerSettings, LedgerUnfit
 from verifier.ledger.redis.url import Address, Login, read_url
 
 PASSWORD = "hunter2/@:?#%é"
-DOCUMENTED_ACL = "~verifier:* +eval +evalsha +info +ping +time +wait +select +get +mget +set +del +@stream"
+DOCUMENTED_ACL = "~verifier:* +eval +evalsha +info +time +wait +select +get +mget +set +del +@stream"
 
 
 def assert_no_password(refused, caplog):

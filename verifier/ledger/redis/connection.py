@@ -1,174 +1,120 @@
-"""One pipelined connection to one Redis process.
+"""One connection to one Redis process.
 
-It never retries and never changes its peer. A general client does both, and either can make a ticket count
-twice or a fresh one look used.
+It never retries and never changes its peer. redis-py's clients and pools do both, and either can make a
+ticket count twice or a fresh one look used, so only its bare connections are used.
 """
 
 import asyncio
 import ssl
-from collections import deque
-from itertools import count
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, TypeAlias
 
-import hiredis
+import redis.asyncio.connection as wire
+from redis.exceptions import AuthenticationError, InvalidResponse, RedisError, ResponseError
 
 from verifier.ledger.contract import LedgerAway, LedgerUnfit
-from verifier.ledger.deadline import DEADLINE_S
 from verifier.ledger.redis.url import Address, Login
 
 Command: TypeAlias = tuple[str | bytes | int, ...]
 
 
-class Refusal(Exception):
-    """An error reply. It is given as a value, in the place of its command's reply."""
-
-    @property
-    def code(self) -> str:
-        return str(self).partition(" ")[0]
+class LoginRefused(LedgerUnfit):
+    """Redis wants a password, or another one."""
 
 
-class _Exchange(NamedTuple):
-    sent_at_s: float
-    expected: int
-    serial: bytes
-    replies: list[Any]
-    done: asyncio.Future[list[Any]]
-
-
-class Connection(asyncio.Protocol):
-    _transport: asyncio.Transport
-
-    def __init__(self, address: Address) -> None:
+class Connection:
+    def __init__(self, address: Address, line: wire.AbstractConnection) -> None:
         self.address = address
-        self._loop = asyncio.get_running_loop()
-        self._reader = hiredis.Reader(replyError=Refusal)
-        self._pending: deque[_Exchange] = deque()
-        self._serials = count()
-        self._has_answered = False
+        self._line = line
+        self._turn = asyncio.Lock()
 
-    @property
-    def is_alive(self) -> bool:
-        """False once closed, or silent past the deadline: a peer that vanishes sends no goodbye."""
-        silent = self._pending and self._loop.time() - self._pending[0].sent_at_s > DEADLINE_S
-        return not silent and not self._transport.is_closing()
-
-    def send(self, *commands: Command) -> asyncio.Future[list[Any]]:
-        """Send commands in one write, and give their replies."""
-        if self._transport.is_closing():
-            raise self._closed()
-        # Replies are matched by order alone. The echo exposes a proxy that lost one and carried on.
-        serial = b"%d" % next(self._serials)
-        packed = b"".join(map(hiredis.pack_command, [*commands, ("PING", serial)]))  # type: ignore[arg-type]
-        done = self._loop.create_future()
-        self._pending.append(_Exchange(self._loop.time(), len(commands), serial, [], done))
-        self._transport.write(packed)
-        return done
-
-    def close(self) -> None:
-        self._transport.abort()
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-
-    def data_received(self, data: bytes) -> None:
-        self._has_answered = True
-        self._reader.feed(data)
+    async def is_alive(self) -> bool:
+        """Tell, with no round trip, whether the peer has hung up."""
         try:
-            while self._pending and (reply := self._reader.gets()) is not False:
-                self._deliver(reply)
-        except hiredis.ProtocolError:
-            self._fail(LedgerUnfit(f"What answers at {self.address} is not Redis. Check --redis."))
-            self.close()
+            return self._line.is_connected and (self._turn.locked() or not await self._line.can_read())
+        except RedisError:
+            return False
 
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._fail(self._closed())
+    async def send(self, *commands: Command) -> list[Any]:
+        """Send commands in one write, and give their replies, with a `ResponseError` for each one refused.
 
-    def _deliver(self, reply: object) -> None:
-        exchange = self._pending[0]
-        if len(exchange.replies) < exchange.expected:
-            exchange.replies.append(reply)
-        elif reply == exchange.serial or isinstance(reply, Refusal):
-            self._pending.popleft()
-            if not exchange.done.done():
-                exchange.done.set_result(exchange.replies)
-        else:
-            self._fail(LedgerAway(f"A reply from Redis at {self.address} went missing."))
-            self.close()
+        Cancelling this closes the connection, so a late reply is never taken for another command's.
+        """
+        async with self._turn:
+            # Left to itself the line would connect again, perhaps to a Redis that nobody has examined.
+            if not self._line.is_connected:
+                raise LedgerAway(f"The connection to Redis at {self.address} was closed.")
+            try:
+                packed = b"".join([part for each in commands for part in self._line.pack_command(*each)])
+                await self._line.send_packed_command(packed, check_health=False)
+                return [await self._reply() for _ in commands]
+            except RedisError as error:
+                raise explain(error, self.address) from None
 
-    def _fail(self, error: Exception) -> None:
-        while self._pending:
-            done = self._pending.popleft().done
-            if not done.done():
-                done.set_exception(error)
+    async def close(self) -> None:
+        await self._line.disconnect(nowait=True)
 
-    def _closed(self) -> LedgerAway:
-        hint = "" if self._has_answered else " It never answered: check that both ends agree about TLS."
-        return LedgerAway(f"The connection to Redis at {self.address} was closed.{hint}")
+    async def _reply(self) -> Any:
+        try:
+            return await self._line.read_response()
+        except ResponseError as refusal:
+            return refusal
 
 
 async def connect(
-    address: Address, tls: ssl.SSLContext | None, login: Login | None, database: int = 0
+    address: Address, tls: dict[str, str] | None, login: Login | None, database: int = 0
 ) -> Connection:
-    connection = await _dial(address, tls)
+    # No timeouts: every caller is under the ledger's deadline.
+    options: dict[str, Any] = {"socket_timeout": None, "socket_connect_timeout": None, "db": database}
+    options |= {"protocol": 2, "driver_info": None}
+    if login:
+        options |= {"username": login.username, "password": login.password}
+    line: wire.AbstractConnection
+    if address.port is None:
+        line = wire.UnixDomainSocketConnection(path=address.host, **options)
+    elif tls is None:
+        line = wire.Connection(host=address.host, port=address.port, **options)
+    else:
+        options |= tls
+        line = wire.SSLConnection(host=address.host, port=address.port, **options)
     try:
-        if login:
-            await log_in(connection, login)
-        if database:
-            await _select(connection, database)
-    except BaseException:
-        connection.close()
-        raise
-    return connection
+        await line.connect()  # type: ignore[no-untyped-call]
+    except ResponseError as refusal:
+        # Never quoted: some servers repeat the command in their refusal, password and all.
+        if refusal.status_code not in ("ERR", "NOPERM"):
+            raise LedgerAway(f"Redis at {address} refused with {refusal.status_code}.") from None
+        if database and "auth" not in str(refusal).lower():
+            raise LedgerUnfit(f"Redis at {address} gives no database {database}. Correct --redis.") from None
+        raise _login_refused(address) from None
+    except RedisError as error:
+        raise explain(error, address) from None
+    return Connection(address, line)
 
 
-async def log_in(connection: Connection, login: Login) -> None:
-    (reply,) = await connection.send(("AUTH", login.username or "default", login.password))
-    if not isinstance(reply, Refusal):
-        return
-    # The reply is never quoted: some servers repeat the command in it.
-    if "max number of clients" in str(reply):
-        raise LedgerAway(f"Redis at {connection.address} has too many clients.")
-    raise LedgerUnfit(
-        f"Redis at {connection.address} refused the user name or password. "
-        "Correct VERIFIER_REDIS_PASSWORD, or the login in --redis."
-    )
-
-
-def explain(refusal: Refusal, address: Address) -> LedgerAway | LedgerUnfit:
-    """Tell a refusal that the operator must mend from one that may pass."""
-    if refusal.code == "NOAUTH":
-        return LedgerUnfit(f"Redis at {address} wants a password. Set VERIFIER_REDIS_PASSWORD.")
-    if refusal.code == "NOPERM" or "user executing the script" in str(refusal) or "ACL" in str(refusal):
-        return LedgerUnfit(f"The user of Redis at {address} lacks a permission. Widen its ACL: {refusal}")
-    if refusal.code == "FORMAT":
+def explain(error: RedisError, address: Address) -> LedgerAway | LedgerUnfit:
+    """Tell an error that the operator must mend from one that may pass."""
+    if isinstance(error, AuthenticationError):
+        return _login_refused(address)
+    if isinstance(error.__cause__, ssl.SSLCertVerificationError):
+        return LedgerUnfit(
+            f"The certificate of Redis at {address} is not trusted ({error.__cause__.verify_message}). "
+            "Use a host that it names, and give its authority as ?ssl_ca_certs=FILE in --redis."
+        )
+    if isinstance(error, InvalidResponse):
+        return LedgerUnfit(f"What answers at {address} is not Redis. Correct --redis.")
+    if error.status_code == "NOPERM" or "user executing the script" in str(error) or "ACL" in str(error):
+        return LedgerUnfit(f"The user of Redis at {address} lacks a permission. Widen its ACL: {error}")
+    if error.status_code == "FORMAT":
         return LedgerUnfit(
             f"The ledger in Redis at {address} was written by a newer version. "
             "Upgrade the verifier, or give another database in --redis."
         )
-    return LedgerAway(f"Redis at {address} refused: {refusal}")
+    if error.status_code:
+        return LedgerAway(f"Redis at {address} refused: {error}")
+    return LedgerAway(f"Redis at {address} is down, or the two ends disagree about TLS. {error}")
 
 
-async def _select(connection: Connection, database: int) -> None:
-    (reply,) = await connection.send(("SELECT", database))
-    if not isinstance(reply, Refusal):
-        return
-    if reply.code == "ERR" and "max number of clients" not in str(reply):
-        raise LedgerUnfit(f"Redis at {connection.address} has no database {database}. Correct --redis.")
-    raise explain(reply, connection.address)
-
-
-async def _dial(address: Address, tls: ssl.SSLContext | None) -> Connection:
-    loop, connection = asyncio.get_running_loop(), Connection(address)
-    try:
-        if address.port is None:
-            await loop.create_unix_connection(lambda: connection, address.host)
-        else:
-            await loop.create_connection(lambda: connection, address.host, address.port, ssl=tls)
-    except ssl.SSLCertVerificationError as error:
-        raise LedgerUnfit(
-            f"The certificate of Redis at {address} is not trusted ({error.verify_message}). "
-            "Use a host that it names, and give its authority as ?ssl_ca_certs=FILE in --redis."
-        ) from None
-    except OSError as error:
-        raise LedgerAway(f"Redis at {address} cannot be reached ({str(error) or 'reset'}).") from None
-    return connection
+def _login_refused(address: Address) -> LoginRefused:
+    return LoginRefused(
+        f"Redis at {address} wants a password, or refused the one given. "
+        "Correct VERIFIER_REDIS_PASSWORD, or the login in --redis."
+    )

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from redis.exceptions import ResponseError
+
 from verifier.ledger.contract import LedgerSettings, LedgerUnfit
-from verifier.ledger.redis.connection import Connection, Refusal, explain
+from verifier.ledger.redis.connection import Connection, explain
 from verifier.ledger.redis.url import Address, Mode
 
 _OLDEST_REDIS = 7
@@ -25,7 +27,7 @@ async def examine(
 ) -> Fitness:
     """Raise `LedgerUnfit` for a Redis that must not be used. Only `appendfsync` takes CONFIG to learn."""
     (reply,) = await connection.send(("INFO",))
-    if isinstance(reply, Refusal):
+    if isinstance(reply, ResponseError):
         raise explain(reply, connection.address)
     info = read_info(reply)
     require_mode(info, "cluster" if mode == "cluster" else "standalone", connection.address)
@@ -64,8 +66,8 @@ def _require_safety(info: dict[str, str], address: Address) -> None:
 
 async def _read_config(connection: Connection) -> dict[str, str] | None:
     (reply,) = await connection.send(("CONFIG", "GET", *_SAFE_CONFIG))
-    if isinstance(reply, Refusal):
-        if reply.code in ("ERR", "NOPERM"):
+    if isinstance(reply, ResponseError):
+        if reply.status_code in ("ERR", "NOPERM"):
             return None
         raise explain(reply, connection.address)
     config = {name.decode(): value.decode() for name, value in zip(reply[::2], reply[1::2], strict=True)}

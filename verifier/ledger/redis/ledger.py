@@ -7,6 +7,8 @@ from itertools import count
 from typing import TypeVar, cast
 from zlib import crc32
 
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
+
 from verifier.clock import Clock
 from verifier.ledger.batcher import Batcher
 from verifier.ledger.contract import PAGE_BYTES, Claim, Entry, LedgerAway, LedgerSettings, Page
@@ -14,7 +16,7 @@ from verifier.ledger.cursor import Position, read_cursor, write_cursor
 from verifier.ledger.deadline import answer_in_time
 from verifier.ledger.heartbeat import Warnings
 from verifier.ledger.redis.link import Deployment
-from verifier.ledger.redis.part import SLOTS, Part, slot_of
+from verifier.ledger.redis.part import Part
 from verifier.ledger.redis.topology import Topology
 from verifier.ledger.redis.url import read_url
 
@@ -26,8 +28,9 @@ Result = TypeVar("Result")
 
 def cluster_tags() -> list[str]:
     """Give one hash tag in each equal range of slots, so that equal shards get about equal shares."""
+    width = REDIS_CLUSTER_HASH_SLOTS // CLUSTER_PARTS
     return [
-        next(tag for tag in map(str, count()) if slot_of(tag) * CLUSTER_PARTS // SLOTS == part)
+        next(tag for tag in map(str, count()) if key_slot(tag.encode()) // width == part)
         for part in range(CLUSTER_PARTS)
     ]
 

@@ -49,7 +49,7 @@ class Link:
         tickets that are newer than the Sentinels' last word, and for those they are asked again.
         """
         session = self._session
-        if session is None or self._doubted or not session.connection.is_alive:
+        if session is None or self._doubted or not await session.connection.is_alive():
             return await self.renew()
         if self._may_be_deposed and issued_at_ms > session.located_at_ms:
             return await self.renew()
@@ -76,21 +76,22 @@ class Link:
         async with self._renewing:
             self._closed = True
             if self._session:
-                self._session.connection.close()
+                await self._session.connection.close()
 
     async def _renew(self, old: Session | None) -> Session:
         settings, url, topology, clock, warnings = self._deployment
-        if old and old.connection.is_alive and not (self._doubted or self._may_be_deposed):
+        alive = old is not None and await old.connection.is_alive()
+        if old and alive and not (self._doubted or self._may_be_deposed):
             master, located_at_ms = old.master, old.located_at_ms
         else:
             located_at_ms = clock()
             master = await topology.locate(self._slot)
-        if old and old.connection.is_alive and old.master == master:
+        if old and alive and old.master == master:
             connection = old.connection
             fitness = await examine(connection, url.mode, settings, ask_config=old.fitness.tells_config)
         else:
             if old:
-                old.connection.close()
+                await old.connection.close()
             connection, fitness = await self._connect(master)
         for warning in fitness.warnings:
             warnings.once(warning)
@@ -102,5 +103,5 @@ class Link:
         try:
             return connection, await examine(connection, url.mode, settings, ask_config=True)
         except BaseException:
-            connection.close()
+            await connection.close()
             raise

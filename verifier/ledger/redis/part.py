@@ -1,19 +1,19 @@
 """One part of the ledger: some tickets, their feed and its history, under one hash tag."""
 
 import asyncio
-from binascii import crc_hqx
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+
+from redis.crc import key_slot
+from redis.exceptions import MovedError, NoScriptError, ResponseError
 
 from verifier.ledger.batcher import Batcher
 from verifier.ledger.contract import Claim, Entry, LedgerAway
 from verifier.ledger.cursor import Position, cursor_gone
 from verifier.ledger.heartbeat import Heartbeat, warn_of_loss
 from verifier.ledger.redis import scripts
-from verifier.ledger.redis.connection import Command, Connection, Refusal, explain
+from verifier.ledger.redis.connection import Command, Connection, explain
 from verifier.ledger.redis.link import Deployment, Link, Session
-
-SLOTS = 16_384
 
 _CLAIM_ID_LENGTH = 32
 _WON = 1
@@ -30,14 +30,10 @@ class Stretch(NamedTuple):
     is_last: bool
 
 
-def slot_of(tag: str) -> int:
-    return crc_hqx(tag.encode(), 0) % SLOTS
-
-
 class Part:
     def __init__(self, deployment: Deployment, tag: str) -> None:
         self._settings, self._clock = deployment.settings, deployment.clock
-        self._link = Link(deployment, slot_of(tag))
+        self._link = Link(deployment, key_slot(tag.encode()))
         self._own_keys = f"verifier:{{{tag}}}:history", f"verifier:{{{tag}}}:feed"
         self._ticket_prefix = f"verifier:{{{tag}}}:t:"
         self._seen = _NOWHERE
@@ -61,7 +57,7 @@ class Part:
         session = await self._link.renew()
         if not session.fitness.is_master:
             # The same name may lead to the new master by now.
-            session.connection.close()
+            await session.connection.close()
             raise LedgerAway(f"Redis at {session.master.address} is a read-only replica.")
         # Trimming comes first, being what frees a Redis that is full.
         await self._run(scripts.TRIM, (), [max(0, self._clock() - self._settings.keep_feed_s * 1000)])
@@ -102,16 +98,16 @@ class Part:
             now_ms = self._clock()
             call = (len(keys) + 2, *self._own_keys, *keys, *self._preamble(session, now_ms), *arguments)
             reply, replicas = await self._evaluate(session.connection, script, call)
-            if not isinstance(reply, Refusal):
+            if not isinstance(reply, ResponseError):
                 break
             self._link.doubt()
-            if last_try or reply.code != "MOVED":
+            if last_try or not isinstance(reply, MovedError):
                 raise explain(reply, session.master.address)
         era, number, loss, result = reply
         if loss:
             warn_of_loss(loss.decode())
         for refusal in (result, replicas):
-            if isinstance(refusal, Refusal):
+            if isinstance(refusal, ResponseError):
                 self._link.doubt()
                 raise explain(refusal, session.master.address)
         if replicas < self._settings.redis_wait_replicas:
@@ -131,7 +127,7 @@ class Part:
         awaited = self._settings.redis_wait_replicas
         wait = [("WAIT", awaited, _REPLICA_WAIT_MS)] if awaited else []
         replies = await connection.send(("EVALSHA", script.sha, *call), *wait)
-        if isinstance(replies[0], Refusal) and replies[0].code == "NOSCRIPT":
+        if isinstance(replies[0], NoScriptError):
             replies = await connection.send(("EVAL", script.source, *call), *wait)
         return replies[0], replies[1] if awaited else 0
 

@@ -1,14 +1,17 @@
 """Finds the master that holds a slot: by its address, from the Sentinels, or from a cluster's nodes."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from redis.exceptions import ResponseError
+
 from verifier.ledger.batcher import Batcher
 from verifier.ledger.contract import LedgerAway, LedgerUnfit
-from verifier.ledger.redis.connection import Command, Connection, Refusal, connect, explain, log_in
+from verifier.ledger.redis.connection import Command, Connection, LoginRefused, connect, explain
 from verifier.ledger.redis.fitness import read_info, require_mode
-from verifier.ledger.redis.url import Address, RedisUrl
+from verifier.ledger.redis.url import Address, Login, RedisUrl
 
 _STRAGGLER_S = 0.2
 
@@ -24,6 +27,8 @@ class Topology:
         self._url = url
         self._advisers = set(url.addresses)
         self._connections: dict[Address, Connection] = {}
+        first_login = url.login if url.mode == "cluster" else url.sentinel_login
+        self._logins: dict[Address, Login | None] = defaultdict(lambda: first_login)
         self._lookups: Batcher[int, Master | None] = Batcher(
             self._ask_cluster if url.mode == "cluster" else self._ask_sentinels
         )
@@ -39,7 +44,7 @@ class Topology:
     async def close(self) -> None:
         await self._lookups.close()
         for connection in self._connections.values():
-            connection.close()
+            await connection.close()
 
     async def _ask_sentinels(self, slots: list[int]) -> list[Master]:
         name = self._url.master_name
@@ -62,7 +67,7 @@ class Topology:
         ]
         self._advisers = {*self._url.addresses, *(node.address for _, nodes in shards for node in nodes)}
         for departed in self._connections.keys() - self._advisers:
-            self._connections.pop(departed).close()
+            await self._connections.pop(departed).close()
         return [next((nodes[0] for served, nodes in shards if slot in served), None) for slot in slots]
 
     async def _ask_all(self, *commands: Command) -> dict[Address, list[Any]]:
@@ -80,38 +85,35 @@ class Topology:
         finally:
             for ask in asks.values():
                 ask.cancel()
+            await asyncio.gather(*asks.values(), return_exceptions=True)
 
     async def _ask(self, address: Address, commands: tuple[Command, ...]) -> list[Any]:
+        try:
+            return await self._ask_as(self._logins[address], address, commands)
+        except LoginRefused:
+            if self._logins[address] or not self._url.login:
+                raise
+        # Sentinels with no login of their own may want none, or that of Redis.
+        self._logins[address] = self._url.login
+        return await self._ask(address, commands)
+
+    async def _ask_as(
+        self, login: Login | None, address: Address, commands: tuple[Command, ...]
+    ) -> list[Any]:
         connection = self._connections.get(address)
-        if connection is None or not connection.is_alive:
+        if connection is None or not await connection.is_alive():
             if connection:
-                connection.close()
-            connection = self._connections[address] = await self._connect(address)
-        replies = await connection.send(*commands)
+                await connection.close()
+            connection = self._connections[address] = await connect(address, self._url.tls, login)
+        info, *replies = await connection.send(("INFO", "server"), *commands)
+        if not isinstance(info, ResponseError):
+            require_mode(read_info(info), self._url.mode, address)
         for reply in replies:
-            if isinstance(reply, Refusal):
+            if isinstance(reply, ResponseError):
                 if "No such master" in str(reply):
                     raise LedgerUnfit(f"The Sentinel at {address} knows no master of the name in --redis.")
                 raise explain(reply, address)
         return replies
-
-    async def _connect(self, address: Address) -> Connection:
-        url = self._url
-        connection = await connect(
-            address, url.tls, url.login if url.mode == "cluster" else url.sentinel_login
-        )
-        try:
-            (info,) = await connection.send(("INFO", "server"))
-            if isinstance(info, Refusal) and info.code == "NOAUTH" and url.login:
-                await log_in(connection, url.login)
-                (info,) = await connection.send(("INFO", "server"))
-            if isinstance(info, Refusal):
-                raise explain(info, address)
-            require_mode(read_info(info), url.mode, address)
-        except BaseException:
-            connection.close()
-            raise
-        return connection
 
 
 def _answers(asks: dict[Address, asyncio.Task[list[Any]]]) -> dict[Address, list[Any]]:

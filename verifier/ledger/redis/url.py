@@ -44,7 +44,8 @@ class RedisUrl(Struct, frozen=True, kw_only=True):
     master_name: str
     login: Login | None
     sentinel_login: Login | None
-    tls: ssl.SSLContext | None
+    tls: dict[str, str] | None
+    """The TLS options, or None for no TLS."""
 
 
 def read_url(text: str, password: str | None) -> RedisUrl:
@@ -128,16 +129,20 @@ def _login(username: str, password: str) -> Login | None:
     return Login(username, password) if username or password else None
 
 
-def _tls(options: dict[str, str]) -> ssl.SSLContext:
+def _tls(options: dict[str, str]) -> dict[str, str]:
+    """Load the files once now, since later a bad one would look like an outage."""
+    files = {name: options[name] for name in _TLS_OPTIONS if name in options}
     try:
-        context = ssl.create_default_context(cafile=options.get("ssl_ca_certs"))
-        if "ssl_certfile" in options:
-            context.load_cert_chain(options["ssl_certfile"], options.get("ssl_keyfile"), password="")
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        if "ssl_ca_certs" in files:
+            context.load_verify_locations(files["ssl_ca_certs"])
+        if files.keys() - {"ssl_ca_certs"}:
+            context.load_cert_chain(files.get("ssl_certfile", ""), files.get("ssl_keyfile"), password="")
     except (OSError, ValueError) as error:
         raise _bad(
             f"names a TLS file that cannot be loaded ({error}). Check {', '.join(_TLS_OPTIONS)}"
         ) from None
-    return context
+    return files
 
 
 def _bad(problem: str) -> LedgerUnfit:
