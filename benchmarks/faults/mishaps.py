@@ -1,0 +1,158 @@
+"""The faults. Each strikes, lasts a while, and returns once what it broke is back."""
+
+import os
+import resource
+import signal
+import time
+from collections.abc import Callable, Iterator
+from random import Random
+
+import psutil
+
+from benchmarks.faults.stage import WORKERS, Stage
+from tests.support.processes import wait_until
+from tests.support.proxy import Proxy
+from tests.support.redis_servers import RedisServer, SentinelSet
+
+Fault = Callable[[Stage, Random], None]
+
+_FULL_DISK_BYTES = 64 * 1024
+
+
+def kill_a_worker(stage: Stage, random: Random) -> None:
+    verifier = random.choice(stage.verifiers)
+    wait_until(lambda: len(verifier.workers()) == WORKERS, "every worker")
+    victim = random.choice(verifier.workers())
+    os.kill(victim, signal.SIGKILL)
+    wait_until(lambda: len(set(verifier.workers()) - {victim}) == WORKERS, "a new worker")
+
+
+def kill_a_verifier(stage: Stage, random: Random) -> None:
+    verifier = random.choice(stage.verifiers)
+    verifier.kill()
+    _last_a_while(random)
+    verifier.start()
+
+
+def freeze_a_worker(stage: Stage, random: Random) -> None:
+    victim = random.choice(_workers(stage))
+    victim.suspend()
+    _last_a_while(random)
+    victim.resume()
+
+
+def fill_the_disk(stage: Stage, random: Random) -> None:
+    _, ceiling = usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    workers = _workers(stage)
+    for worker in workers:
+        worker.rlimit(resource.RLIMIT_FSIZE, (_FULL_DISK_BYTES, ceiling))
+    _last_a_while(random)
+    for worker in workers:
+        worker.rlimit(resource.RLIMIT_FSIZE, usual)
+
+
+def drop_verdicts(stage: Stage, random: Random) -> None:
+    _drop(random.choice(stage.proxies), b"/v1/verify", random.randint(3, 12), cut=True)
+
+
+def drop_redis_replies(stage: Stage, random: Random) -> None:
+    _drop(_a_master(stage, random).proxy, b"}:t:", random.randint(2, 8), cut=random.random() < 0.7)
+
+
+def kill_redis(stage: Stage, random: Random) -> None:
+    server = random.choice(stage.servers)
+    server.kill()
+    _last_a_while(random)
+    server.start()
+
+
+def freeze_redis(stage: Stage, random: Random) -> None:
+    server = random.choice(stage.servers)
+    server.freeze()
+    _last_a_while(random)
+    server.thaw()
+
+
+def fill_redis(stage: Stage, random: Random) -> None:
+    server = _a_master(stage, random)
+    server.command("CONFIG", "SET", "maxmemory", 1)
+    _last_a_while(random)
+    server.command("CONFIG", "SET", "maxmemory", 0)
+
+
+def kill_the_master(stage: Stage, random: Random) -> None:
+    _lose_master(_sentinels(stage), RedisServer.kill, RedisServer.start)
+
+
+def freeze_the_master(stage: Stage, random: Random) -> None:
+    _lose_master(_sentinels(stage), RedisServer.freeze, RedisServer.thaw)
+
+
+def depose_the_master(stage: Stage, random: Random) -> None:
+    """Fail over while the old master lives on, and still believes in itself."""
+    group = _sentinels(stage)
+    group.fail_over()
+    _last_a_while(random)
+    group.settle()
+
+
+def kill_the_replica(stage: Stage, random: Random) -> None:
+    group = _sentinels(stage)
+    replica = group.replica
+    replica.kill()
+    _last_a_while(random)
+    replica.start()
+    group.settle()
+
+
+_EVERYWHERE: list[Fault] = [kill_a_worker, drop_verdicts, kill_a_verifier]
+_REDIS: list[Fault] = [kill_redis, freeze_redis, drop_redis_replies, fill_redis]
+_SENTINEL: list[Fault] = [kill_the_master, freeze_the_master, depose_the_master, kill_the_replica]
+FAULTS = {
+    "sqlite": [*_EVERYWHERE, freeze_a_worker, fill_the_disk],
+    "redis": _EVERYWHERE + _REDIS,
+    "sentinel": [*_EVERYWHERE, *_SENTINEL, drop_redis_replies],
+    "cluster": _EVERYWHERE + _REDIS,
+}
+
+
+def schedule(set_up: str, random: Random) -> Iterator[Fault]:
+    """Deal the faults like cards, so that even a short run meets every kind."""
+    while True:
+        yield from random.sample(FAULTS[set_up], len(FAULTS[set_up]))
+
+
+def _last_a_while(random: Random) -> None:
+    # Some outlast the ledger's deadline, and some do not.
+    time.sleep(random.choice((0.1, 0.4, 1.8)))
+
+
+def _workers(stage: Stage) -> list[psutil.Process]:
+    for verifier in stage.verifiers:
+        wait_until(lambda verifier=verifier: len(verifier.workers()) == WORKERS, "every worker")
+    return [psutil.Process(pid) for verifier in stage.verifiers for pid in verifier.workers()]
+
+
+def _drop(proxy: Proxy, marker: bytes, times: int, *, cut: bool) -> None:
+    before = proxy.dropped
+    proxy.drop_replies(marker, times, cut)
+    wait_until(lambda: proxy.dropped > before, "a reply to drop")
+
+
+def _a_master(stage: Stage, random: Random) -> RedisServer:
+    return stage.sentinels.master if stage.sentinels else random.choice(stage.servers)
+
+
+def _sentinels(stage: Stage) -> SentinelSet:
+    assert stage.sentinels
+    return stage.sentinels
+
+
+def _lose_master(
+    group: SentinelSet, strike: Callable[[RedisServer], None], mend: Callable[[RedisServer], None]
+) -> None:
+    old = group.master
+    strike(old)
+    group.wait_for_successor(old)
+    mend(old)
+    group.settle()
