@@ -1,10 +1,12 @@
-"""Coverage-guided fuzzing of the parsers that we wrote: `python -m benchmarks.fuzz [--seconds N] [TARGET ...]`.
+"""Coverage-guided fuzzing of our own parsers: `python -m benchmarks.fuzz [--seconds N] [TARGET ...]`.
 
 The targets, and what each must hold, are in `tests/verifier/fuzz_targets.py`. A finding is saved under
 `build/fuzz/`; add it to that target's inputs, which the tests replay.
 """
 
 import argparse
+import contextlib
+import io
 import re
 import subprocess
 import sys
@@ -12,7 +14,7 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["rules", "verifier"]):
+with contextlib.redirect_stderr(io.StringIO()), atheris.instrument_imports(include=["rules", "verifier"]):
     from tests.verifier.fuzz_targets import TARGETS
 
 FOLDER = Path("build/fuzz")

@@ -80,4 +80,4 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _wrong_shape(error: msgspec.ValidationError) -> Problem:
-    return Problem(400, f"The request does not fit this route: {str(error)[:_MAX_ERROR_LENGTH]}.")
+    return Problem(400, f"The request has the wrong shape: {str(error)[:_MAX_ERROR_LENGTH]}.")

@@ -1,7 +1,9 @@
 """What must hold for any bytes, and the inputs that `benchmarks/fuzz.py` starts from. Findings go here."""
 
+import base64
 import contextlib
 import json
+import string
 from pathlib import Path
 
 import base58
@@ -32,6 +34,7 @@ def tickets(data):
     text = data.decode(errors="replace")
     assert (TICKETS.read(text) is not None) == (text == TICKET)
     read_unchecked(text)
+    read_unchecked(f"t1.{base64.urlsafe_b64encode(data).decode()}")
 
 
 def signatures(data):
@@ -44,9 +47,19 @@ def signatures(data):
 
 
 def rooms(data):
-    with contextlib.suppress(BadSetup):
-        room = read_room(data.decode(errors="replace"))
-        assert read_room(room.code) == room == make_room(room.level, room.seed, room.title)
+    # No fuzzer guesses a check, so each input is also tried as the title of a code whose check is right.
+    unchecked = "N1.DE.7." + base64.urlsafe_b64encode(data).decode().rstrip("=")
+    for text in (data.decode(errors="replace"), f"{unchecked}.{room_check(unchecked)}"):
+        with contextlib.suppress(BadSetup):
+            room = read_room(text)
+            assert read_room(room.code) == room == make_room(room.level, room.seed, room.title)
+
+
+def room_check(text):
+    hashed = 0x811C9DC5
+    for byte in text.encode():
+        hashed = (hashed ^ byte) * 0x01000193 % 2**32
+    return "".join((string.digits + string.ascii_lowercase)[hashed // 36**place % 36] for place in (2, 1, 0))
 
 
 def logs(data):
@@ -76,7 +89,7 @@ def encoded(*values):
 
 
 TARGETS = {
-    "tickets": (tickets, [TICKET.encode()]),
+    "tickets": (tickets, [TICKET.encode(), msgspec.msgpack.encode(read_unchecked(TICKET))]),
     "signatures": (
         signatures,
         [json.dumps(line["signature"]).strip('"').encode() for line in vectors("signatures")],
