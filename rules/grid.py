@@ -7,12 +7,13 @@ from mypy_extensions import i64
 WIDTH: Final = 5
 PLACES: Final = WIDTH * WIDTH
 EVERYWHERE: Final = (1 << PLACES) - 1
+NOWHERE: Final = -1
 EMPTY: Final = "."
 
 
 def only(place: i64) -> i64:
     """The set that holds one place."""
-    return 1 << place
+    return (1 << place) & EVERYWHERE
 
 
 def holds(places: i64, place: i64) -> bool:
@@ -20,7 +21,7 @@ def holds(places: i64, place: i64) -> bool:
 
 
 def count(places: i64) -> i64:
-    # Adds neighbouring bits, then pairs, then nibbles, then bytes: a loop would cost a replay a third more.
+    # Adds neighbouring bits, then pairs, nibbles and bytes. Unlike `int.bit_count`, it compiles to plain C.
     places -= (places >> 1) & 0x55555555
     places = (places & 0x33333333) + ((places >> 2) & 0x33333333)
     places = (places + (places >> 4)) & 0x0F0F0F0F

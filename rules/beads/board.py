@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from rules.grid import EMPTY, PLACES, count, holds, only
+from rules.grid import EMPTY, NOWHERE, PLACES, count, holds, only
 
 # Amber and slate. A capital is worth 2 points, and a small letter 1.
 START: Final = """
@@ -15,7 +15,7 @@ START: Final = """
     A A A A A
 """
 
-_NOWHERE: Final = -1
+
 _BITS_PER_COUNT: Final = 2
 _COUNT_MASK: Final = (1 << _BITS_PER_COUNT) - 1
 
@@ -23,7 +23,7 @@ _COUNT_MASK: Final = (1 << _BITS_PER_COUNT) - 1
 class Army:
     """One side's beads. It never changes, so a chain that fails halfway leaves nothing to undo."""
 
-    def __init__(self, places: i64, doubles: i64, last_moved: i64 = _NOWHERE, landings: i64 = 0) -> None:
+    def __init__(self, places: i64, doubles: i64, last_moved: i64 = NOWHERE, landings: i64 = 0) -> None:
         self.places = places
         self.doubles = doubles
         self._last_moved = last_moved

@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from rules.grid import count, first, holds, only
+from rules.grid import NOWHERE, count, first
 from rules.noku.board import COOLDOWN_STEPS, Board, neighbours
 from rules.noku.prng import Mulberry32
 
@@ -28,32 +28,34 @@ LEVELS: Final = {
 
 class Bot:
     def __init__(self, level: Level, chance: Mulberry32) -> None:
+        self.ready_step = level.extra_wait_steps
         self._level = level
         self._chance = chance
-        self._ready_step = level.extra_wait_steps
 
-    def can_flip(self, board: Board) -> bool:
-        return board.step >= self._ready_step and board.flippable(board.coral) != 0
-
-    def flip(self, board: Board) -> i64:
-        """Flip the first tile of the highest value, and say which it was."""
-        best_tile: i64 = 0
-        best_value: i64 = -1
+    def take_turn(self, board: Board) -> i64:
+        """Flip a tile and say which, or give `NOWHERE` and be ready again in the next step."""
         choices = board.flippable(board.coral)
+        if not choices:
+            self.ready_step += 1
+            return NOWHERE
+        new = self._choose(board, choices)
+        board.flip_to_coral(new)
+        self.ready_step += COOLDOWN_STEPS + self._level.extra_wait_steps
+        return first(new)
+
+    def _choose(self, board: Board, choices: i64) -> i64:
+        """The first tile of the highest value."""
+        best: i64 = 0
+        best_value: i64 = -1
         while choices:
-            tile = first(choices)
-            choices ^= only(tile)
-            value = _merit(board, tile) + self._chance.draw() % self._level.noise
+            new = choices & -choices
+            choices ^= new
+            value = self._chance.draw() % self._level.noise
+            if new & board.blue:
+                value += _TAKEN_TILE_VALUE
+            if board.coral:
+                value += _PINCERED_TILE_VALUE * count(board.pincered(board.coral, new))
+                value += _TOUCHING_TILE_VALUE * count(neighbours(new) & board.coral)
             if value > best_value:
-                best_tile, best_value = tile, value
-        board.flip_to_coral(best_tile)
-        self._ready_step = board.step + COOLDOWN_STEPS + self._level.extra_wait_steps
-        return best_tile
-
-
-def _merit(board: Board, tile: i64) -> i64:
-    return (
-        (_TAKEN_TILE_VALUE if holds(board.blue, tile) else 0)
-        + _PINCERED_TILE_VALUE * count(board.pincered(board.coral, tile))
-        + _TOUCHING_TILE_VALUE * count(neighbours(only(tile)) & board.coral)
-    )
+                best, best_value = new, value
+        return best

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from rules.contract import Frame, Log, Move
 from rules.foul import Foul
-from rules.grid import PLACES, count, holds, members, only
+from rules.grid import NOWHERE, PLACES, count, holds, members, only
 from rules.noku.board import COOLDOWN_STEPS, Board
 from rules.noku.bot import LEVELS, Bot
 from rules.noku.prng import Mulberry32
@@ -47,12 +47,10 @@ class Round:
     def run_to(self, step: i64) -> None:
         """Let the clock and the bot run, until the player is to act in `step`."""
         board = self.board
-        while board.step < step:
-            if self._bot.can_flip(board):
-                self._film("opponent", self._bot.flip(board))
-            board.tick()
-            if board.step == _HALF_TIME_STEP:
-                self.behind_at_half_time = count(board.blue) < count(board.coral)
+        if board.step < _HALF_TIME_STEP <= step:
+            self._let_bot_play(_HALF_TIME_STEP)
+            self.behind_at_half_time = count(board.blue) < count(board.coral)
+        self._let_bot_play(step)
 
     def moves_at(self, step: int) -> list[Move]:
         """Run to `step`, and list the flips that the player may make in it."""
@@ -60,6 +58,14 @@ class Round:
             return []
         self.run_to(step)
         return [[step, tile] for tile in members(self.board.flippable(self.board.blue))]
+
+    def _let_bot_play(self, until_step: i64) -> None:
+        while self._bot.ready_step < until_step:
+            self.board.run_to(self._bot.ready_step)
+            tile = self._bot.take_turn(self.board)
+            if tile != NOWHERE:
+                self._film("opponent", tile)
+        self.board.run_to(until_step)
 
     def _play(self, move: list[int]) -> None:
         if len(move) != 2:
@@ -83,8 +89,8 @@ class Round:
             raise self._refusal("cooldown", tile, f"the cooldown lasts until step {self._ready_step()}")
         if holds(board.blue, tile):
             raise self._refusal("own_tile", tile, "it is blue already")
-        if holds(board.guarded, tile):
-            raise self._refusal("guarded", tile, f"it is guarded until step {board.guard_end_step(tile)}")
+        if holds(board.guards.tiles, tile):
+            raise self._refusal("guarded", tile, f"it is guarded until step {board.guards.end_step(tile)}")
         if not holds(board.flippable(board.blue), tile):
             raise self._refusal("not_adjacent", tile, "it touches no blue tile")
 
@@ -93,11 +99,11 @@ class Round:
 
     def _flip(self, tile: i64) -> None:
         board = self.board
-        if board.step == self._ready_step() or holds(board.just_unguarded, tile):
+        if board.step == self._ready_step() or holds(board.just_freed, tile):
             self.instant_flips += 1
         if self.flips:
             self.gaps.add((board.step - self._last_step) * STEP_MS)
-        self.pincered_tiles += count(board.flip_to_blue(tile)) - 1
+        self.pincered_tiles += count(board.flip_to_blue(only(tile)))
         self.flips += 1
         self._last_step = board.step
         self._film("player", tile)

@@ -1,0 +1,53 @@
+"""The tiles that turned too lately to turn again."""
+
+from typing import Final
+
+from mypy_extensions import i64, mypyc_attr
+
+from rules.grid import holds
+
+GUARD_STEPS: Final = 20
+
+
+@mypyc_attr(acyclic=True)
+class _Guard:
+    """The tiles that one flip turned."""
+
+    def __init__(self, tiles: i64, end_step: i64) -> None:
+        self.tiles = tiles
+        self.end_step = end_step
+        self.next: _Guard | None = None
+
+
+class Guards:
+    """A queue, since guards end in the order that they began. Linked, since a list would box each number."""
+
+    def __init__(self) -> None:
+        self.tiles: i64 = 0
+        self._last_ended = self._newest = _Guard(0, 0)
+
+    def begin(self, tiles: i64, step: i64) -> None:
+        self.tiles |= tiles
+        guard = _Guard(tiles, step + GUARD_STEPS)
+        self._newest.next = guard
+        self._newest = guard
+
+    def run_to(self, step: i64) -> i64:
+        """End the guards that are over by `step`, and give the tiles whose guard ends in that very step."""
+        just_freed: i64 = 0
+        guard = self._last_ended.next
+        while guard is not None and guard.end_step <= step:
+            self.tiles &= ~guard.tiles
+            if guard.end_step == step:
+                just_freed |= guard.tiles
+            self._last_ended = guard
+            guard = guard.next
+        return just_freed
+
+    def end_step(self, tile: i64) -> i64:
+        """The first step at which a guarded tile can be flipped again."""
+        guard = self._last_ended.next
+        while guard is not None and not holds(guard.tiles, tile):
+            guard = guard.next
+        assert guard is not None
+        return guard.end_step
