@@ -1,0 +1,61 @@
+# Each target does its own set-up. ARGS goes to the program that it runs: make run ARGS="--port 9000"
+
+PYTHON ?= python3
+VENV ?= .venv
+BENCH ?= speed
+
+# Programs that did not come from the system's package manager are linked here.
+export PATH := $(CURDIR)/build/tools/bin:$(PATH)
+
+TOOLS := "$(PYTHON)" scripts/install_tools.py
+ENVIRONMENT := "$(PYTHON)" scripts/environment.py
+
+.PHONY: help run verifier demo test lint bench fuzz lock clean python app dev
+
+help: ## List the targets
+	@sed -n 's/^\([a-z]*\):.*## \(.*\)/make \1:\2/p' Makefile | awk -F: '{ printf "%-15s %s\n", $$1, $$2 }'
+
+run: app ## Serve the games and their boards, with a verifier of their own
+	build/app/bin/leaderboard serve $(ARGS)
+
+verifier: app ## Serve the verifier alone, on port 8080
+	build/app/bin/verifier serve $(ARGS)
+
+demo: app ## Play, sign and post a round in the terminal, and try three cheats
+	build/app/bin/verifier demo $(ARGS)
+
+test: dev ## Run the tests
+	@$(TOOLS) compiler git curl jq openssl redis node chromium fonts prometheus compose
+	$(VENV)/bin/python -m pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: dev ## Check style, format and types
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+
+# Without PYTHONSAFEPATH, `python -m` would import the plain sources here in place of the compiled ones.
+bench: python ## Measure the cost of a verdict, or run another benchmark: make bench BENCH=faults
+	@$(TOOLS) compiler redis node
+	@$(ENVIRONMENT) build/bench --extra bench
+	PYTHONSAFEPATH=1 build/bench/bin/python -m benchmarks.$(BENCH) $(ARGS)
+
+fuzz: python ## Fuzz the parsers
+	@$(ENVIRONMENT) build/fuzz --extra fuzz --editable
+	build/fuzz/bin/python -m benchmarks.fuzz $(ARGS)
+
+lock: dev ## Pin the image's dependencies again, at their newest allowed versions
+	$(VENV)/bin/python scripts/lock.py
+
+clean: ## Remove the environments and builds, and keep the data
+	rm -rf .venv build dist *.egg-info
+
+python:
+	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Python 3.11 or later is needed. Name yours: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }
+	@$(TOOLS) venv
+
+app: python
+	@$(ENVIRONMENT) build/app
+
+dev: python
+	@$(ENVIRONMENT) $(VENV) --extra dev --editable
