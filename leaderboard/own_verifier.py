@@ -50,7 +50,6 @@ class OwnVerifier:
             self._command,
             env=inherited | own,
             stdin=subprocess.DEVNULL,
-            stdout=sys.stderr,
             process_group=self._tether.pid,
         )
 

@@ -19,7 +19,9 @@ class RateLimiter:
     def wait_ms(self, caller: str) -> int:
         """Count one use and give 0, or count nothing and give the time until the next is allowed."""
         now_ms = self._clock()
-        debt_ms = max(self._paid_off_at.get(caller, 0) - now_ms, 0) + self._cost_ms
+        owed_ms = self._paid_off_at.get(caller, 0) - now_ms
+        # Nobody can owe more than a minute, unless the clock has been set back.
+        debt_ms = self._cost_ms + (owed_ms if owed_ms > 0 and round(owed_ms) <= MINUTE_MS else 0)
         if (wait_ms := round(debt_ms) - MINUTE_MS) > 0:
             return wait_ms
         self._paid_off_at[caller] = now_ms + debt_ms

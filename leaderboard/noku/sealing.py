@@ -19,7 +19,7 @@ NETWORK_ALLOWANCE_MS = 7_000
 SEAL_WITHIN_S = (COUNTDOWN_MS + NETWORK_ALLOWANCE_MS) // 1000
 LAST_REPORT_WAIT_MS = 2_000
 """How long after the clock's end a page has to ask for its seal, before the host does so for it."""
-MAX_ROUNDS = 20_000
+MAX_ROUNDS = 10_000
 TICK_S = 0.25
 
 

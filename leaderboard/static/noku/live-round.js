@@ -46,7 +46,7 @@ export class LiveRound {
   /** Takes a click for the next step, or gives the rule that it would break. */
   click(tile) {
     this.tick();
-    if (this.elapsedMs < 0 || this.#clicked !== null) return null;
+    if (this.elapsedMs < -NOKU.stepMs || this.#clicked !== null) return null;
     const refusal = this.round.refusal(tile);
     if (!refusal) this.#clicked = tile;
     return refusal?.rule ?? null;

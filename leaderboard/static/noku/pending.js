@@ -12,6 +12,8 @@ const stored = new Stored("noku-pending", 1, []);
 
 export const pendingRounds = () => stored.get().filter(({ expiresAt }) => expiresAt > Date.now());
 
+export const findPending = (id) => pendingRounds().find((round) => round.id === id);
+
 const allBut = (round) => pendingRounds().filter(({ id }) => id !== round.id);
 
 export const keep = (round, changes) => stored.set([...allBut(round), Object.assign(round, changes)]);

@@ -1,14 +1,15 @@
 // How a player is shown. A player is `{wallet, guest, card}`, and a card `{tag, colour, motto}` or null.
 
 import { h } from "./dom.js";
+import { icon } from "./icons.js";
 
 export const shortAddress = (wallet) => `${wallet.slice(0, 4)}…${wallet.slice(-4)}`;
 
 export const playerName = ({ wallet, card }) => card?.tag ?? shortAddress(wallet);
 
-export function avatar({ wallet, card }) {
+export function avatar({ card }) {
   const style = card ? { background: card.colour, color: isLight(card.colour) ? "#000" : "#fff" } : null;
-  return h("span", { class: "avatar", "aria-hidden": "true", style }, (card?.tag ?? wallet)[0].toUpperCase());
+  return h("span", { class: "avatar", "aria-hidden": "true", style }, card ? card.tag[0].toUpperCase() : icon("person"));
 }
 
 /** Anyone may pick any tag, so the address always stands beside it. */

@@ -7,7 +7,7 @@ import { go } from "../../shell/router.js";
 import { Arena } from "../arena.js";
 import { LiveRound } from "../live-round.js";
 import { badge, deadEnd, rankedButton } from "../parts.js";
-import { keep, pendingRounds } from "../pending.js";
+import { findPending, keep } from "../pending.js";
 import { postPanel } from "../post-panel.js";
 import { report, sealAtTheEnd } from "../posting.js";
 import { countRound } from "../profile.js";
@@ -15,6 +15,7 @@ import { LEVEL_NAMES, REFUSALS } from "../wording.js";
 import { replayScreen } from "./replay.js";
 
 const PRACTICE_COUNTDOWN_MS = 3000;
+const LAST_TAPS_MS = 700;
 const HEADLINES = { win: "You win!", draw: "A draw", loss: "The bot wins" };
 
 export const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
@@ -41,21 +42,30 @@ export function practiceScreen({ argument, signal }) {
 
 /** The argument is a ticket's id. A round that is no longer pending may be on the board. */
 export function roundScreen({ argument, signal }) {
-  const round = pendingRounds().find(({ id }) => id === argument);
+  const round = findPending(argument);
   if (!round) return replayScreen({ argument, signal });
   const { level, room } = round;
+
+  // A second tab on the same round follows the one that is played in, and so never saves an older log over it.
+  function followOtherTab() {
+    const flipsKnown = round.moves.length;
+    Object.assign(round, findPending(argument));
+    if (round.moves.length !== flipsKnown) go(`round/${argument}`);
+  }
+  addEventListener("storage", followOtherTab, { signal });
+
   return play(round, room ? "Room" : "Ranked", signal, {
     onFlip(moves) {
       keep(round, { moves });
       report(round);
     },
     onEnd(outcome) {
-      sealAtTheEnd(round);
       const badges = round.counted ? [] : countRound(level, outcome);
-      keep(round, { counted: true });
+      if (!round.counted) keep(round, { counted: true });
+      sealAtTheEnd(round);
       const again = rankedButton("Play again", () => (room ? { room } : { level }));
-      again.button.hidden = true;
-      const posting = postPanel(round, { onSettled: () => (again.button.hidden = false) });
+      again.button.classList.remove("primary");
+      const posting = postPanel(round, { onSettled: () => again.button.classList.add("primary") });
       return result(outcome, badges, posting, again.button, again.failure);
     },
   });
@@ -83,8 +93,10 @@ function play(setup, mode, signal, { onFlip, onEnd }) {
     arena.tiles.element.inert = true;
     screen.classList.replace("playing", "ended");
     show(aside, onEnd(live.round.outcome()));
-    // On the heading, so that a last press of Enter does not land on a button.
+    // A last tap, or a last press of Enter, must not land on a button that has just appeared.
     aside.querySelector("h1").focus({ preventScroll: true });
+    aside.style.pointerEvents = "none";
+    setTimeout(() => aside.style.removeProperty("pointer-events"), LAST_TAPS_MS);
   }
 
   arena.tiles.takeKeys(Math.max(live.round.board.indexOf("B"), 0), keys.signal);

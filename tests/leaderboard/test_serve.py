@@ -1,0 +1,89 @@
+import json
+import socket
+import urllib.request
+from contextlib import suppress
+
+import psutil
+import pytest
+from click.testing import CliRunner
+
+from leaderboard.cli import main
+from tests.leaderboard.process import served
+from tests.support.processes import VerifierProcess, wait_until
+from tests.support.service import AUDIENCE, TOKEN
+
+
+def audience_of(leaderboard):
+    """The verifier's audience, which the leaderboard can only give by asking it."""
+    with suppress(OSError), urllib.request.urlopen(f"{leaderboard.url}/api/site") as answer:
+        return json.load(answer)["audience"]
+
+
+def children(leaderboard):
+    return psutil.Process(leaderboard.pid).children(recursive=True)
+
+
+def gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def failure(folder, *flags, **variables):
+    variables = {
+        "VERIFIER_TOKEN": None,
+        "LEADERBOARD_PORT": "0",
+        "LEADERBOARD_DATA": str(folder / "boards"),
+    } | variables
+    result = CliRunner().invoke(main, ["serve", *map(str, flags)], env=variables, catch_exceptions=False)
+    assert result.exit_code != 0
+    return result.output
+
+
+@pytest.fixture(scope="module")
+def verifier(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("v")
+    with VerifierProcess(folder, "--socket", folder / "v.sock", VERIFIER_PORT=None) as running:
+        yield running
+
+
+def test_its_own_verifier_is_restarted_and_does_not_outlive_a_kill(tmp_path):
+    with served(tmp_path, VERIFIER_AUDIENCE="my.example") as leaderboard:
+        assert audience_of(leaderboard) == "my.example"
+        (first,) = [child for child in children(leaderboard) if "--seal-within" in child.cmdline()]
+        first.kill()
+        wait_until(lambda: gone(first) and audience_of(leaderboard), "a new verifier")
+
+        (second,) = [child for child in children(leaderboard) if "--seal-within" in child.cmdline()]
+        leaderboard.kill()
+        wait_until(lambda: gone(second), "the verifier to end")
+
+
+def test_sigterm_stops_everything_and_exits_0(tmp_path):
+    with served(tmp_path) as leaderboard:
+        started = children(leaderboard)
+        assert "Another leaderboard" in failure(tmp_path)
+    assert leaderboard.returncode == 0
+    assert started and all(map(gone, started))
+
+
+def test_it_reaches_a_given_verifier_by_its_socket_with_a_token_file(tmp_path, verifier):
+    (tmp_path / "token").write_text(f"{TOKEN}\r\n", encoding="utf-16")
+    with served(tmp_path, "--verifier", verifier.url, VERIFIER_TOKEN_FILE=tmp_path / "token") as leaderboard:
+        assert audience_of(leaderboard) == AUDIENCE
+        assert children(leaderboard) == []
+
+
+def test_a_start_up_error_says_what_to_change(tmp_path, verifier):
+    given = ("--verifier", verifier.url)
+    (tmp_path / "file").touch()
+    assert "Set VERIFIER_TOKEN" in failure(tmp_path, *given)
+    assert "VERIFIER_TOKEN_FILE" in failure(tmp_path, *given, VERIFIER_TOKEN_FILE=str(tmp_path / "missing"))
+    assert "Change --verifier" in failure(tmp_path, "--verifier", "localhost:8080")
+    assert "Give --data a folder" in failure(tmp_path, "--data", tmp_path / "file" / "boards")
+    assert "10.0.0.0/8" in failure(tmp_path, "--trusted-proxies", "nginx")
+    assert "own verifier did not start" in failure(tmp_path, VERIFIER_KEYS="short")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "Change --port" in failure(
+            tmp_path, *given, "--port", taken.getsockname()[1], VERIFIER_TOKEN=TOKEN
+        )
