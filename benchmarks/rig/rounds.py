@@ -1,0 +1,116 @@
+"""Real rounds of simulated players, each with a wallet and a ticket of its own."""
+
+import functools
+import itertools
+import random
+import secrets
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from benchmarks.replays import beads_log
+from benchmarks.rig import wire
+from rules import Log, Move, Replay, Ruleset, Setup
+from rules.beads import BEADS
+from rules.noku import NOKU
+from rules.noku.round import STEP_MS, STEPS
+from tests.support.service import AUDIENCE, KEY
+from tests.support.wallets import Wallet
+from verifier.claims import make_claim
+from verifier.clock import system_clock
+from verifier.ledger import Claim
+from verifier.messages import message_template, message_to_sign
+from verifier.schema import Accept, Submission
+from verifier.settings import Settings
+from verifier.tickets import Ticket, Tickets
+from verifier.verify import Terms, judge
+
+FLIPS = range(60, 81)
+GAMES = 120
+"""Playing a game takes far longer than signing it, so rounds take turns among this many."""
+
+_LEVELS = ("normal", "hard")  # the easy bot takes too few tiles back to leave a player so many flips
+_TICKETS = Tickets([KEY], AUDIENCE)
+_GRACE_MS = Settings().grace_s * 1000
+
+
+class Game(NamedTuple):
+    ruleset: Ruleset
+    setup: Setup
+    moves: Log
+    scores: tuple[int, ...]
+    """One for each player who signs."""
+
+
+class Round:
+    """A game that ended just now, on a new ticket for new wallets."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.wallets = [Wallet(secrets.token_hex()) for _ in game.scores]
+        now_ms = system_clock()
+        self.ticket = Ticket(
+            id=secrets.token_hex(16),
+            game=game.ruleset.name,
+            wallet=self.wallets[0].address,
+            opponent=self.wallets[1].address if self.wallets[1:] else None,
+            setup=game.setup,
+            issued_at_ms=now_ms - game.ruleset.clock_ms,
+            expires_at_ms=now_ms + _GRACE_MS,
+        )
+        self.text = _TICKETS.write(self.ticket)
+
+    def message(self, score: int) -> str:
+        template = message_template(self.ticket.game, AUDIENCE)
+        return message_to_sign(template, self.text, self.game.moves, score)
+
+    def submission(self) -> dict[str, Any]:
+        body: dict[str, Any] = {"ticket": self.text, "moves": self.game.moves}
+        for prefix, wallet, score in zip(("", "opponent_"), self.wallets, self.game.scores, strict=False):
+            body |= {f"{prefix}score": score, f"{prefix}signature": wallet.sign(self.message(score))}
+        return body
+
+
+def played(ruleset: Ruleset, setup: Setup, moves: Log) -> Game:
+    replay = ruleset.replay(setup, moves)
+    assert isinstance(replay, Replay), replay
+    scores = replay.outcome.score, replay.outcome.opponent_score
+    return Game(ruleset, setup, moves, scores[: ruleset.players])
+
+
+@functools.cache
+def noku_game(number: int) -> Game:
+    """A busy player's round: a random tile every 0.5 to 0.7 seconds."""
+    chance = random.Random(number)
+    moves: list[Move] = []
+    while len(moves) not in FLIPS:
+        setup = NOKU.make_setup({"level": _LEVELS[number % len(_LEVELS)]}, chance.getrandbits(32))
+        moves, step = [], 0
+        while step < STEPS:
+            if legal := NOKU.legal_moves(setup, moves, step * STEP_MS):
+                moves.append(chance.choice(legal))
+            step += chance.randint(5, 7) if legal else 1
+    return played(NOKU, setup, moves)
+
+
+@functools.cache
+def long_match(moves: int) -> Game:
+    """A Beads match of slides alone, which can go on for as long as the rules allow."""
+    logs = (beads_log(moves, seed, captures=False) for seed in itertools.count())
+    return played(BEADS, {}, next(filter(None, logs)))
+
+
+def noku_rounds(count: int) -> Iterator[Round]:
+    return (Round(noku_game(number)) for number in itertools.islice(itertools.cycle(range(GAMES)), count))
+
+
+def honest_requests(count: int) -> list[bytes]:
+    return [wire.post(round.submission()) for round in noku_rounds(count)]
+
+
+def claim_of(round: Round) -> Claim:
+    """What a verifier stores for a round, made by its own code."""
+    submission = Submission(**round.submission())
+    terms = Terms(AUDIENCE, {round.ticket.game: round.game.ruleset})
+    accept = judge(submission, round.ticket, terms, system_clock(), witnessed=False)
+    assert isinstance(accept, Accept), accept
+    return make_claim(accept, submission, round.ticket, AUDIENCE, None)
