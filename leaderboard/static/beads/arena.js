@@ -10,6 +10,8 @@ import { NAME, RIVAL, SIDES } from "./sides.js";
 import { Table } from "./table.js";
 
 const LAST_SECONDS_MS = 10_000;
+/** The result takes the board's place on a phone, so it waits for the last move to be seen. */
+const LAST_MOVE_MS = 1200;
 const TITLE = document.title;
 
 export class Arena {
@@ -21,6 +23,7 @@ export class Arena {
   #watchers = h("span");
   #warning = h("p", { class: "notice warning", role: "alert" });
   #state;
+  #curtain;
   /** The host's last word on the clock, and when it came. */
   #reading;
 
@@ -58,13 +61,15 @@ export class Arena {
   update(state) {
     const over = state.status !== "playing";
     const turn = SIDES[state.moves.length % SIDES.length];
+    const endsNow = over && this.#state?.status === "playing";
     this.#state = state;
-    this.#table.update(state.moves, { over, idleText: over ? "" : `${NAME[turn]} is thinking…` });
-    this.element.classList.toggle("over", over);
+    this.#table.update(state.moves, { over, idleText: over ? "The match is over." : `${NAME[turn]} is thinking…` });
     document.title = !over && turn === this.#side ? `Your move · ${TITLE}` : TITLE;
     show(this.#watchers, state.watchers, h("span", { class: "spoken" }, " watching"));
     this.setClock(state.clock_ms);
-    if (over) this.#ending.update(state, this.#table.game);
+    if (!over) return;
+    this.#ending.update(state, this.#table.game);
+    this.#curtain ??= setTimeout(() => this.#showEnding(), endsNow ? LAST_MOVE_MS : 0);
   }
 
   setClock(clockMs) {
@@ -74,11 +79,12 @@ export class Arena {
 
   tick() {
     const game = this.#table.game;
-    const over = this.#state.status !== "playing";
+    const { outcome, present } = this.#state;
+    const over = outcome !== null;
     const running = this.#reading.clockMs + (over ? 0 : performance.now() - this.#reading.at);
     const clockMs = Math.min(running, BEADS.clockMs, game.lastMoveMs + BEADS.forfeitMs);
     this.#clock.draw(clockMs);
-    SIDES.forEach((side, seat) => this.#seats[side].draw(game, clockMs, { over, away: !this.#state.present[seat] }));
+    SIDES.forEach((side, seat) => this.#seats[side].draw(game, clockMs, { outcome, away: !present[seat] }));
     this.element.classList.toggle("last-seconds", !over && BEADS.clockMs - clockMs <= LAST_SECONDS_MS);
     const warning = over ? "" : slowPlayWarning(game, clockMs, game.turn === this.#side);
     if (warning !== this.#warning.textContent) show(this.#warning, warning || null);
@@ -89,7 +95,8 @@ export class Arena {
     else if (reason !== "match_over") this.#ending.signatureRefused();
   }
 
-  resendSignature() {
-    this.#ending.resendSignature();
+  #showEnding() {
+    this.element.classList.add("over");
+    this.#ending.element.focus({ preventScroll: true });
   }
 }

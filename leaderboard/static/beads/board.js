@@ -87,6 +87,11 @@ export class Board {
     });
   }
 
+  /** Gives the keyboard back to the point that last had it. */
+  focus() {
+    this.#buttons.find((button) => button.tabIndex === 0).focus({ preventScroll: true });
+  }
+
   /** Where a point is on the screen. Turning the board twice undoes it, so this also goes the other way. */
   #seen(point) {
     return this.#turned ? POINTS.length - 1 - point : point;

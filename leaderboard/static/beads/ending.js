@@ -10,8 +10,13 @@ import { SIDES, scoreOf } from "./sides.js";
 import { headline, sums } from "./sums.js";
 import { verifiedNote } from "./wording.js";
 
+const TONES = { signing: "", verified: "good", unrecorded: "bad" };
+
 export class Ending {
-  element = h("section", { class: "stack ending", "aria-label": "Result", tabindex: -1, hidden: true });
+  #result = h("div", { class: "stack" });
+  #note = h("p", { role: "status" });
+  #actions = h("div", { class: "stack" });
+  element = h("section", { class: "stack ending", "aria-label": "Result", tabindex: -1 }, this.#result, this.#note, this.#actions);
   #side;
   #seat;
   #send;
@@ -19,7 +24,7 @@ export class Ending {
   #game;
   #seats = null;
   #failure = null;
-  /** `{ticket, signature}`, kept until the host shows that it has arrived. */
+  /** `{ticket, signature}`, sent again until the host shows that it has arrived. */
   #given = null;
 
   constructor(side, send) {
@@ -29,20 +34,12 @@ export class Ending {
   }
 
   update(state, game) {
-    const justEnded = !this.#state;
     [this.#state, this.#game] = [state, game];
     this.#draw();
-    if (justEnded) {
-      this.element.hidden = false;
-      this.element.focus({ preventScroll: true });
-    }
+    this.#sendSignature();
     if (state.status === "verified") this.#loadRatings();
-    // A guest key has no window of its own to ask in, and its owner has nothing to gain by not signing.
+    // A guest key has no window of its own to ask in.
     else if (this.#awaitsSignature && this.#ownSigner?.guest && !this.#failure) this.#sign();
-  }
-
-  resendSignature() {
-    if (this.#given) this.#send(this.#given.signature);
   }
 
   signatureRefused() {
@@ -51,9 +48,12 @@ export class Ending {
     this.#draw();
   }
 
+  get #unsigned() {
+    return this.#side !== null && this.#state.status === "signing" && !this.#state.signed[this.#seat];
+  }
+
   get #awaitsSignature() {
-    const { status, signed, ticket } = this.#state;
-    return this.#side !== null && status === "signing" && !signed[this.#seat] && this.#given?.ticket !== ticket.id;
+    return this.#unsigned && this.#given?.ticket !== this.#state.ticket.id;
   }
 
   get #ownSigner() {
@@ -68,11 +68,15 @@ export class Ending {
       if (!this.#ownSigner) throw new Error(`Connect ${shortAddress(players[this.#seat].wallet)}, which played.`);
       this.#given = { ticket: ticket.id, signature: await this.#ownSigner.sign(scoreMessage(round)) };
       this.#failure = null;
-      this.resendSignature();
+      this.#sendSignature();
     } catch (error) {
       this.#failure = error.message;
     }
     this.#draw();
+  }
+
+  #sendSignature() {
+    if (this.#unsigned && this.#given?.ticket === this.#state.ticket.id) this.#send(this.#given.signature);
   }
 
   async #loadRatings() {
@@ -83,12 +87,12 @@ export class Ending {
 
   #draw() {
     const { outcome, players, status, ticket } = this.#state;
-    const tone = { verified: "good", unrecorded: "bad" }[status] ?? "";
+    const table = sums(outcome, this.#game, players, this.#seats);
+    show(this.#result, headline(outcome, this.#game, this.#side), h("div", { class: "panel" }, table));
+    this.#note.className = `notice ${TONES[status]}`;
+    show(this.#note, this.#progress());
     show(
-      this.element,
-      headline(outcome, this.#game, this.#side),
-      h("div", { class: "panel" }, sums(outcome, this.#game, players, this.#seats)),
-      h("p", { class: `notice ${tone}`, role: "status" }, this.#progress()),
+      this.#actions,
       this.#awaitsSignature
         ? [
             h("button", { class: "button primary", onclick: () => this.#sign() }, "Sign the result"),

@@ -33,6 +33,7 @@ export function matchScreen({ argument: id, signal }) {
       if (!side && next.status !== "verified") offerSeatToItsOwner(next.players);
     }
     if (next.moves.length > unanswered?.index) unanswered = null;
+    if (unanswered) send(unanswered);
     arena.update(next);
   }
 
@@ -49,8 +50,6 @@ export function matchScreen({ argument: id, signal }) {
     if (arena && greeting.wallet !== wallet) return go(`match/${id}`);
     wallet = greeting.wallet;
     show(trouble);
-    if (unanswered) send(unanswered);
-    arena?.resendSignature();
   }
 
   function refusal({ reason, detail, final }) {

@@ -6,7 +6,10 @@ import { h, show } from "../shell/dom.js";
 import { requireSigner } from "../shell/sign-in.js";
 import { Stored } from "../shell/storage.js";
 
-/** `{wallet, key}` or null. */
+/** Half of a pass's life, so that the host seldom has to refuse one. */
+const RENEW_AFTER_MS = 12 * 3_600_000;
+
+/** `{wallet, key, renewAt}` or null. */
 const stored = new Stored("beads-pass", 1, null);
 
 export const passKey = () => stored.get()?.key ?? null;
@@ -19,9 +22,10 @@ export const forgetPass = () => stored.set(null);
 async function requirePass() {
   const signer = await requireSigner();
   if (!signer) return null;
-  if (passWallet() !== signer.address) {
+  if (passWallet() !== signer.address || stored.get().renewAt < Date.now()) {
     const { challenge, message } = await postJson("/api/beads/challenges", { wallet: signer.address });
-    stored.set(await postJson("/api/beads/passes", { challenge, signature: await signer.sign(message) }));
+    const pass = await postJson("/api/beads/passes", { challenge, signature: await signer.sign(message) });
+    stored.set({ ...pass, renewAt: Date.now() + RENEW_AFTER_MS });
   }
   return stored.get();
 }

@@ -11,6 +11,7 @@ import { headline, sums } from "./sums.js";
 import { verifiedNote } from "./wording.js";
 
 const MOVE_MS = 1000;
+const WHEN = { dateStyle: "medium", timeStyle: "short" };
 
 export const replayScreen = ({ argument, signal }) =>
   loaded(`/api/beads/results/${argument}`, (result) => viewer(result, signal));
@@ -27,11 +28,12 @@ function viewer({ seats, moves, outcome, witnessed, accepted_at }, signal) {
     if (isNext) game.play(moves[count - 1]);
     else game = new BeadsMatch(moves.slice(0, count));
     const path = game.moves.at(-1)?.slice(1);
-    const clockMs = count === moves.length ? outcome.duration_ms : game.lastMoveMs;
+    const final = count === moves.length ? outcome : null;
+    const clockMs = final?.duration_ms ?? game.lastMoveMs;
     board.draw(game.board, { trail: path });
     if (isNext) board.animate(path, before);
     clock.draw(clockMs);
-    [amber, slate].forEach((bar) => bar.draw(game, clockMs, { over: true }));
+    [amber, slate].forEach((bar) => bar.draw(game, clockMs, { outcome: final }));
   }
 
   return h(
@@ -45,7 +47,8 @@ function viewer({ seats, moves, outcome, witnessed, accepted_at }, signal) {
       { class: "stack ending" },
       headline(outcome, finished),
       h("div", { class: "panel" }, sums(outcome, finished, players, seats)),
-      h("p", { class: "notice good" }, verifiedNote(witnessed), ` ${new Date(accepted_at).toLocaleDateString()}.`),
+      h("p", { class: "notice good" }, verifiedNote(witnessed)),
+      h("p", { class: "muted small centre" }, new Date(accepted_at).toLocaleString(undefined, WHEN)),
     ),
   );
 }

@@ -3,8 +3,8 @@
 import { BEADS } from "/rules/index.js";
 import { h, show } from "../shell/dom.js";
 import { playerCard } from "../shell/player.js";
-import { COLOUR, NAME } from "./sides.js";
-import { counted, minutes } from "./wording.js";
+import { COLOUR, NAME, scoreOf } from "./sides.js";
+import { counted, minutes, withMinus } from "./wording.js";
 
 export class SeatBar {
   #side;
@@ -13,7 +13,7 @@ export class SeatBar {
 
   constructor(side, player) {
     this.#side = side;
-    const token = h("span", { class: `bead ${COLOUR[side]} worth-2`, title: `${NAME[side]}'s live score` }, this.#score);
+    const token = h("span", { class: `bead ${COLOUR[side]} worth-2`, title: `${NAME[side]}'s score` }, this.#score);
     this.element = h(
       "div",
       { class: `seat ${COLOUR[side]}`, role: "group", "aria-label": NAME[side] },
@@ -23,16 +23,17 @@ export class SeatBar {
     );
   }
 
-  draw(game, clockMs, { over = false, away = false } = {}) {
+  /** With an `outcome`, the final score takes the place of the live one. */
+  draw(game, clockMs, { outcome = null, away = false } = {}) {
     const { liveScore, slowPlay } = game.tally(this.#side, clockMs);
-    const thinking = !over && game.turn === this.#side;
+    const thinking = !outcome && game.turn === this.#side;
     this.element.classList.toggle("thinking", thinking);
-    show(this.#score, liveScore);
+    show(this.#score, outcome ? withMinus(scoreOf(outcome, this.#side)) : liveScore);
     show(
       this.#note,
       thinking && h("span", null, minutes(Math.floor((clockMs - game.lastMoveMs) / 1000) * 1000)),
       slowPlay > 0 && h("span", { class: "charged" }, `−${slowPlay} slow`),
-      away && !over && h("span", null, "away"),
+      away && !outcome && h("span", null, "away"),
     );
   }
 }

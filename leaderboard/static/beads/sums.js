@@ -9,11 +9,13 @@ import { ENDING_NAMES, decidedBy, withMinus, withSign } from "./wording.js";
 /** `you` is the reader's side, if they played. */
 export function headline(outcome, game, you = null) {
   const winner = winnerOf(outcome);
+  const [ending, named] = [ENDING_NAMES[outcome.ending], `${NAME[winner]} wins`];
+  const personal = you && (you === winner ? "You win!" : "You lose");
   return h(
     "header",
     { class: `headline ${COLOUR[winner]}` },
-    h("p", { class: "eyebrow" }, ENDING_NAMES[outcome.ending], you && (you === winner ? " · You win" : " · You lose")),
-    h("h1", null, `${NAME[winner]} wins`),
+    h("p", { class: "eyebrow" }, personal ? `${named} · ${ending}` : ending),
+    h("h1", null, personal ?? named),
     h("p", { class: "muted" }, decidedBy(outcome, game)),
   );
 }

@@ -116,10 +116,19 @@ export class Table {
       this.#actions,
       building &&
         this.#inChain && [
-          h("button", { class: "button", onclick: () => this.#undo() }, "Undo"),
-          h("button", { class: "button primary", onclick: () => this.#send() }, "Stop here"),
+          this.#button("Undo", "", () => this.#undo()),
+          this.#button("Stop here", "primary", () => this.#send()),
         ],
     );
+  }
+
+  /** Pressing it takes it away, so it hands the focus back to the board. */
+  #button(label, kind, act) {
+    const onclick = () => {
+      this.board.focus();
+      act();
+    };
+    return h("button", { class: `button ${kind}`, onclick }, label);
   }
 
   #instruction() {

@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+from tests.support.vectors import vectors
 from tests.support.wallets import Wallet, score_message
 
 PATIENCE_S = 30
@@ -68,6 +69,11 @@ async def wait_in_lobby(site, pass_key, invitation_id=None):
     socket = await connect(site, f"lobby/{invitation_id}" if invitation_id else "lobby", pass_key)
     await socket.next("welcome")
     return socket
+
+
+def shortest_match(ending):
+    ended_so = [vector for vector in vectors("beads") if vector.get("outcome", {}).get("ending") == ending]
+    return min(ended_so, key=lambda vector: len(vector["moves"]))
 
 
 class Game:

@@ -4,18 +4,15 @@ import asyncio
 
 import pytest
 
+from leaderboard.beads import posting
 from leaderboard.beads.hall import TICK_S
 from leaderboard.beads.keys import HALL
 from leaderboard.beads.posting import SECOND_SIGNATURE_WAIT_MS, Poster
+from tests.leaderboard.beads.players import Game, shortest_match
 from tests.support.games import WIPE_OUT
-from tests.support.vectors import vectors
+from tests.support.service import verifier_in_loop
 
 TICKET_LIFE_MS = 1_200_000
-
-
-def shortest_match(ending):
-    ended_so = [vector for vector in vectors("beads") if vector.get("outcome", {}).get("ending") == ending]
-    return min(ended_so, key=lambda vector: len(vector["moves"]))
 
 
 async def sealed(game):
@@ -49,15 +46,33 @@ async def test_a_move_counts_until_the_last_millisecond_before_a_forfeit(game):
     assert (outcome["ending"], outcome["score"], outcome["opponent_score"]) == ("forfeit", 22, -2)
 
 
-async def test_players_may_take_minutes_to_sign_a_match_that_was_sealed_as_it_ended(site, game):
+async def test_players_may_take_minutes_to_sign_a_match_that_was_sealed_as_it_ended(site, game, monkeypatch):
+    monkeypatch.setattr(posting, "SECOND_SIGNATURE_WAIT_MS", TICKET_LIFE_MS)
     await game.play(WIPE_OUT)
     await sealed(game)
     site.clock.advance(300_000)
-    await site.stop_verifier()  # So that the first signature cannot be witnessed before the second is in.
     await game.sign(0, 1)
-    await site.start_verifier()
-    await game.amber.until(status="verified")
-    assert await ladder_size(site) == 2
+    await game.amber.until(status="verified", witnessed=False)
+
+
+async def test_the_hosts_clock_need_not_agree_with_the_verifiers(site, clock):
+    await site.stop()
+    site.clock = lambda: clock() - 3_600_000
+    await site.start()
+    site.clock = clock
+    assert (await (await Game.start(site)).finish(WIPE_OUT))["witnessed"] is False
+
+
+async def test_with_a_verifier_that_witnesses_nothing_a_match_waits_for_both_signatures(site, tmp_path):
+    async with verifier_in_loop(tmp_path / "open", site.clock, token=None) as tokenless:
+        await site.restart(verifier=tokenless.url, verifier_token=None)
+        game = await Game.start(site)
+        await game.play(WIPE_OUT)
+        site.clock.advance(SECOND_SIGNATURE_WAIT_MS)
+        await game.sign(0)
+        await game.slate.until(held_up=True)
+        await game.sign(1)
+        await game.slate.until(status="verified", witnessed=False)
 
 
 async def test_a_loser_who_never_signs_loses_all_the_same(site, game):
