@@ -7,12 +7,15 @@ import secrets
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import base58
+
 from benchmarks.replays import beads_log
 from benchmarks.rig import wire
 from rules import Log, Move, Replay, Ruleset, Setup
 from rules.beads import BEADS
 from rules.noku import NOKU
-from rules.noku.round import STEP_MS, STEPS
+from rules.noku.round import STEPS
+from rules.noku.round import Round as NokuRound
 from tests.support.service import AUDIENCE, KEY
 from tests.support.wallets import Wallet
 from verifier.claims import make_claim
@@ -63,11 +66,18 @@ class Round:
         template = message_template(self.ticket.game, AUDIENCE)
         return message_to_sign(template, self.text, self.game.moves, score)
 
-    def submission(self) -> dict[str, Any]:
+    def submission(self, *, on_hardware: bool = False) -> dict[str, Any]:
         body: dict[str, Any] = {"ticket": self.text, "moves": self.game.moves}
         for prefix, wallet, score in zip(("", "opponent_"), self.wallets, self.game.scores, strict=False):
-            body |= {f"{prefix}score": score, f"{prefix}signature": wallet.sign(self.message(score))}
+            message = self.message(score).encode()
+            signature = wallet.sign_bytes(_with_last_header(message, wallet) if on_hardware else message)
+            body |= {f"{prefix}score": score, f"{prefix}signature": base58.b58encode(signature).decode()}
         return body
+
+
+def _with_last_header(message: bytes, wallet: Wallet) -> bytes:
+    """The layout of a hardware wallet's header that a verifier tries last."""
+    return b"\xffsolana offchain\x01\x01" + wallet.public_key + len(message).to_bytes(2, "little") + message
 
 
 def played(ruleset: Ruleset, setup: Setup, moves: Log) -> Game:
@@ -83,13 +93,14 @@ def noku_game(number: int) -> Game:
     chance = random.Random(number)
     moves: list[Move] = []
     while len(moves) not in FLIPS:
-        setup = NOKU.make_setup({"level": _LEVELS[number % len(_LEVELS)]}, chance.getrandbits(32))
-        moves, step = [], 0
+        level, seed = _LEVELS[number % len(_LEVELS)], chance.getrandbits(32)
+        round, moves, step = NokuRound(level, seed, filmed=False), [], 0
         while step < STEPS:
-            if legal := NOKU.legal_moves(setup, moves, step * STEP_MS):
+            if legal := round.moves_at(step):
                 moves.append(chance.choice(legal))
+                round.play(moves[-1:])
             step += chance.randint(5, 7) if legal else 1
-    return played(NOKU, setup, moves)
+    return played(NOKU, NOKU.make_setup({"level": level}, seed), moves)
 
 
 @functools.cache

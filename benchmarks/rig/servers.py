@@ -4,23 +4,20 @@ import asyncio
 import contextlib
 import fcntl
 import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
+from benchmarks.rig import usage
 from benchmarks.rig.installed import CHECKOUT, child_variables
 from benchmarks.rig.prefill import prefill
 from tests.support.processes import VerifierProcess, environment, wait_until
 from tests.support.redis_servers import RedisServer
 from tests.support.service import AUDIENCE, KEY, TOKEN
 from verifier.ledger import LedgerSettings
-
-MB = 1_000_000
 
 _PEER = CHECKOUT / "benchmarks" / "peer"
 
@@ -34,14 +31,14 @@ class Server(NamedTuple):
     """`compiled` or `uncompiled`, by the server's own word."""
 
     def cpu_s(self) -> float:
-        return sum(_cpu_s(worker.pid) for worker in self.workers)
+        return sum(usage.cpu_s(worker.pid) for worker in self.workers)
 
     def redis_cpu_s(self) -> float:
-        return _cpu_s(self.redis_pid) if self.redis_pid else 0.0
+        return usage.cpu_s(self.redis_pid) if self.redis_pid else 0.0
 
     def memory_mb(self) -> float:
         """The resident memory of the largest worker."""
-        return float(max(worker.memory_info().rss for worker in self.workers) / MB)
+        return float(max(worker.memory_info().rss for worker in self.workers) / usage.MB)
 
 
 @contextlib.contextmanager
@@ -104,11 +101,3 @@ def _install_peer() -> None:
         if not installed.exists() or installed.stat().st_mtime < Path(lock.name).stat().st_mtime:
             quiet = ["--no-audit", "--no-fund", "--loglevel=error"]
             subprocess.run(["npm", "ci", "--ignore-scripts", *quiet], cwd=_PEER, stdout=2, check=True)
-
-
-def _cpu_s(pid: int) -> float:
-    """User and system time, over all of a process's threads."""
-    if sys.platform == "linux":  # psutil counts in steps of 10 ms; this is clock_getcpuclockid(3)
-        return time.clock_gettime(~pid << 3 | 2)
-    times = psutil.Process(pid).cpu_times()
-    return times.user + times.system
