@@ -21,7 +21,12 @@ export class Arena {
     this.tiles = new Tiles(onPick);
     const ring = svg("svg", { viewBox: "0 0 100 100" }, svg("circle", { r: 45, cx: 50, cy: 50 }), this.#ring);
     const side = (colour, label, ...dial) =>
-      h("div", { class: `side ${colour}` }, h("div", { class: "dial" }, dial), h("span", { class: "side-name" }, label));
+      h(
+        "div",
+        { class: `side ${colour}` },
+        h("div", { class: "dial" }, dial),
+        h("span", { class: "side-name" }, label),
+      );
     this.element = h(
       "section",
       { class: "arena" },

@@ -14,7 +14,12 @@ export const levelPicker = (chosen, onPick) =>
       h(
         "label",
         null,
-        h("input", { type: "radio", name: "level", checked: level === chosen, onchange: () => onPick(level) }),
+        h("input", {
+          type: "radio",
+          name: "level",
+          checked: level === chosen,
+          onchange: () => onPick(level),
+        }),
         LEVEL_NAMES[level],
       ),
     ),

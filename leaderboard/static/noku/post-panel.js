@@ -9,7 +9,11 @@ const MINUTE_MS = 60_000;
 export function postPanel(round, { onSettled }) {
   const status = h("p", { class: "notice", role: "status" });
   const button = h("button", { class: "button primary", onclick: post }, "Sign and post");
-  const hint = h("p", { class: "muted small centre" }, `No transaction, no fee. You have ${timeLeft(round)}.`);
+  const hint = h(
+    "p",
+    { class: "muted small centre" },
+    `No transaction, no fee. You have ${timeLeft(round)}.`,
+  );
   const actions = h("div", { class: "stack tight" }, button, hint);
 
   function tell(text, tone = "") {
@@ -31,7 +35,9 @@ export function postPanel(round, { onSettled }) {
   function conclude({ accepted, lost, shortened }) {
     if (shortened) {
       const { score } = outcomeOf(round);
-      tell(`Your last flips did not arrive in time. Without them the round scores ${score}, which you can post.`);
+      tell(
+        `Your last flips did not arrive in time. Without them the round scores ${score}, which you can post.`,
+      );
       return;
     }
     if (accepted) tell(verdictInWords(accepted), accepted.entry?.copy ? "" : "good");
@@ -53,12 +59,14 @@ export function postPanel(round, { onSettled }) {
   return h("div", { class: "stack tight" }, status, actions);
 }
 
-export const timeLeft = ({ expiresAt }) => plural(Math.max(Math.ceil((expiresAt - Date.now()) / MINUTE_MS), 0), "minute");
+export const timeLeft = ({ expiresAt }) =>
+  plural(Math.max(Math.ceil((expiresAt - Date.now()) / MINUTE_MS), 0), "minute");
 
 function verdictInWords({ score, entry }) {
   const verified = `Verified: ${plural(score, "tile")}.`;
   if (!entry) return `${verified} It is not on the board yet.`;
-  if (entry.copy) return `${verified} But these very flips were posted before, so this round is marked as a copy and not ranked.`;
+  if (entry.copy)
+    return `${verified} But these very flips were posted before, so this round is marked as a copy and not ranked.`;
   const rank = `#${entry.rank.toLocaleString()} of ${entry.total.toLocaleString()}`;
   return entry.best ? `${verified} You are ${rank}.` : `${verified} An earlier round keeps you at ${rank}.`;
 }

@@ -12,7 +12,8 @@ const SEAL_PAUSE_MS = 1000;
 const FINAL_REASONS = {
   ticket_expired: "This round's ticket ran out before it was posted, so it cannot be ranked.",
   ticket_invalid: "The verifier no longer knows this round's ticket, so it cannot be ranked.",
-  ticket_void: "The verifier lost data while you played, so this round cannot be ranked. Your next one will be.",
+  ticket_void:
+    "The verifier lost data while you played, so this round cannot be ranked. Your next one will be.",
   seal_invalid: "This round could not be sealed as its clock ended, so it cannot be ranked.",
 };
 
@@ -38,7 +39,9 @@ export async function sealAtTheEnd(round) {
 async function sign(round, score) {
   const signer = await requireSigner();
   if (signer?.address !== round.wallet) {
-    throw new Error(`This round belongs to ${shortAddress(round.wallet)}. Switch to that account to post it.`);
+    throw new Error(
+      `This round belongs to ${shortAddress(round.wallet)}. Switch to that account to post it.`,
+    );
   }
   keep(round, { signature: await signer.sign(scoreMessage({ ...round, score })) });
 }
@@ -72,5 +75,7 @@ export async function signAndPost(round, tell) {
     return { shortened: true };
   }
   drop(round);
-  return answer.verdict === "accept" ? { accepted: answer } : { lost: FINAL_REASONS[answer.reason] ?? answer.detail };
+  return answer.verdict === "accept"
+    ? { accepted: answer }
+    : { lost: FINAL_REASONS[answer.reason] ?? answer.detail };
 }

@@ -25,7 +25,12 @@ export const rankingRows = (rows) =>
           { href: `#/replay/${ticket_id}` },
           h("span", { class: "rank" }, rank.toLocaleString()),
           playerCard(player),
-          h("strong", { class: "points" }, score, h("span", { class: "spoken" }, " tiles. Watch the replay.")),
+          h(
+            "strong",
+            { class: "points" },
+            score,
+            h("span", { class: "spoken" }, " tiles. Watch the replay."),
+          ),
           icon("play"),
         ),
       ),
@@ -60,7 +65,13 @@ export function ranking(board, { aroundMe, signal }) {
 
   function table({ rows, total }) {
     if (!rows.length) {
-      return h("p", { class: "empty panel" }, icon("trophy"), h("strong", null, "No scores yet"), "The first takes the top.");
+      return h(
+        "p",
+        { class: "empty panel" },
+        icon("trophy"),
+        h("strong", null, "No scores yet"),
+        "The first takes the top.",
+      );
     }
     const first = rows[0].rank;
     return [
@@ -77,11 +88,19 @@ export function ranking(board, { aroundMe, signal }) {
       ),
       rankingRows(rows),
       pager({ first, count: rows.length, total, size: PAGE_ROWS }, (page) => load(`page=${page}`)),
-      h("a", { class: "quiet-link", href: `${route}/records.jsonl`, download: true }, icon("download"), "Download these rounds to check them"),
+      h(
+        "a",
+        { class: "quiet-link", href: `${route}/records.jsonl`, download: true },
+        icon("download"),
+        "Download these rounds to check them",
+      ),
     ];
   }
 
-  signal.addEventListener("abort", onSignerChange(() => load(latestQuery)));
+  signal.addEventListener(
+    "abort",
+    onSignerChange(() => load(latestQuery)),
+  );
   load(aroundMe && currentSigner() ? `around=${currentSigner().address}` : "page=1");
   return element;
 }

@@ -26,7 +26,11 @@ export class Tiles {
       };
       return h(onPick ? "button" : "span", { class: "tile", ...controls }, icon("pincer"));
     });
-    this.element = h("div", { class: "tiles", role: onPick ? "group" : "img", "aria-label": "Board" }, this.#tiles);
+    this.element = h(
+      "div",
+      { class: "tiles", role: onPick ? "group" : "img", "aria-label": "Board" },
+      this.#tiles,
+    );
   }
 
   draw(round, flips = []) {
@@ -44,7 +48,10 @@ export class Tiles {
       if (!this.#playable) return;
       const [row, column] = rowAndColumn(tile);
       element.classList.toggle("open", !round.refusal(tile));
-      element.setAttribute("aria-label", `Row ${row + 1}, column ${column + 1}: ${owner}${guarded ? ", guarded" : ""}`);
+      element.setAttribute(
+        "aria-label",
+        `Row ${row + 1}, column ${column + 1}: ${owner}${guarded ? ", guarded" : ""}`,
+      );
     });
     // After a stall, only the latest flips are still news.
     for (const { tile, pincered } of flips.slice(-2)) {

@@ -30,7 +30,11 @@ export function editCard() {
     autocomplete: "nickname",
     autocapitalize: "off",
   });
-  const colour = h("input", { type: "color", value: me.card?.colour ?? COLOURS.Sky, "aria-label": "Any colour" });
+  const colour = h("input", {
+    type: "color",
+    value: me.card?.colour ?? COLOURS.Sky,
+    "aria-label": "Any colour",
+  });
   const motto = h("input", { name: "motto", value: me.card?.motto, autocomplete: "off" });
   const preview = h("div", { class: "panel" });
   const failure = h("p", { class: "notice bad", role: "alert" });
@@ -58,7 +62,13 @@ export function editCard() {
 
   const swatches = Object.entries(COLOURS).map(([name, value]) => {
     const onclick = () => update((colour.value = value));
-    return h("button", { type: "button", class: "swatch", "aria-label": name, style: { background: value }, onclick });
+    return h("button", {
+      type: "button",
+      class: "swatch",
+      "aria-label": name,
+      style: { background: value },
+      onclick,
+    });
   });
   const sheet = openSheet(
     "Your player card",
@@ -67,7 +77,12 @@ export function editCard() {
       { class: "stack", oninput: update, onsubmit: submit },
       preview,
       h("label", { class: "field" }, "Tag", tag, h("small", null, tag.title)),
-      h("div", { class: "field", role: "group", "aria-label": "Colour" }, "Colour", h("div", { class: "row" }, swatches, colour)),
+      h(
+        "div",
+        { class: "field", role: "group", "aria-label": "Colour" },
+        "Colour",
+        h("div", { class: "row" }, swatches, colour),
+      ),
       h("label", { class: "field" }, "Motto", motto),
       failure,
       save,

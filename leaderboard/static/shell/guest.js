@@ -25,7 +25,8 @@ export function guestSigner() {
     name: "Guest key",
     sign: signText,
     async introduce() {
-      if (!declared) await postJson("/api/guests", { wallet: address, signature: await signText(DECLARATION) });
+      if (!declared)
+        await postJson("/api/guests", { wallet: address, signature: await signText(DECLARATION) });
       declared = true;
     },
   };

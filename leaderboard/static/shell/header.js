@@ -16,10 +16,17 @@ export function mountHeader(game) {
   const links = Object.entries(GAMES).map(([name, href]) =>
     h("a", { href, "aria-current": name === game && "page" }, name),
   );
-  const account = h("button", { class: "account", onclick: () => (currentPlayer() ? openAccount() : chooseSigner()) });
-  watchMe((me) => show(account, me ? avatar(me) : icon("wallet"), h("span", null, me ? playerName(me) : "Connect")));
+  const account = h("button", {
+    class: "account",
+    onclick: () => (currentPlayer() ? openAccount() : chooseSigner()),
+  });
+  watchMe((me) =>
+    show(account, me ? avatar(me) : icon("wallet"), h("span", null, me ? playerName(me) : "Connect")),
+  );
   const logo = h("img", { src: "/static/shell/logo.svg", alt: "", width: 30, height: 30 });
-  document.body.prepend(h("header", { class: "site-header" }, logo, h("nav", { "aria-label": "Games" }, links), account));
+  document.body.prepend(
+    h("header", { class: "site-header" }, logo, h("nav", { "aria-label": "Games" }, links), account),
+  );
 }
 
 function openAccount() {
@@ -30,7 +37,11 @@ function openAccount() {
     "Your account",
     h("div", { class: "panel stack" }, playerCard(me), h("code", null, me.wallet)),
     me.guest &&
-      h("p", { class: "muted small" }, "Clearing this site's data loses your guest key. Never send funds to it."),
+      h(
+        "p",
+        { class: "muted small" },
+        "Clearing this site's data loses your guest key. Never send funds to it.",
+      ),
     action(me.card ? "Edit card" : "Make a card", editCard, "primary"),
     h("div", { class: "row fill" }, action("Switch", chooseSigner), action("Disconnect", signOut)),
   );

@@ -17,7 +17,8 @@ export const currentPlayer = () => me;
 
 export async function refreshMe() {
   const signer = currentSigner();
-  if (signer?.address !== me?.wallet) become(signer && { wallet: signer.address, guest: signer.guest, card: null });
+  if (signer?.address !== me?.wallet)
+    become(signer && { wallet: signer.address, guest: signer.guest, card: null });
   if (!signer) return;
   // Offline, the address stands in for the card.
   const known = await getJson(`/api/players/${signer.address}`).catch(() => null);

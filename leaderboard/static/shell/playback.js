@@ -44,8 +44,17 @@ export function playback({ last, tickMs, stops, noun, draw, signal }) {
   const stepper = (label, picture, to) =>
     h("button", { class: "icon-button", "aria-label": label, onclick: () => pauseAt(to()) }, icon(picture));
   const toggle = h("button", { class: "icon-button main", onclick: () => setPlaying(timer === null) });
-  const speedButton = h("button", { class: "icon-button", title: "Speed", onclick: changeSpeed }, `${speed}×`);
-  const slider = h("input", { type: "range", max: last, "aria-label": "Time", oninput: () => pauseAt(slider.valueAsNumber) });
+  const speedButton = h(
+    "button",
+    { class: "icon-button", title: "Speed", onclick: changeSpeed },
+    `${speed}×`,
+  );
+  const slider = h("input", {
+    type: "range",
+    max: last,
+    "aria-label": "Time",
+    oninput: () => pauseAt(slider.valueAsNumber),
+  });
 
   signal.addEventListener("abort", () => clearInterval(timer));
   seek(0);

@@ -9,7 +9,11 @@ export const playerName = ({ wallet, card }) => card?.tag ?? shortAddress(wallet
 
 export function avatar({ card }) {
   const style = card ? { background: card.colour, color: isLight(card.colour) ? "#000" : "#fff" } : null;
-  return h("span", { class: "avatar", "aria-hidden": "true", style }, card ? card.tag[0].toUpperCase() : icon("person"));
+  return h(
+    "span",
+    { class: "avatar", "aria-hidden": "true", style },
+    card ? card.tag[0].toUpperCase() : icon("person"),
+  );
 }
 
 /** Anyone may pick any tag, so the address always stands beside it. */

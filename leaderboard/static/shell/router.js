@@ -18,7 +18,12 @@ export function startRouter(screens, tabs) {
     const [, asked = "", ...rest] = location.hash.split("/");
     const name = Object.hasOwn(screens, asked) ? asked : "";
     const tabLink = ({ screen, label, icon: picture, also = [] }) =>
-      h("a", { href: `#/${screen}`, "aria-current": [screen, ...also].includes(name) && "page" }, icon(picture), label);
+      h(
+        "a",
+        { href: `#/${screen}`, "aria-current": [screen, ...also].includes(name) && "page" },
+        icon(picture),
+        label,
+      );
     leaving?.abort();
     leaving = new AbortController();
     document.body.dataset.screen = name;

@@ -15,7 +15,8 @@ for (let n = 2n; primes.length < ROUNDS; n++) if (primes.every((prime) => n % pr
 /** The first 64 bits after the point of a number's square or cube root, found bit by bit. */
 function rootFraction(number, degree) {
   let root = 0n;
-  for (let bit = 1n << 68n; bit; bit >>= 1n) if ((root | bit) ** degree <= number << (64n * degree)) root |= bit;
+  for (let bit = 1n << 68n; bit; bit >>= 1n)
+    if ((root | bit) ** degree <= number << (64n * degree)) root |= bit;
   return word(root);
 }
 

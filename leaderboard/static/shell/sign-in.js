@@ -37,9 +37,15 @@ export async function chooseSigner() {
   function draw(failure) {
     const wallets = solanaWallets();
     sheet.fill(
-      h("p", { class: "muted" }, "A signature puts your name to a score. It is never a transaction, and it is free."),
+      h(
+        "p",
+        { class: "muted" },
+        "A signature puts your name to a score. It is never a transaction, and it is free.",
+      ),
       wallets.map((wallet) =>
-        option(h("img", { src: wallet.icon, alt: "" }), wallet.name, "Solana wallet", () => pickWallet(wallet)),
+        option(h("img", { src: wallet.icon, alt: "" }), wallet.name, "Solana wallet", () =>
+          pickWallet(wallet),
+        ),
       ),
       option(
         icon("key"),
@@ -48,7 +54,11 @@ export async function chooseSigner() {
         pickGuestKey,
       ),
       wallets.length === 0 &&
-        h("p", { class: "muted small" }, "No Solana wallet found. On a phone, open this page in your wallet's browser."),
+        h(
+          "p",
+          { class: "muted small" },
+          "No Solana wallet found. On a phone, open this page in your wallet's browser.",
+        ),
       failure && h("p", { class: "notice bad", role: "alert" }, failure),
     );
   }
@@ -60,4 +70,9 @@ export async function chooseSigner() {
 }
 
 const option = (picture, title, hint, onclick) =>
-  h("button", { class: "option", onclick }, picture, h("span", null, h("strong", null, title), h("small", null, hint)));
+  h(
+    "button",
+    { class: "option", onclick },
+    picture,
+    h("span", null, h("strong", null, title), h("small", null, hint)),
+  );

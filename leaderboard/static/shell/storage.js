@@ -19,7 +19,10 @@ export class Stored {
     if (this.#unsaved !== undefined) return structuredClone(this.#unsaved);
     const stored = this.#load();
     if (stored?.version > this.#version) {
-      this.#keepInMemory(this.#initial, "A newer version of this game saved your data, which is left as it is.");
+      this.#keepInMemory(
+        this.#initial,
+        "A newer version of this game saved your data, which is left as it is.",
+      );
     }
     return stored?.version === this.#version ? stored.value : structuredClone(this.#initial);
   }

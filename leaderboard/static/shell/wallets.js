@@ -37,7 +37,9 @@ export function onAccountChange(wallet, listener) {
 
 function walletSigner(wallet, accounts) {
   // A wallet for several chains lists the accounts of all of them.
-  const account = accounts.find(({ chains }) => !chains?.length || chains.some((id) => id.startsWith("solana:")));
+  const account = accounts.find(
+    ({ chains }) => !chains?.length || chains.some((id) => id.startsWith("solana:")),
+  );
   if (!account) return null;
   const sign = (text) => signWith(wallet, account, utf8(text));
   return { address: account.address, guest: false, name: wallet.name, sign, introduce: async () => {} };

@@ -14,7 +14,8 @@ import { rememberRoom } from "./rooms.js";
 export function boardsScreen({ argument, signal }) {
   const [asked, where] = argument.split("/");
   const level = NOKU.levels.includes(asked) ? asked : chosenLevel.get();
-  const link = (each) => h("a", { href: `#/boards/${each}`, "aria-current": each === level && "page" }, LEVEL_NAMES[each]);
+  const link = (each) =>
+    h("a", { href: `#/boards/${each}`, "aria-current": each === level && "page" }, LEVEL_NAMES[each]);
   return h(
     "div",
     { class: "stack narrow" },
@@ -48,7 +49,12 @@ export function roomScreen({ argument, signal }) {
         h("h1", null, h("bdi", null, roomName(room))),
       ),
       h("p", { class: "muted" }, "Everyone here meets the same start and the same bot."),
-      h("div", { class: "row fill" }, h("a", { class: "button", href: `#/practice/${room.code}` }, "Practice"), ranked.button),
+      h(
+        "div",
+        { class: "row fill" },
+        h("a", { class: "button", href: `#/practice/${room.code}` }, "Practice"),
+        ranked.button,
+      ),
       ranked.failure,
       h(
         "div",
@@ -57,7 +63,12 @@ export function roomScreen({ argument, signal }) {
         h(
           "div",
           { class: "row fill" },
-          h("button", { class: "button slim", onclick: () => copyText(room.code, "Code") }, icon("copy"), "Copy code"),
+          h(
+            "button",
+            { class: "button slim", onclick: () => copyText(room.code, "Code") },
+            icon("copy"),
+            "Copy code",
+          ),
           h("button", { class: "button slim", onclick: share }, icon("share"), "Share link"),
         ),
       ),

@@ -31,7 +31,12 @@ export function homeScreen({ signal }) {
     const board = await getJson(`/api/noku/boards/${level}?size=${PODIUM_ROWS}`).catch(() => null);
     if (level !== chosenLevel.get()) return;
     const all = h("a", { class: "quiet-link", href: `#/boards/${level}` }, "Whole board");
-    const heading = h("div", { class: "spread" }, h("h2", { class: "eyebrow" }, `Best at ${LEVEL_NAMES[level]}`), all);
+    const heading = h(
+      "div",
+      { class: "spread" },
+      h("h2", { class: "eyebrow" }, `Best at ${LEVEL_NAMES[level]}`),
+      all,
+    );
     show(podium, board?.total > 0 && [heading, rankingRows(board.rows)]);
   }
 
@@ -64,7 +69,10 @@ function unposted(round) {
   const [title, hint] =
     Date.now() < round.startsAt + NOKU.clockMs
       ? ["Your round is still running", "Go back to it"]
-      : [`${plural(outcomeOf(round).score, "tile")}, not posted yet`, `You have ${timeLeft(round)} to post it`];
+      : [
+          `${plural(outcomeOf(round).score, "tile")}, not posted yet`,
+          `You have ${timeLeft(round)} to post it`,
+        ];
   const text = h("span", null, h("strong", null, title), h("small", null, hint));
   return h("a", { class: "option", href: `#/round/${round.id}` }, icon("flag"), text);
 }

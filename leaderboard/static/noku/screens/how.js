@@ -13,10 +13,26 @@ const SAMPLES = {
 };
 
 const RULES = [
-  ["oBo", "Flip", "You are blue, with circles. Tap an empty or coral tile next to one of yours: up, down, left or right."],
-  ["Bbc", "Guard", "A flipped tile has a bright border, and is safe for 2 seconds. You can flip again in half a second, when the ring around your score is full."],
-  ["Bpb", "Pincer", "Flip so that an unguarded coral tile lies between your new tile and another of yours, and it turns too."],
-  ["BBC", "Win", "Hold more tiles than the bot after 45 seconds. If you lose them all, flip any unguarded tile to get back in."],
+  [
+    "oBo",
+    "Flip",
+    "You are blue, with circles. Tap an empty or coral tile next to one of yours: up, down, left or right.",
+  ],
+  [
+    "Bbc",
+    "Guard",
+    "A flipped tile has a bright border, and is safe for 2 seconds. You can flip again in half a second, when the ring around your score is full.",
+  ],
+  [
+    "Bpb",
+    "Pincer",
+    "Flip so that an unguarded coral tile lies between your new tile and another of yours, and it turns too.",
+  ],
+  [
+    "BBC",
+    "Win",
+    "Hold more tiles than the bot after 45 seconds. If you lose them all, flip any unguarded tile to get back in.",
+  ],
 ];
 
 const TIPS = [
@@ -35,7 +51,12 @@ const rule = ([tiles, name, text]) =>
   h(
     "section",
     { class: "panel stack tight" },
-    h("div", { class: "spread" }, h("h2", null, name), h("div", { class: "sample", "aria-hidden": "true" }, [...tiles].map(sample))),
+    h(
+      "div",
+      { class: "spread" },
+      h("h2", null, name),
+      h("div", { class: "sample", "aria-hidden": "true" }, [...tiles].map(sample)),
+    ),
     h("p", { class: "muted" }, text),
   );
 
@@ -48,7 +69,16 @@ export const howScreen = () =>
     h(
       "div",
       { class: "columns" },
-      h("section", { class: "stack tight" }, h("h2", null, "Tips"), h("ul", { class: "tips muted" }, TIPS.map((tip) => h("li", null, tip)))),
+      h(
+        "section",
+        { class: "stack tight" },
+        h("h2", null, "Tips"),
+        h(
+          "ul",
+          { class: "tips muted" },
+          TIPS.map((tip) => h("li", null, tip)),
+        ),
+      ),
       h(
         "section",
         { class: "stack tight" },

@@ -35,7 +35,12 @@ export function practiceScreen({ argument, signal }) {
     onEnd(outcome) {
       const ranked = rankedButton("Play ranked", () => (room ? { room } : { level }));
       const again = h("button", { class: "button", onclick: () => go(`practice/${argument}`) }, "Again");
-      return result(outcome, countRound(level, outcome), h("div", { class: "row fill" }, again, ranked.button), ranked.failure);
+      return result(
+        outcome,
+        countRound(level, outcome),
+        h("div", { class: "row fill" }, again, ranked.button),
+        ranked.failure,
+      );
     },
   });
 }
@@ -119,7 +124,11 @@ const legend = () =>
       h("li", null, h("span", { class: "tile open", "data-owner": "empty" }), "You can flip it"),
       h("li", null, h("span", { class: "tile guarded", "data-owner": "coral" }), "Guarded"),
     ),
-    h("p", { class: "muted small keys" }, "Click a tile, or move with the arrow keys and flip with Enter or Space."),
+    h(
+      "p",
+      { class: "muted small keys" },
+      "Click a tile, or move with the arrow keys and flip with Enter or Space.",
+    ),
     h("a", { class: "quiet-link", href: "#/" }, icon("close"), "Leave"),
   );
 
@@ -127,10 +136,19 @@ const result = ({ result: verdict, score, opponent_score }, badges, ...actions) 
   h(
     "section",
     { class: `stack result ${verdict}` },
-    h("h1", { tabindex: -1 }, HEADLINES[verdict], h("span", { class: "spoken" }, ` ${score} tiles to ${opponent_score}.`)),
+    h(
+      "h1",
+      { tabindex: -1 },
+      HEADLINES[verdict],
+      h("span", { class: "spoken" }, ` ${score} tiles to ${opponent_score}.`),
+    ),
     actions,
     badges.length > 0 && [
       h("h2", { class: "eyebrow" }, badges.length > 1 ? "New badges" : "New badge"),
-      h("ul", { class: "badges" }, badges.map((id) => badge(id, true))),
+      h(
+        "ul",
+        { class: "badges" },
+        badges.map((id) => badge(id, true)),
+      ),
     ],
   );

@@ -17,21 +17,38 @@ export function profileScreen({ signal }) {
   const drawIdentity = (me) =>
     me
       ? show(identity, playerCard(me), action(me.card ? "Edit card" : "Make a card", editCard))
-      : show(identity, h("p", { class: "muted" }, "Put a card beside your scores."), action("Sign in", chooseSigner));
+      : show(
+          identity,
+          h("p", { class: "muted" }, "Put a card beside your scores."),
+          action("Sign in", chooseSigner),
+        );
   signal.addEventListener("abort", watchMe(drawIdentity));
   return h(
     "div",
     { class: "stack narrow" },
     h("h1", null, "Profile"),
     identity,
-    figures([["Rounds", rounds], ["Wins", wins], ["Streak", streak], ["Best streak", bestStreak]]),
+    figures([
+      ["Rounds", rounds],
+      ["Wins", wins],
+      ["Streak", streak],
+      ["Best streak", bestStreak],
+    ]),
     h("h2", { class: "eyebrow" }, "Best scores"),
     figures(NOKU.levels.map((level) => [LEVEL_NAMES[level], bestScores[level] ?? "–"])),
     h("h2", { class: "eyebrow" }, `Badges · ${badges.length} of ${NOKU.badges.length}`),
-    h("ul", { class: "badges" }, NOKU.badges.map((id) => badge(id, badges.includes(id)))),
+    h(
+      "ul",
+      { class: "badges" },
+      NOKU.badges.map((id) => badge(id, badges.includes(id))),
+    ),
     h("p", { class: "muted small" }, "Your record and badges are kept in this browser. Practice counts."),
   );
 }
 
 const figures = (pairs) =>
-  h("dl", { class: "figures" }, pairs.map(([name, value]) => h("div", null, h("dt", null, name), h("dd", null, value))));
+  h(
+    "dl",
+    { class: "figures" },
+    pairs.map(([name, value]) => h("div", null, h("dt", null, name), h("dd", null, value))),
+  );

@@ -17,7 +17,10 @@ export const replayScreen = ({ argument, signal }) =>
   });
 
 function player(entry, signal) {
-  const arena = new Arena({ name: playerName(entry.player), caption: `Replay · ${LEVEL_NAMES[entry.level]}` });
+  const arena = new Arena({
+    name: playerName(entry.player),
+    caption: `Replay · ${LEVEL_NAMES[entry.level]}`,
+  });
   const stops = playUntil(roundAt(entry, 0), entry.moves, NOKU.steps).map(({ step }) => step + 1);
   let round = roundAt(entry, 0);
 
@@ -28,12 +31,19 @@ function player(entry, signal) {
   }
 
   const controls = playback({ last: NOKU.steps, tickMs: NOKU.stepMs, stops, noun: "flip", draw, signal });
-  return h("div", { class: "columns stage replay" }, arena.element, h("div", { class: "stack aside" }, controls, facts(entry)));
+  return h(
+    "div",
+    { class: "columns stage replay" },
+    arena.element,
+    h("div", { class: "stack aside" }, controls, facts(entry)),
+  );
 }
 
 function facts({ player, board, level, score, outcome, moves, accepted_at, best, rank, copy, original }) {
   const [href, boardName] =
-    board === level ? [`#/boards/${level}`, `${LEVEL_NAMES[level]} board`] : [`#/room/${board}`, roomName(readRoom(board))];
+    board === level
+      ? [`#/boards/${level}`, `${LEVEL_NAMES[level]} board`]
+      : [`#/room/${board}`, roomName(readRoom(board))];
   return [
     copy &&
       h(
@@ -45,7 +55,12 @@ function facts({ player, board, level, score, outcome, moves, accepted_at, best,
     h(
       "div",
       { class: "panel stack tight" },
-      h("div", { class: "spread" }, playerCard(player), best && h("strong", { class: "points" }, `#${rank.toLocaleString()}`)),
+      h(
+        "div",
+        { class: "spread" },
+        playerCard(player),
+        best && h("strong", { class: "points" }, `#${rank.toLocaleString()}`),
+      ),
       h(
         "p",
         { class: "muted small" },

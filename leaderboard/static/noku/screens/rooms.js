@@ -54,13 +54,22 @@ function makeForm() {
       "div",
       { class: "row seed" },
       h("label", { class: "field" }, "Seed", seed),
-      h("button", { type: "button", class: "icon-button", "aria-label": "Pick at random", onclick: reroll }, icon("shuffle")),
+      h(
+        "button",
+        { type: "button", class: "icon-button", "aria-label": "Pick at random", onclick: reroll },
+        icon("shuffle"),
+      ),
     ),
   );
 }
 
 function openForm() {
-  const text = h("input", { placeholder: "N1.DN.…", autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
+  const text = h("input", {
+    placeholder: "N1.DN.…",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+  });
   return roomForm(
     "Open a room",
     () => readRoom(text.value),
@@ -88,5 +97,10 @@ const roomLink = (room) =>
     "a",
     { class: "option", href: `#/room/${room.code}` },
     icon("door"),
-    h("span", null, h("strong", null, h("bdi", null, roomName(room))), h("small", null, LEVEL_NAMES[room.level])),
+    h(
+      "span",
+      null,
+      h("strong", null, h("bdi", null, roomName(room))),
+      h("small", null, LEVEL_NAMES[room.level]),
+    ),
   );
