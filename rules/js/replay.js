@@ -5,6 +5,7 @@ import { BEADS } from "./beads/match.js";
 import { BEADS_RULESET } from "./beads/replay.js";
 import { NOKU_RULESET } from "./noku/replay.js";
 import { NOKU } from "./noku/round.js";
+import { strip } from "./text.js";
 
 const MAX_MOVES = 6000;
 const RULESETS = new Map([
@@ -13,8 +14,9 @@ const RULESETS = new Map([
 ]);
 
 export function replay({ game, moves, frames: filmed, ...setup }) {
-  const ruleset = RULESETS.get(game);
+  const ruleset = RULESETS.get(strip(String(game)).toLowerCase());
   if (!ruleset) throw new BadInput(`The game must be one of ${[...RULESETS.keys()].join(", ")}.`);
+  if (typeof (filmed ?? false) !== "boolean") throw new BadInput("The field frames must be true or false.");
   const { illegal, outcome, signals, frames } = ruleset.replay(readLog(moves), givenFields(setup, ruleset));
   const answer = illegal
     ? { verdict: "reject", score: null, reason: "illegal_move", ...illegal }
@@ -31,11 +33,13 @@ function readLog(moves) {
   return moves;
 }
 
-/** The setup without its null fields. A field that the game does not have may be a typo, so it is refused. */
+/** The setup without its nulls, which may also stand for another game's fields. Any other field may be a typo. */
 function givenFields(setup, { setupFields }) {
-  const given = Object.entries(setup).filter(([, value]) => value !== null && value !== undefined);
-  for (const [field] of given) {
-    if (!setupFields.includes(field)) throw new BadInput(`This game has no field "${field}".`);
+  const isGiven = ([, value]) => value !== null && value !== undefined;
+  const anyGamesFields = [...RULESETS.values()].flatMap((ruleset) => ruleset.setupFields);
+  for (const entry of Object.entries(setup)) {
+    const known = isGiven(entry) ? setupFields : anyGamesFields;
+    if (!known.includes(entry[0])) throw new BadInput(`This game has no field "${entry[0]}".`);
   }
-  return Object.fromEntries(given);
+  return Object.fromEntries(Object.entries(setup).filter(isGiven));
 }

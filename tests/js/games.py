@@ -64,25 +64,23 @@ def _is_slide(move):
 @st.composite
 def spoiled(draw, games):
     """A game whose log is cut somewhere, and ends on a move that is probably illegal."""
-    request = draw(games)
-    chance = random.Random(draw(seeds))
+    request, chance = draw(games), random.Random(draw(seeds))
     log = request["moves"][: chance.choice([None, chance.randint(0, len(request["moves"]))])]
-    move = draw(st.lists(_numbers, max_size=4) | _changed(log) | _later(log))
-    return {**request, "moves": [*log, move]}
-
-
-@st.composite
-def _changed(draw, log):
-    move = list(log[-1]) if log else [0, 0]
-    move[draw(st.integers(0, len(move) - 1))] = draw(_numbers)
-    return move
-
-
-@st.composite
-def _later(draw, log):
-    """A well-shaped move soon after the last: to any place, or back the way that its side came."""
-    last, own_last = (log[-1], log[-2]) if len(log) > 1 else ([0, 0], [0, 0])
-    places = st.lists(st.integers(0, 24), min_size=len(last) - 1, max_size=len(last) - 1)
-    back = own_last[:0:-1]
-    path = draw(places | st.just(back) | st.integers(0, 24).map(lambda place: [*back, place]))
-    return [last[0] + draw(st.sampled_from([1, 5, 7, 180_000])), *path]
+    *before, (at, *path) = log or [[0, 0]]
+    place, edge = chance.randrange(25), chance.choice(_EDGES)
+    way_back = before[-1][:0:-1] if before else path
+    return {
+        **request,
+        "moves": chance.choice(
+            [
+                [*log, draw(st.lists(_numbers, max_size=4))],
+                [*before, [edge, *path]],
+                [*before, [at, *path[:-1], edge]],
+                [*before, [at, *path[:-1], place]],
+                [*before, [at, *path[:-1], path[0] + chance.choice([-10, -2, 2, 10])]],
+                [*before, [at, *path, path[-1] + chance.choice([-5, -1, 1, 5])]],
+                [*log, [at + chance.choice([0, 4, 5, 180_000]), *way_back]],
+                [*log, [at + 1, *way_back]],
+            ]
+        ),
+    }

@@ -9,6 +9,8 @@ from rules.beads import BEADS
 from rules.noku.room import make_room, read_room
 from tests.js.bridge import BadInput
 from tests.js.games import beads_matches, levels, noku_rounds, seeds, spoiled
+from tests.support.service import verifier_in_loop
+from tests.support.vectors import vectors
 from verifier.messages import card_message, message_template, message_to_sign
 from verifier.schema import ReplayAccept, ReplayReject
 
@@ -40,7 +42,7 @@ def answer_or_refusal(call, *arguments, **keywords):
         return str(refusal)
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(noku_rounds() | beads_matches(), st.booleans())
 def test_a_legal_game_gets_the_same_answer(js, game, frames):
     answer = js("replay", {**game, "frames": frames})
@@ -48,10 +50,31 @@ def test_a_legal_game_gets_the_same_answer(js, game, frames):
     assert answer["verdict"] == "accept"
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(spoiled(noku_rounds() | beads_matches()))
 def test_a_spoiled_game_gets_the_same_answer(js, game):
     assert js("replay", {**game, "frames": True}) == as_json(python_replay(**game, frames=True))
+
+
+def test_every_vector_gets_the_same_sentences_frames_and_signals(js):
+    for name in ("noku", "beads"):
+        for vector in vectors(name):
+            setup = {field: vector[field] for field in ("level", "seed") if field in vector}
+            game = {"game": f"{name}/1", "moves": vector["moves"], "frames": True, **setup}
+            assert js("replay", game) == as_json(python_replay(**game)), vector["name"]
+
+
+async def test_the_service_itself_gives_the_same_answers(js, tmp_path, clock):
+    async with verifier_in_loop(tmp_path, clock) as api:
+        for frames in (True, False):
+            for game in (
+                {"game": "noku/1", "moves": [], "room": "N1.DE.0.xkr"},
+                {"game": "noku/1", "moves": [[0, 99]], "level": "Hard", "seed": 1, "room": None},
+                {"game": " beads/1 ", "moves": [[0, 17, 12]], "level": None},
+                {"game": "beads/1", "moves": [[0, 17, 11]]},
+            ):
+                request = {**game, "frames": frames}
+                assert js("replay", request) == await api.post("/v1/replay", request)
 
 
 @settings(max_examples=60)

@@ -1,13 +1,15 @@
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[2] / "rules" / "js"
+MANUAL = Path(__file__).parents[2] / "docs" / "javascript.md"
 TYPESCRIPT = "typescript@5.9.3"
 
 
-def test_the_packed_file_installs_passes_the_type_checker_and_plays(tmp_path):
+def test_the_packed_file_installs_passes_the_type_checker_and_runs_the_manuals_examples(tmp_path):
     def run(*command):
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
@@ -23,3 +25,9 @@ def test_the_packed_file_installs_passes_the_type_checker_and_plays(tmp_path):
     assert report["played"] == report["replayed"]
     assert report["hops"] == [{"to": 17, "over": 12, "closed": False}]
     assert report["declared"] == report["present"]
+
+    examples = re.findall(r"```js\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+    assert examples
+    for example in examples:
+        printed = run("node", "--input-type=module", "--eval", example)
+        assert printed.splitlines() == re.findall(r"; // (.*)", example)
