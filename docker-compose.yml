@@ -65,8 +65,8 @@ services:
     <<: *confined
     build: .
     environment:
-      VERIFIER_AUDIENCE: ${VERIFIER_AUDIENCE:-localhost}
-      VERIFIER_WORKERS: ${VERIFIER_WORKERS:-2}
+      VERIFIER_AUDIENCE: "${VERIFIER_AUDIENCE:-localhost}"
+      VERIFIER_WORKERS: "${VERIFIER_WORKERS:-2}"
       VERIFIER_SEAL_WITHIN: "10"
       VERIFIER_REDIS: redis://redis:6379
       VERIFIER_REDIS_PASSWORD_FILE: /secrets/redis/value
@@ -87,7 +87,7 @@ services:
     command: [leaderboard, serve]
     environment:
       LEADERBOARD_VERIFIER: http://verifier:8080
-      LEADERBOARD_TRUSTED_PROXIES: ${LEADERBOARD_TRUSTED_PROXIES:-}
+      LEADERBOARD_TRUSTED_PROXIES: "${LEADERBOARD_TRUSTED_PROXIES:-}"
       VERIFIER_TOKEN_FILE: /secrets/token/value
     healthcheck:
       test: [CMD, probe, leaderboard]

@@ -1,0 +1,34 @@
+// A simulated player. It does what a game's page does, with a new key in place of the player's wallet.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { createSignableMessage, generateKeyPairSigner, getBase58Decoder } from "@solana/kit";
+import { NOKU, NokuRound, scoreMessage } from "../../rules/js/index.js";
+
+const [host = "http://127.0.0.1:3000"] = process.argv.slice(2);
+const TILES = Array.from({ length: 25 }, (_, tile) => tile);
+
+async function post(route, fields) {
+  const answer = await fetch(host + route, { method: "POST", body: JSON.stringify(fields) });
+  const body = await answer.json();
+  if (!answer.ok) throw new Error(body.detail);
+  return body;
+}
+
+const wallet = await generateKeyPairSigner();
+const issued = await post("/start", { wallet: wallet.address, level: "easy" });
+
+console.log(`${wallet.address} plays for ${NOKU.clockMs / 1000} s.`);
+const round = new NokuRound(issued);
+while (!round.over) {
+  await sleep(NOKU.stepMs);
+  round.advance(TILES.find((tile) => !round.refusal(tile)));
+}
+
+const { moves, score } = round;
+const message = scoreMessage({ template: issued.message_template, ticket: issued.ticket, moves, score });
+const [signatures] = await wallet.signMessages([createSignableMessage(message)]);
+const signature = getBase58Decoder().decode(signatures[wallet.address]);
+
+const verdict = await post("/finish", { ticket: issued.ticket, moves, score, signature });
+console.log(`${verdict.verdict}: ${verdict.detail ?? `${verdict.score} tiles`}`);
+process.exitCode = verdict.verdict === "accept" ? 0 : 1;
