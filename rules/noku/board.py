@@ -34,7 +34,7 @@ def neighbours(tiles: i64) -> i64:
 
 
 class Board:
-    """The tiles at one step of the clock. Below, `own` is `blue` or `coral`, and `new` is a set of one tile."""
+    """The tiles at one step. Below, `own` is `blue` or `coral`, and `new` is a set of one tile."""
 
     def __init__(self, blue: i64, coral: i64) -> None:
         self.blue = blue

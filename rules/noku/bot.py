@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, u64
 
 from rules.grid import NOWHERE, count, first
 from rules.noku.board import COOLDOWN_STEPS, Board, neighbours
@@ -14,7 +14,7 @@ _TOUCHING_TILE_VALUE: Final = 6
 
 
 class Level:
-    def __init__(self, extra_wait_steps: i64, noise: i64) -> None:
+    def __init__(self, extra_wait_steps: i64, noise: u64) -> None:
         self.extra_wait_steps = extra_wait_steps
         self.noise = noise
 
@@ -45,12 +45,13 @@ class Bot:
 
     def _choose(self, board: Board, choices: i64) -> i64:
         """The first tile of the highest value."""
+        chance, noise = self._chance, self._level.noise
         best: i64 = 0
         best_value: i64 = -1
         while choices:
             new = choices & -choices
             choices ^= new
-            value = self._chance.draw() % self._level.noise
+            value = chance.below(noise)
             if new & board.blue:
                 value += _TAKEN_TILE_VALUE
             if board.coral:

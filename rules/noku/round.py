@@ -24,7 +24,7 @@ _START_TILES: Final = 10
 class Round:
     def __init__(self, level: str, seed: int, filmed: bool) -> None:
         chance = Mulberry32(seed)
-        start = _FIRST_START_TILE + chance.draw() % _START_TILES
+        start = _FIRST_START_TILE + chance.below(_START_TILES)
         self.board = Board(blue=only(start), coral=only(PLACES - 1 - start))
         self.level = level
         self.frames: list[Frame] = []
