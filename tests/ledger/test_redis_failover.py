@@ -1,7 +1,5 @@
 """A master and a replica behind one name, as hosted Redis has them, and failovers made by hand."""
 
-import asyncio
-
 import pytest
 
 from tests.ledger.claims import (
@@ -15,7 +13,7 @@ from tests.ledger.claims import (
 )
 from tests.ledger.losses import assert_intact, assert_loss_is_noticed
 from tests.support.proxy import Proxy
-from tests.support.redis_servers import DURABLE, RedisServer
+from tests.support.redis_servers import DURABLE, RedisServer, wait_until
 
 
 class Pair:
@@ -25,6 +23,9 @@ class Pair:
         self.replica.follow(self.master)
         self.name = started(Proxy(self.master.port))
         self.url = f"redis://127.0.0.1:{self.name.port}"
+
+    def let_replica_catch_up(self):
+        wait_until(lambda: self.replica.follows(self.master), "the replica to catch up")
 
     def stall_replication(self):
         self.master.proxy.go_silent()
@@ -47,8 +48,7 @@ async def test_with_the_wait_a_failover_voids_nothing(started, opened, clock):
 async def test_without_the_wait_a_failover_voids_even_if_both_are_durable(started, opened, clock):
     pair = Pair(started, **DURABLE)
     earlier = await opened(pair.url)
-    while not pair.replica.follows(pair.master):
-        await asyncio.sleep(0.02)
+    pair.let_replica_catch_up()
     pair.stall_replication()
     lost = await accept(earlier, clock)
     await earlier.close()
@@ -56,6 +56,24 @@ async def test_without_the_wait_a_failover_voids_even_if_both_are_durable(starte
     ledger = await opened(pair.url)
     assert await retried(ledger.claim, rival_of(lost)) is None
     await accept(ledger, clock)
+
+
+async def test_a_failover_is_not_taken_for_a_restart_once_the_former_id_is_forgotten(started, opened, clock):
+    pair = Pair(started, **DURABLE, enable_debug_command="yes")
+    ledger = await opened(pair.url)
+    async with assert_loss_is_noticed(ledger, clock):
+        pair.let_replica_catch_up()
+        pair.fail_over()
+        pair.replica.command("DEBUG", "CHANGE-REPL-ID")
+
+
+async def test_a_durable_master_with_a_replica_restarts_with_nothing_void(started, opened, clock):
+    pair = Pair(started, **DURABLE)
+    ledger = await opened(pair.url, redis_wait_replicas=1)
+    async with assert_intact(ledger, clock):
+        pair.master.command("BGREWRITEAOF")
+        wait_until(lambda: pair.master.info()["aof_last_rewrite_time_sec"] != "-1", "the rewrite")
+        pair.master.restart()
 
 
 async def test_one_worker_that_does_not_wait_spoils_the_failover_for_all(started, opened, clock):
@@ -102,7 +120,7 @@ async def test_a_start_from_an_old_snapshot_is_not_taken_for_a_failover(restarte
     server = getattr(pair, restarted)
     earlier = await opened(pair.url, redis_wait_replicas=1)
     await accept(earlier, clock)
-    server.command("SAVE")
+    server.save()
     lost = await accept(earlier, clock)
     await earlier.close()
     pair.master.kill()
@@ -116,7 +134,7 @@ async def test_a_start_from_an_old_snapshot_is_not_taken_for_a_failover(restarte
 async def test_a_replica_that_followed_an_emptier_master_is_not_trusted(started, opened, clock):
     pair = Pair(started)
     earlier = await opened(pair.url, redis_wait_replicas=1)
-    pair.master.command("SAVE")
+    pair.master.save()
     lost = await accept(earlier, clock)
     await earlier.close()
     pair.master.restart()
@@ -132,12 +150,11 @@ async def test_waiting_for_some_replicas_warns_and_a_laggards_promotion_is_notic
 ):
     pair = Pair(started)
     quick = started(RedisServer())
-    quick.command("REPLICAOF", "127.0.0.1", pair.master.port)
-    while not quick.follows(pair.master):
-        await asyncio.sleep(0.02)
+    quick.command("REPLICAOF", "127.0.0.1", pair.master.port)  # not through the proxy
+    wait_until(lambda: quick.follows(pair.master), "the second replica")
     ledger = await opened(pair.url, redis_wait_replicas=1)
     assert "Set --redis-wait 2" in caplog.text
-    pair.master.command("WAIT", 2, 0)
+    pair.let_replica_catch_up()
     pair.stall_replication()
     lost = await accept(ledger, clock)
     pair.fail_over()

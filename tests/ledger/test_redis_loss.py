@@ -93,7 +93,7 @@ async def test_an_old_snapshot_is_noticed_by_a_worker_that_never_saw_better(redi
     earlier = await opened(redis.url)
     kept = await accept(earlier, clock)
     cursor = await end_of_feed(earlier)
-    redis.command("SAVE")
+    redis.save()
     lost = await accept(earlier, clock)
     await earlier.close()
     redis.restart()

@@ -117,6 +117,9 @@ class RedisServer:
     def thaw(self):
         self._process.send_signal(signal.SIGCONT)
 
+    def save(self):
+        wait_until(lambda: self.command("SAVE"), "a snapshot")
+
     def follow(self, master):
         self.command("REPLICAOF", "127.0.0.1", master.public_port)
         wait_until(lambda: self.follows(master), "the replica to catch up")

@@ -12,7 +12,7 @@ from verifier.ledger.contract import PAGE_BYTES, Claim, Entry, Page
 from verifier.ledger.cursor import Position, cursor_gone, write_cursor
 from verifier.ledger.sqlite.store import Transaction
 
-_TRIM_ROWS = 10_000
+_TRIM_ROWS = 5_000
 _LARGE_PROBE_BYTES = 512 * 1024
 
 

@@ -66,17 +66,17 @@ local function took_over()
   return replid ~= history.replid and string.find(former_replid, '[^0]') ~= nil
 end
 
+-- Gives why writes may be missing now that another process is the master, or nil if none can be.
 local function loss_in_handover()
-  if not took_over() then
+  -- A master that starts from a snapshot shows the ids of a promoted replica, but was never sent a byte.
+  local was_replica = tonumber(field('total_net_repl_input_bytes') or 0) > 0
+  if was_replica then
+    if history.unwaited_until_s then return 'a replica took over, and not every claim had waited for it' end
+    if former_replid ~= history.replid then return 'a replica took over that had followed another master' end
+  else
+    if took_over() then return 'Redis restarted from a snapshot' end
     if identity ~= history.identity then return 'another Redis took over' end
     if not (history.durable and durable) then return 'Redis restarted, and not every write was on disk' end
-  -- A master that starts from a snapshot shows the ids of a promoted replica, but was never sent a byte.
-  elseif tonumber(field('total_net_repl_input_bytes') or 0) == 0 then
-    return 'Redis restarted from a snapshot'
-  elseif history.unwaited_until_s then
-    return 'a replica took over, and not every claim had waited for it'
-  elseif former_replid ~= history.replid then
-    return 'a Redis took over that was not following the last master'
   end
 end
 
