@@ -3,9 +3,10 @@
 import asyncio
 import fcntl
 import logging
+import resource
 import signal
 from collections.abc import Iterator
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import AsyncExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,6 +32,7 @@ async def serve(settings: Settings) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
 
+    _allow_many_connections()
     prepare(settings.data, SCHEMAS)
     async with AsyncExitStack() as stack:
         stack.enter_context(_sole_use_of(settings.data))
@@ -47,6 +49,13 @@ async def serve(settings: Settings) -> None:
         stack.push_async_callback(runner.cleanup)
         print(f"Open {await _listen(runner, settings)} to play.", flush=True)
         await stopping.wait()
+
+
+def _allow_many_connections() -> None:
+    """Each player of a live match holds a socket, and the usual limit is 1,024."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):  # macOS names a limit that it will not grant.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from tests.support.browser import DESKTOP, BrowserWallet
 
 
 async def click_until_the_end(page):
-    await expect(page.locator(".countdown")).to_have_text("1")
+    await expect(page.locator(".playing")).to_be_visible()
     while await page.locator(".playing").count():
         try:
             await page.locator(".arena .tile.open").first.tap(force=True, timeout=1000)
