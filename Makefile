@@ -40,8 +40,8 @@ bench: python ## Measure the cost of a verdict, or run another benchmark: make b
 	PYTHONSAFEPATH=1 build/bench/bin/python -m benchmarks.$(BENCH) $(ARGS)
 
 fuzz: python ## Fuzz the parsers
-	@$(ENVIRONMENT) build/fuzz --extra fuzz --editable
-	build/fuzz/bin/python -m benchmarks.fuzz $(ARGS)
+	@$(ENVIRONMENT) build/fuzzer --extra fuzz --editable
+	build/fuzzer/bin/python -m benchmarks.fuzz $(ARGS)
 
 lock: dev ## Pin the image's dependencies again, at their newest allowed versions
 	$(VENV)/bin/python scripts/lock.py

@@ -48,7 +48,7 @@ def refresh(folder: Path, extra: str, *, editable: bool) -> None:
     print(f"Installing the project into {folder}. This can take a minute.", flush=True)
     stamp.unlink(missing_ok=True)
     if editable:
-        pip_install(folder, "--editable", f"{ROOT}{extra}")
+        pip_install(folder, "--no-compile", "--editable", f"{ROOT}{extra}")  # most of it is never imported
     else:
         install_a_copy(folder, files, extra)
     stamp.write_text(wanted)
@@ -76,8 +76,8 @@ def digest(files: list[Path]) -> str:
     return hashlib.sha256(repr(contents).encode()).hexdigest()
 
 
-def pip_install(folder: Path, *requirement: str) -> None:
-    command = [str(folder / "bin" / "python"), "-m", "pip", "install", "--quiet", *requirement]
+def pip_install(folder: Path, *arguments: str) -> None:
+    command = [str(folder / "bin" / "python"), "-m", "pip", "install", "--quiet", *arguments]
     if subprocess.run(command).returncode:
         sys.exit(f"pip could not install the project into {folder}. Its message, above, says why.")
 

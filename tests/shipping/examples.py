@@ -12,6 +12,7 @@ from pathlib import Path
 from tests.shipping.commands import PATIENCE_S, Background
 from tests.shipping.pages import tokens
 
+_ADDRESS = re.compile(r"(?<=://)[\w.:-]+|(?:127\.0\.0\.1|localhost):\d+")
 
 @dataclass
 class Example:
@@ -72,5 +73,5 @@ def _check_addresses(commands, ports):
     ours = {f"127.0.0.1:{port}" for port in ports.values()}
     for line in commands.replace("\\\n", "").splitlines():
         if "--unix-socket" not in line:
-            assert set(re.findall(r"(?:https?|redis)://([\w.:-]+)", line)) <= ours, line
+            assert set(_ADDRESS.findall(line)) <= ours, line
         assert "verifier export" not in line or "--url" in line, f"Give --url in: {line}"
