@@ -9,6 +9,7 @@ import pytest
 
 from rules.declaration import PROTOCOL_FIELDS
 from tests.rules.plugins import add_plugin, game_source
+from tests.rules.test_docs import blocks
 from tests.support.processes import ROOT, SharedClock, VerifierProcess, environment
 from tests.support.service import Api
 from tests.support.wallets import Wallet, submission
@@ -23,6 +24,10 @@ async def test_the_example_game_installs_passes_the_suite_and_gets_an_accept(tmp
     its_tests = shutil.copy(source / "test_nim.py", tmp_path)
     with_it = environment(PYTHONPATH=f"{site}:{ROOT}")
     subprocess.run([sys.executable, "-m", "pytest", "-q", its_tests], cwd=tmp_path, env=with_it, check=True)
+
+    _, dry_run = blocks("adding-a-game", "sh")[0].splitlines()
+    script = f'verifier() {{ "{sys.executable}" -m verifier "$@"; }}; {dry_run}'
+    assert b"a win, 20 to 3" in subprocess.check_output(["sh", "-c", script], env=with_it)
 
     clock, wallet = SharedClock(tmp_path / "clock"), Wallet()
     with VerifierProcess(tmp_path / "verifier", clock=clock, PYTHONPATH=site) as verifier:

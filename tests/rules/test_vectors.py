@@ -9,8 +9,9 @@ from rules.noku.room import Room, make_room, read_room
 from tests.support.vectors import vectors
 
 
-def each_line(file, named_by):
-    return pytest.mark.parametrize("line", vectors(file), ids=lambda line: ascii(line[named_by])[:60])
+def each_line(file):
+    lines = vectors(file)
+    return pytest.mark.parametrize("line", lines, ids=[f"line {n + 1}" for n in range(len(lines))])
 
 
 def assert_agrees(replay, line):
@@ -20,7 +21,7 @@ def assert_agrees(replay, line):
         assert msgspec.json.decode(msgspec.json.encode(replay.outcome)) == line.get("outcome")
 
 
-@each_line("noku", "name")
+@each_line("noku")
 def test_noku(line):
     setup = NOKU.make_setup({"level": line["level"], "seed": line["seed"]}, None)
     replay = NOKU.replay(setup, line["moves"], frames=True)
@@ -29,12 +30,12 @@ def test_noku(line):
         assert [list(frame.move) for frame in replay.frames if frame.side == "opponent"] == line["bot_moves"]
 
 
-@each_line("beads", "name")
+@each_line("beads")
 def test_beads(line):
     assert_agrees(BEADS.replay({}, line["moves"]), line)
 
 
-@each_line("rooms", "typed")
+@each_line("rooms")
 def test_rooms(line):
     if "refused" in line:
         with pytest.raises(BadSetup, match="room"):
@@ -45,7 +46,7 @@ def test_rooms(line):
         assert make_room(room.level, room.seed, room.title) == room
 
 
-@each_line("prng", "seed")
+@each_line("prng")
 def test_prng(line):
     chance = Mulberry32(line["seed"])
     assert [chance.draw() for _ in line["draws"]] == line["draws"]

@@ -2,7 +2,10 @@ import pytest
 
 from rules import MAX_MOVES, Replay
 from rules.beads import BEADS
+from rules.beads.lines import along_lines
+from rules.grid import members
 from tests.rules.beads.diagram import drawn, in_turn, refusal
+from tests.rules.reference.beads import steps_along_line
 
 LADDER = """
     . . . . S
@@ -191,3 +194,10 @@ def test_the_longest_log_is_replayed_and_no_move_may_follow_it():
     assert isinstance(BEADS.replay({}, log), Replay)
     assert BEADS.legal_moves({}, log[:-1], MAX_MOVES)
     assert BEADS.legal_moves({}, log, MAX_MOVES) == []
+
+
+@pytest.mark.parametrize("steps", [1, 2])
+def test_the_lines_are_those_of_the_plain_reference(steps):
+    for origin in range(25):
+        reached = [target for target in range(25) if steps_along_line(origin, target) == steps]
+        assert members(along_lines(origin, steps)) == reached
