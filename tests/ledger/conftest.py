@@ -22,6 +22,12 @@ async def opened(clock, tmp_path):
 
 
 @pytest.fixture
+def no_heartbeat(monkeypatch):
+    """For showing that a claim protects itself, with no beat to get there first."""
+    monkeypatch.setattr("verifier.ledger.heartbeat.BEAT_S", 3600)
+
+
+@pytest.fixture
 def started():
     """Gives `started(server)`, which runs the server until the test ends."""
     with ExitStack() as stack:

@@ -14,6 +14,7 @@ from tests.ledger.claims import (
 )
 from tests.support.redis_servers import DURABLE, RedisCluster, wait_until
 from verifier.ledger import CursorGone, LedgerAway, LedgerUnfit
+from verifier.ledger.redis.ledger import CLUSTER_PARTS, part_number
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +32,10 @@ def cluster(shared_cluster):
 
 async def claim_all(ledger, claims):
     return await asyncio.gather(*(retried(ledger.claim, claim) for claim in claims))
+
+
+def part_of(claim):
+    return part_number(claim.ticket_id, CLUSTER_PARTS)
 
 
 def tickets_on(server):
@@ -92,6 +97,8 @@ async def test_a_slot_that_moves_key_by_key_lets_no_ticket_count_twice(started, 
     await claim_all(ledger, claims)
     key = source.command("KEYS", "verifier:*:t:*")[0]
     moved = next(claim for claim in claims if key.endswith(claim.ticket_id.encode()))
+    same_part = (each for each in iter(lambda: new_claim(clock), None) if part_of(each) == part_of(moved))
+    unused = next(same_part)
     slot, target_id = source.command("CLUSTER", "KEYSLOT", key), target.command("CLUSTER", "MYID")
 
     target.command("CLUSTER", "SETSLOT", slot, "IMPORTING", source.command("CLUSTER", "MYID"))
@@ -104,6 +111,7 @@ async def test_a_slot_that_moves_key_by_key_lets_no_ticket_count_twice(started, 
     for server in (target, source):
         server.command("CLUSTER", "SETSLOT", slot, "NODE", target_id)
     assert await claim_all(ledger, map(rival_of, claims)) == [entry_of(claim) for claim in claims]
+    assert await ledger.claim(unused) is None
     await accept(ledger, clock)
 
 

@@ -85,7 +85,7 @@ async def test_one_worker_that_does_not_wait_spoils_the_failover_for_all(started
         started(RedisServer()).follow(pair.replica)
 
 
-async def test_what_no_replica_holds_is_shown_to_nobody(started, opened, clock):
+async def test_what_no_replica_holds_is_shown_to_nobody(started, opened, clock, no_heartbeat):
     pair = Pair(started)
     ledger, *others = [await opened(pair.url, redis_wait_replicas=1) for _ in range(4)]
     await accept(ledger, clock)
@@ -104,11 +104,11 @@ async def test_what_no_replica_holds_is_shown_to_nobody(started, opened, clock):
     assert claim.record not in await whole_feed(ledger)
 
 
-async def test_a_master_that_lost_its_replica_writes_no_claim(started, opened, clock):
+async def test_a_master_that_lost_its_replica_writes_no_claim(started, opened, clock, no_heartbeat):
     pair = Pair(started)
     ledger = await opened(pair.url, redis_wait_replicas=1)
     pair.replica.command("REPLICAOF", "NO", "ONE")
-    await assert_away_in_time(ledger.check())
+    wait_until(lambda: pair.master.info()["connected_slaves"] == "0", "the master to notice")
     claim = new_claim(clock)
     await assert_away_in_time(ledger.claim(claim))
     assert not pair.master.command("EXISTS", f"verifier:{{all}}:t:{claim.ticket_id}")

@@ -22,7 +22,7 @@ from verifier.ledger import CursorGone
 NO_CONFIG = 'rename-command CONFIG ""'
 
 
-async def test_a_flush_is_noticed_by_the_very_next_claim(redis, opened, clock):
+async def test_a_flush_is_noticed_by_the_very_next_claim(redis, opened, clock, no_heartbeat):
     ledger = await opened(redis.url)
     used = await accept(ledger, clock)
     redis.command("FLUSHALL")
@@ -148,7 +148,7 @@ async def test_a_deleted_feed_is_not_skipped_in_silence(redis, opened, clock):
     redis.command("DEL", "verifier:{all}:feed")
     await accept(ledger, clock)
     with pytest.raises(CursorGone):
-        await ledger.feed(cursor, 10)
+        await ledger.feed(cursor, 1)
 
 
 async def test_attaching_the_first_replica_voids_nothing(redis, started, opened, clock):

@@ -32,9 +32,8 @@ async def test_with_the_wait_a_deposed_master_accepts_nothing(started, opened, c
 
 
 async def test_without_the_wait_a_deposed_master_is_left_before_it_can_accept_twice(
-    started, opened, clock, monkeypatch
+    started, opened, clock, no_heartbeat
 ):
-    monkeypatch.setattr("verifier.ledger.heartbeat.BEAT_S", 60)
     group = started(SentinelSet(sentinels=1, down_after_ms=NEVER_MS))
     on_old, old = await opened(group.url), group.master
     before = new_claim(clock)

@@ -144,6 +144,18 @@ async def test_a_worker_stuck_in_its_turn_makes_the_others_fail_closed(opened, c
             await assert_away_in_time(ledger.find("0" * 32), ledger.feed(None, 1), ledger.check())
 
 
+async def test_a_disk_with_room_for_a_few_bytes_but_not_for_a_claim_is_not_ready(opened, clock):
+    ledger, claim = await opened(), new_claim(clock, record_bytes=100_000)
+    await ledger._transact(lambda work: work.database.execute("PRAGMA max_page_count = 20").fetchall())
+    await ledger.check()
+    await assert_away_in_time(ledger.claim(rival_of(claim)))
+    await assert_away_in_time(ledger.check())
+    assert await ledger.find(claim.ticket_id) is None
+    await ledger._transact(lambda work: work.database.execute("PRAGMA max_page_count = 1000").fetchall())
+    await ledger.check()
+    assert await ledger.claim(claim) == entry_of(claim)
+
+
 async def test_tickets_are_forgotten_in_time_and_the_file_stops_growing(opened, clock, data):
     ledger, pages = await opened(keep_feed_s=60), []
     for _ in range(4):
