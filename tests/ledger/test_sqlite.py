@@ -148,7 +148,7 @@ async def test_a_disk_with_room_for_a_few_bytes_but_not_for_a_claim_is_not_ready
     ledger, claim = await opened(), new_claim(clock, record_bytes=100_000)
     await ledger._transact(lambda work: work.database.execute("PRAGMA max_page_count = 20").fetchall())
     await ledger.check()
-    await assert_away_in_time(ledger.claim(rival_of(claim)))
+    await assert_away_in_time(ledger.claim(claim))
     await assert_away_in_time(ledger.check())
     assert await ledger.find(claim.ticket_id) is None
     await ledger._transact(lambda work: work.database.execute("PRAGMA max_page_count = 1000").fetchall())
