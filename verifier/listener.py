@@ -6,7 +6,7 @@ import socket
 from collections.abc import Iterator
 from pathlib import Path
 
-from verifier.http.connections import BACKLOG
+from verifier.http.backlog import BACKLOG
 from verifier.problems import CannotStart
 from verifier.settings import Settings
 

@@ -7,7 +7,7 @@ from aiohttp import hdrs, web
 
 from verifier.games import RulesetFailed
 from verifier.http.body import read_body
-from verifier.http.load import Load, Overloaded
+from verifier.http.load import Load, Overloaded, rest
 from verifier.http.responses import problem_response, request_id
 from verifier.http.route import Route
 from verifier.http.routes import ROUTES
@@ -65,6 +65,8 @@ class App:
         match error:
             case Overloaded() as problem:
                 metrics.shed.add()  # and no log line, which would add to the load
+                if request.transport and request.content.is_eof():
+                    rest(request.transport)
             case RulesetFailed() as problem:
                 metrics.ruleset_errors.add(error.game)
                 log(

@@ -11,26 +11,50 @@ from collections.abc import AsyncIterator
 from aiohttp import web
 
 from verifier.http.app import App
+from verifier.http.backlog import BACKLOG, sweep_backlog
 from verifier.http.body import BODY_TIMEOUT_S
-from verifier.http.load import Load
-from verifier.http.responses import problem_response
+from verifier.http.load import Load, Overloaded
+from verifier.http.responses import RETRY_AFTER_S, problem_response
+from verifier.metrics import Counter
 from verifier.problems import Problem
 from verifier.service import Service
 
 MAX_CONNECTIONS = 4_096
-BACKLOG = 1_024
 IDLE_TIMEOUT_S = 20  # also bounds slow headers
 
 _DRAIN_S = BODY_TIMEOUT_S + 3  # the slowest body allowed, and then the ledger
 _POLL_S = 0.05
-_TOO_MANY = (
-    b"HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/problem+json\r\nRetry-After: 1\r\n"
-    b'Connection: close\r\n\r\n{"type":"about:blank","title":"Service Unavailable","status":503,'
-    b'"detail":"The verifier has too many connections. Try again in a second."}'
-)
+_SMALL_READ_BYTES = 4 * 1024  # a probe, or a short round: the limit on connections bounds these
+_OVERLOADED = (
+    "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/problem+json\r\n"
+    f"Retry-After: {RETRY_AFTER_S}\r\nConnection: close\r\n\r\n{problem_response(Overloaded()).text}"
+).encode()
 
 
 class _Connection(web.RequestHandler):
+    def __init__(self, server: "_Server") -> None:
+        super().__init__(
+            server,
+            loop=asyncio.get_running_loop(),
+            access_log=None,  # type: ignore[arg-type]
+            auto_decompress=False,
+            keepalive_timeout=IDLE_TIMEOUT_S,
+            lingering_time=1,
+            read_bufsize=16 * 1024,
+        )
+        self._server = server
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        if self._server.is_overfull():
+            self._turn_away()
+
+    def data_received(self, data: bytes) -> None:
+        if len(data) <= _SMALL_READ_BYTES or self._server.load.may_read(len(data)):
+            super().data_received(data)
+        else:
+            self._turn_away()
+
     def handle_error(
         self,
         request: web.BaseRequest,
@@ -48,32 +72,24 @@ class _Connection(web.RequestHandler):
     def log_exception(self, *args: object, **kwargs: object) -> None:
         """The app logs its own failures. What is left is a client's broken body, met while discarding it."""
 
-
-class _Turnaway(asyncio.Protocol):
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        writer: asyncio.Transport = transport  # type: ignore[assignment]
-        writer.write(_TOO_MANY)
-        writer.close()
+    def _turn_away(self) -> None:
+        """Refuse without parsing a byte."""
+        if self.transport:
+            self._server.shed.add()
+            self.transport.write(_OVERLOADED)
+            self.force_close()
 
 
 class _Server(web.Server):
-    def __init__(self, app: App, service: Service) -> None:
+    def __init__(self, app: App, load: Load, shed: Counter) -> None:
         super().__init__(app.handle)
-        self._shed = service.metrics.shed
+        self.load, self.shed = load, shed
 
-    def accept(self) -> asyncio.Protocol:
-        if len(self._connections) >= MAX_CONNECTIONS:
-            self._shed.add()
-            return _Turnaway()
-        return _Connection(
-            self,
-            loop=asyncio.get_running_loop(),
-            access_log=None,  # type: ignore[arg-type]
-            auto_decompress=False,
-            keepalive_timeout=IDLE_TIMEOUT_S,
-            lingering_time=1,
-            read_bufsize=16 * 1024,
-        )
+    def __call__(self) -> _Connection:
+        return _Connection(self)
+
+    def is_overfull(self) -> bool:
+        return len(self._connections) > MAX_CONNECTIONS
 
 
 @contextlib.asynccontextmanager
@@ -81,15 +97,17 @@ async def serving(service: Service, listener: socket.socket) -> AsyncIterator[No
     """Answer on a bound socket. On the way out, finish the requests under way."""
     with contextlib.closing(Load()) as load:
         app = App(service, load)
-        server = _Server(app, service)
+        server = _Server(app, load, service.metrics.shed)
         # Each worker closes a copy of its own. Given the socket as one for TCP, the loop also leaves the
         # path of a Unix socket alone, which the other workers still need.
         acceptor = await asyncio.get_running_loop().create_server(
-            server.accept, sock=listener.dup(), backlog=BACKLOG
+            server, sock=listener.dup(), backlog=BACKLOG
         )
+        sweeper = asyncio.create_task(sweep_backlog(listener, server))
         try:
             yield
         finally:
+            sweeper.cancel()
             acceptor.close()
             app.closing = True
             await _drain(load)

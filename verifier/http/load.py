@@ -3,18 +3,25 @@
 import asyncio
 import time
 
+from verifier.http.responses import RETRY_AFTER_S
 from verifier.problems import Problem
 
-MAX_REQUESTS = 1_024
-MAX_BODY_BYTES_HELD = 8 * 1024 * 1024
-MAX_BACKLOG_S = 0.25
+MAX_REQUESTS = 256  # with more, claims queue past the ledger's deadline after all their work is done
+MAX_BODY_BYTES_HELD = 2 * 1024 * 1024  # a decoded log is about ten times the size of its text
+MAX_BACKLOG_S = 0.1  # a call to the ledger takes several turns of the loop, all within its deadline
 
-_BEAT_S = 0.05
+_BEAT_S = 0.02
 
 
 class Overloaded(Problem):
     def __init__(self) -> None:
         super().__init__(503, "The verifier is overloaded. Send the same request again in a second.")
+
+
+def rest(connection: asyncio.Transport) -> None:
+    """Hold a connection to its Retry-After, or refusing a host that does not wait would take all our time."""
+    connection.pause_reading()
+    asyncio.get_running_loop().call_later(RETRY_AFTER_S, connection.resume_reading)
 
 
 class Load:
@@ -23,6 +30,7 @@ class Load:
     def __init__(self) -> None:
         self.requests = 0
         self._body_bytes = 0
+        self._bytes_this_turn = 0
         self._beat()
 
     def check_room(self) -> None:
@@ -32,6 +40,13 @@ class Load:
             late and time.thread_time() - self._cpu_at_beat_s > MAX_BACKLOG_S
         ):
             raise Overloaded
+
+    def may_read(self, size: int) -> bool:
+        """The loop reads every socket before it runs a handler, so `hold` alone would count too late."""
+        if not self._bytes_this_turn:
+            asyncio.get_running_loop().call_soon(self._end_turn)
+        self._bytes_this_turn += size
+        return self._bytes_this_turn <= MAX_BODY_BYTES_HELD
 
     def hold(self, size: int) -> None:
         if self._body_bytes + size > MAX_BODY_BYTES_HELD:
@@ -43,6 +58,9 @@ class Load:
 
     def close(self) -> None:
         self._next_beat.cancel()
+
+    def _end_turn(self) -> None:
+        self._bytes_this_turn = 0
 
     def _beat(self) -> None:
         self._beat_at_s, self._cpu_at_beat_s = time.monotonic(), time.thread_time()

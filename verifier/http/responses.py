@@ -12,11 +12,13 @@ from verifier.logs import log
 from verifier.problems import Problem
 from verifier.schema import CardReject, ProblemDetails, Reject
 
+RETRY_AFTER_S = 1
+
 _CONTENT_TYPE = istr("Content-Type")
 _REQUEST_ID = istr("X-Request-Id")
 _JSON = {_CONTENT_TYPE: "application/json"}
 _PLAIN_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
-_HEADERS_BY_STATUS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+_HEADERS_BY_STATUS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": str(RETRY_AFTER_S)}}
 
 
 def json_response(body: bytes) -> web.Response:
