@@ -8,6 +8,7 @@ signed, and checked to be verified. One match played alone first gives the delay
 
 import argparse
 import asyncio
+import os
 import random
 import re
 import resource
@@ -36,7 +37,15 @@ DISTINCT_LOGS = 10
 SEATING_AT_ONCE = 20
 LONE_THINKING_S = 0.05
 PING_S = 4
-COLUMNS = ("Matches", "Verified", "Moves a second", "Median delay, ms", "p99, ms", "Host's CPU", "kB a match")
+COLUMNS = (
+    "Matches",
+    "Verified",
+    "Moves a second",
+    "Move's delay: median, p99",
+    "Bare disk flush: median, p99",
+    "Host's CPU",
+    "Memory a match",
+)
 
 
 class Host:
@@ -125,6 +134,19 @@ async def play(game: Game, paths: list[list[int]], thinking_s: float, chance: ra
     return delays_ms
 
 
+def flush_ms() -> float:
+    """A move is on disk before it is passed on, so this is the least that it can take."""
+    with tempfile.TemporaryFile(buffering=0) as file:
+        file.write(bytes(4096))
+        began = time.perf_counter()
+        os.fsync(file.fileno())
+        return 1000 * (time.perf_counter() - began)
+
+
+def spread(times_ms: list[float]) -> str:
+    return f"{median(times_ms):.1f}, {quantiles(times_ms, n=100, method='inclusive')[-1]:.1f} ms"
+
+
 async def run(host: Host, matches: int, thinking_s: float) -> list[str]:
     """Play some matches at once, and give their row of the table."""
     chance, seating = random.Random(matches), asyncio.Semaphore(SEATING_AT_ONCE)
@@ -135,7 +157,9 @@ async def run(host: Host, matches: int, thinking_s: float) -> list[str]:
     began, cpu_before_s = time.perf_counter(), sum(host.process.cpu_times()[:2])
     watching = asyncio.gather(*(watch(watcher) for _, watcher in seated))
     playing = asyncio.gather(*(play(game, chance.choice(logs), thinking_s, chance) for game, _ in seated))
-    while not (await asyncio.wait([playing], timeout=0.5))[0]:
+    flushes_ms = [flush_ms(), flush_ms()]
+    while not (await asyncio.wait([playing], timeout=0.05))[0]:
+        flushes_ms.append(await asyncio.to_thread(flush_ms))
         peak_bytes = max(peak_bytes, host.process.memory_info().rss)
     delays_ms = [delay for delays in await playing for delay in delays]
     elapsed_s, cpu_s = time.perf_counter() - began, sum(host.process.cpu_times()[:2]) - cpu_before_s
@@ -146,10 +170,10 @@ async def run(host: Host, matches: int, thinking_s: float) -> list[str]:
         f"{matches}",
         f"{len(outcomes)}",
         f"{len(delays_ms) / elapsed_s:.0f}",
-        f"{median(delays_ms):.1f}",
-        f"{quantiles(delays_ms, n=100, method='inclusive')[-1]:.1f}",
+        spread(delays_ms),
+        spread(flushes_ms),
         f"{100 * cpu_s / elapsed_s:.0f}%",
-        f"{(peak_bytes - bytes_before) / matches / 1000:.0f}" if matches > 1 else "",
+        f"{(peak_bytes - bytes_before) / matches / 1000:.0f} kB" if matches > 1 else "",
     ]
 
 

@@ -55,7 +55,7 @@ class Line:
         try:
             yield
         except Refused as refused:
-            self.send(Refusal(reason=refused.reason, detail=refused.detail))
+            self.send(Refusal(reason=refused.reason, detail=refused.detail, final=refused.final))
         except Problem as throttled:
             self.send(Refusal(reason="flooding", detail=throttled.detail))
         except sqlite3.OperationalError as error:

@@ -3,6 +3,7 @@
 import logging
 from contextlib import suppress
 from functools import partial
+from http import HTTPStatus
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from rules.beads import BEADS
 from verifier.client import Accept, Reject, RequestRefused, VerifierClient
 
 SECOND_SIGNATURE_WAIT_MS = 30_000
+SIGNING_WINDOW_MS = 600_000
 LOST_TICKET_REASONS = ("ticket_expired", "ticket_void", "ticket_invalid")
 
 log = logging.getLogger(__name__)
@@ -27,6 +29,7 @@ class Poster:
         self._feed = feed
         self._database = database
         self._clock = clock
+        self._up_since = clock()
 
     async def new_ticket(self, wallets: tuple[str, str]) -> Ticket:
         issued = await self._verifier.ticket(BEADS.name, wallets[0], opponent=wallets[1])
@@ -42,8 +45,13 @@ class Poster:
         needed = 1 if now_ms >= match.due_at + SECOND_SIGNATURE_WAIT_MS else len(match.wallets)
         if len(match.signatures) >= needed:
             await self._post(table)
-        elif now_ms > match.ticket.expires_at:
+        elif self._has_lapsed(match):
             await table.change(_unrecorded)
+
+    def _has_lapsed(self, match: Match) -> bool:
+        """Players get their time to sign even where an outage of the host has used up the ticket's."""
+        window_ends_at = max(match.due_at, self._up_since) + SIGNING_WINDOW_MS
+        return self._clock() > max(match.ticket.expires_at, window_ends_at)
 
     async def _seal(self, table: Table) -> None:
         seal = ""  # A ticket that is too old to seal is refused again, and dealt with, when it is posted.
@@ -55,9 +63,9 @@ class Poster:
         match = table.match
         try:
             verdict = await self._verdict(match)
-        except RequestRefused:
+        except RequestRefused as refusal:
             # A verifier with no token witnesses nothing, so the match waits for its second signature.
-            if self._clock() <= match.ticket.expires_at:
+            if refusal.status != HTTPStatus.FORBIDDEN or not self._has_lapsed(match):
                 raise
             await table.change(_unrecorded)
             return

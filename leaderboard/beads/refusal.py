@@ -2,9 +2,13 @@
 
 
 class Refused(Exception):
-    """`reason` is a code for programs, and `detail` a sentence that a page can show."""
+    """`reason` is a code for programs, and `detail` a sentence that a page can show.
 
-    def __init__(self, reason: str, detail: str) -> None:
+    After a `final` one there is no use in connecting again.
+    """
+
+    def __init__(self, reason: str, detail: str, *, final: bool = False) -> None:
         super().__init__(detail)
         self.reason = reason
         self.detail = detail
+        self.final = final

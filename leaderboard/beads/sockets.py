@@ -41,48 +41,45 @@ async def lobby_socket(request: web.Request) -> web.StreamResponse:
 async def match_socket(request: web.Request) -> web.StreamResponse:
     async with open_line(request, socket := new_socket()) as line:
         await _greet(request, line)
-        if table := await _table(request, line):
-            line.send(Welcome(wallet=line.wallet))
-            table.join(line)
-            try:
-                async for message in _messages(request, line, table):
-                    with line.refusing():
-                        await _act(request, table, line, message)
-            finally:
-                table.leave(line)
+        table = await _table(request, line)
+        line.send(Welcome(wallet=line.wallet))
+        table.join(line)
+        try:
+            async for message in _messages(request, line, table):
+                with line.refusing():
+                    await _act(request, table, line, message)
+        finally:
+            table.leave(line)
     return socket
 
 
 async def _greet(request: web.Request, line: Line, pass_left_ms: int = 0) -> None:
     if key := (await line.hello()).pass_key:
-        line.wallet = await request.app[DATABASE].read(
-            passes.holder, key, request.app[CLOCK]() + pass_left_ms
-        )
+        valid_at_ms = request.app[CLOCK]() + pass_left_ms
+        line.wallet = await request.app[DATABASE].read(passes.holder, key, valid_at_ms)
     _count_message(request, line)
 
 
 async def _waiter(request: web.Request, line: Line) -> Waiter | None:
-    """Who waits for what, or None after telling the page why there is nothing to wait for."""
+    """Who waits for what, or None after sending the page on to a match that has started without it."""
     if line.wallet is None:
-        line.send(Refusal(reason="no_pass", detail="Sign to take a seat.", final=True))
-    elif (invitation_id := request.match_info.get("invitation_id")) is None:
+        raise Refused("no_pass", "Sign to take a seat.", final=True)
+    if (invitation_id := request.match_info.get("invitation_id")) is None:
         return Waiter(line, line.wallet)
-    elif not (
-        found := await request.app[DATABASE].read(invitations.find, invitation_id, request.app[CLOCK]())
-    ):
-        line.send(Refusal(reason="not_found", detail=invitations.NOT_FOUND, final=True))
-    elif found.inviter is None:
+    invitation = await request.app[DATABASE].read(invitations.find, invitation_id, request.app[CLOCK]())
+    if invitation is None:
+        raise Refused("not_found", invitations.NOT_FOUND, final=True)
+    if invitation.inviter is None:
         line.send(Found(match_id=invitation_id, final=True))
-    else:
-        return Waiter(line, line.wallet, invitation_id, found.inviter.wallet)
-    return None
+        return None
+    return Waiter(line, line.wallet, invitation_id, invitation.inviter.wallet)
 
 
-async def _table(request: web.Request, line: Line) -> Table | None:
+async def _table(request: web.Request, line: Line) -> Table:
     table = await request.app[HALL].find(request.match_info["match_id"])
     if table is None:
-        line.send(Refusal(reason="not_found", detail="No match has this link.", final=True))
-    elif line.wallet not in table.match.wallets:
+        raise Refused("not_found", "No match has this link.", final=True)
+    if line.wallet not in table.match.wallets:
         # Players are spared this, so that a busy address cannot keep one of them from coming back.
         throttle(request, "matches watched")
         if len(table.watchers) >= MAX_WATCHERS:

@@ -139,12 +139,34 @@ async def test_an_accept_that_the_host_never_noted_counts_once(site, game, monke
     assert (await site.get(f"/api/beads/players/{game.wallets[0].address}"))["total"] == 1
 
 
-async def test_after_an_outage_that_outlasts_the_ticket_the_players_sign_a_new_one(site, game):
+async def verifier_outage(site, game):
     await site.stop_verifier()
     await game.play(WIPE_OUT)
     await game.sign(0, 1)
     site.clock.advance(TICKET_LIFE_MS)
     await site.start_verifier()
+
+
+async def lost_ledger(site, game):
+    await game.play(WIPE_OUT)
+    await site.stop_verifier()
+    await site.start_verifier("an empty ledger")
+    await game.sign(0, 1)
+
+
+async def host_outage(site, game):
+    await game.play(WIPE_OUT)
+    await site.stop()
+    site.clock.advance(TICKET_LIFE_MS)
+    await site.start()
+    await game.rejoin()
+    await asyncio.sleep(2 * TICK_S)
+    await game.sign(0)
+
+
+@pytest.mark.parametrize("mishap", [verifier_outage, lost_ledger, host_outage])
+async def test_where_the_ticket_is_lost_the_players_sign_a_new_one(site, game, mishap):
+    await mishap(site, game)
     for seat in game.seats:
         await seat.until(renewed=True, signed=[False, False])
     waiting = await site.get(f"/api/beads/matches?wallet={game.wallets[0].address}")
