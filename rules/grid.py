@@ -1,4 +1,8 @@
-"""Five rows of five places, numbered from the top left. A set of places is an integer, one bit for each."""
+"""Five rows of five places, numbered from the top left. A set of places is an integer, one bit for each.
+
+Compiled, an `i64` is a machine word, and a larger number cannot become one or be compared with one. So a
+number from a log stays an `int` until it has been checked against constants.
+"""
 
 from typing import Final
 

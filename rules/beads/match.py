@@ -45,7 +45,7 @@ class Match:
             self._play(move if isinstance(move, list) else list(move))
 
     def moves_at(self, at_ms: int) -> list[Move]:
-        in_time = self._earliest_ms() <= at_ms < min(self._last_ms + FORFEIT_MS, CLOCK_MS)
+        in_time = 0 <= at_ms < CLOCK_MS and self._earliest_ms() <= at_ms < self._last_ms + FORFEIT_MS
         if not in_time or self.moves >= MAX_MOVES:
             return []
         return [[at_ms, *path] for path in legal_paths(self._mover.army, self._rival.army)]

@@ -54,7 +54,7 @@ class Round:
 
     def moves_at(self, step: int) -> list[Move]:
         """Run to `step`, and list the flips that the player may make in it."""
-        if not self._ready_step() <= step < STEPS:
+        if not 0 <= step < STEPS or step < self._ready_step():
             return []
         self.run_to(step)
         return [[step, tile] for tile in members(self.board.flippable(self.board.blue))]

@@ -2,7 +2,7 @@
 
 from rules.beads.board import read_army
 from rules.beads.match import Match
-from rules.foul import Foul
+from tests.rules.fouls import foul_in
 
 
 def drawn(diagram, *moves):
@@ -17,10 +17,4 @@ def in_turn(*paths):
 
 
 def refusal(diagram, *moves):
-    """The rule that the moves break, and the sentence about it."""
-    match = drawn(diagram)
-    try:
-        match.play(moves)
-    except Foul as foul:
-        return foul.rule, foul.at(match.moves, "", ()).detail
-    return None
+    return foul_in(drawn(diagram), moves)

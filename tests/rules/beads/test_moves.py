@@ -179,8 +179,8 @@ def test_the_move_counts_from_the_start():
     ],
 )
 def test_there_are_legal_moves_only_until_the_deadline(log, first_ms, last_ms):
-    times = [first_ms - 1, first_ms, last_ms, last_ms + 1]
-    assert [bool(BEADS.legal_moves({}, log, at_ms)) for at_ms in times] == [False, True, True, False]
+    times = [-(10**30), first_ms - 1, first_ms, last_ms, last_ms + 1, 10**30]
+    assert [at_ms for at_ms in times if BEADS.legal_moves({}, log, at_ms)] == [first_ms, last_ms]
 
 
 def test_no_move_follows_an_illegal_log():

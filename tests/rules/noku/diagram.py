@@ -1,8 +1,8 @@
 """Noku boards drawn as text: `B` is blue, `C` coral, and a small letter is guarded until step 15."""
 
-from rules.foul import Foul
 from rules.noku.board import Board
 from rules.noku.round import Round
+from tests.rules.fouls import foul_in
 
 
 def squeezed(diagram):
@@ -35,10 +35,4 @@ def after(diagram, *moves):
 
 
 def refusal(diagram, *moves):
-    """The rule that the moves break, and the sentence about it."""
-    round = drawn(diagram)
-    try:
-        round.play(moves)
-    except Foul as foul:
-        return foul.rule, foul.at(round.flips, "", ()).detail
-    return None
+    return foul_in(drawn(diagram), moves)
