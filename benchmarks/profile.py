@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -60,9 +59,7 @@ def main(rounds: int, lines: bool) -> None:
             finally:
                 spy.send_signal(signal.SIGINT)
                 spy.communicate()
-        counts: Counter[str] = Counter()
-        for frames, count in _stacks(Path(samples.name).read_text()):
-            counts[frames[-1] if lines else _stage(frames)] += count
+        counts = tally(Path(samples.name).read_text(), by_line=lines)
 
     shares = [(name, count / counts.total()) for name, count in counts.most_common(_LINES_SHOWN)]
     click.echo(f"{counts.total():,} samples of {checks:.2f} checks a round. The rules ran {server.rules}.\n")
@@ -76,10 +73,14 @@ def _py_spy() -> str:
     raise click.ClickException('py-spy is missing. Install it with: pip install ".[bench]"')
 
 
-def _stacks(raw: str) -> Iterator[tuple[list[str], int]]:
-    for line in raw.splitlines():
+def tally(samples: str, *, by_line: bool) -> Counter[str]:
+    """Read py-spy's raw format: on each line, a stack from its outermost frame, and a count."""
+    counts: Counter[str] = Counter()
+    for line in samples.splitlines():
         stack, _, count = line.rpartition(" ")
-        yield stack.split(";"), int(count)
+        frames = stack.split(";")
+        counts[frames[-1] if by_line else _stage(frames)] += int(count)
+    return counts
 
 
 def _stage(frames: list[str]) -> str:

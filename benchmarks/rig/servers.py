@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
+import psutil  # type: ignore[import-untyped]
 
 from benchmarks.rig import usage
 from benchmarks.rig.installed import CHECKOUT, child_variables
@@ -29,6 +29,7 @@ class Server(NamedTuple):
     redis_pid: int | None
     rules: str
     """`compiled` or `uncompiled`, by the server's own word."""
+    log_path: Path | None = None
 
     def cpu_s(self) -> float:
         return sum(usage.cpu_s(worker.pid) for worker in self.workers)
@@ -55,7 +56,8 @@ def verifier(
         running = stack.enter_context(VerifierProcess(folder, *flags, **child_variables()))
         parent = psutil.Process(running.process.pid)
         processes = [parent] if workers == 1 else _forked(parent, workers)
-        yield _server(running.url, processes, redis, running.log("listening")[0]["rules"])
+        server = _server(running.url, processes, redis, running.log("listening")[0]["rules"])
+        yield server._replace(log_path=running.log_path)
 
 
 @contextlib.contextmanager

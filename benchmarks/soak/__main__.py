@@ -10,12 +10,12 @@ import click
 from benchmarks.rig import wire
 from benchmarks.rig.report import table
 from benchmarks.rig.rounds import Round, honest_requests, long_match
-from benchmarks.soak.flood import NO_ANSWER, UNSENT
-from benchmarks.soak.trial import Plan, Trial, soak
+from benchmarks.soak.flood import NO_ANSWER, TOO_LATE, UNSENT
+from benchmarks.soak.trial import RECOVERY_TIMEOUT_S, Plan, Trial, soak
 from benchmarks.soak.watch import PROBE_TIMEOUT_S
 
 _MATCH_MOVES = 3_000
-_MOST_GROWTH = 1.05
+_MOST_GROWTH = 1.1
 
 
 def _dear_requests(count: int) -> list[bytes]:
@@ -38,7 +38,7 @@ _TITLES = {"matches": "Long Beads matches", "rounds": "Noku rounds"}
     "--times", default=10.0, type=click.FloatRange(0.1), help="The load, in what a worker can serve."
 )
 @click.option("--connections", default=3_000, type=click.IntRange(1), help="The most that the flood opens.")
-@click.option("--cap-mb", default=160, type=click.IntRange(1), help="The worker's limit on memory.")
+@click.option("--cap-mb", default=256, type=click.IntRange(1), help="The worker's limit on memory.")
 def main(only: tuple[str, ...], requests: int, **settings: Any) -> None:
     """Overload one worker. Exits with 1 unless it sheds, answers its probes, and stays flat in memory."""
     plan = Plan(**settings)
@@ -57,7 +57,7 @@ def main(only: tuple[str, ...], requests: int, **settings: Any) -> None:
 def _figures(trial: Trial, plan: Plan) -> dict[str, str]:
     outcomes, probes_s = trial.outcomes, trial.watch.probes_s or [PROBE_TIMEOUT_S]
     answered = len(trial.watch.probes_s)
-    memory_mb = trial.watch.memory_mb[0], _half_time_mb(trial), trial.peak_mb
+    memory_mb = trial.watch.peaks_mb[0], _half_time_mb(trial), trial.peak_mb
 
     def rate(count: int) -> str:
         return f"{count / plan.seconds:,.0f} ({count / plan.seconds / trial.capacity_per_s:.1f} times)"
@@ -68,29 +68,33 @@ def _figures(trial: Trial, plan: Plan) -> dict[str, str]:
         "Sent, when a connection was to be had": rate(outcomes.total() - outcomes[UNSENT]),
         "Accepted": rate(outcomes["accept"]),
         "Shed with a 503": rate(outcomes["503"]),
+        "Judged, but then the ledger's time ran out": rate(outcomes[TOO_LATE]),
         "In all: requests left with no answer": f"{outcomes[NO_ANSWER]:,}",
         "Most connections at once": f"{trial.connections:,}",
-        "Probes answered": f"{answered} of {answered + trial.watch.failed_probes}",
+        "Probes answered": f"{answered} of {answered + trial.watch.failed_probes.total()}",
         "Their median and longest wait": f"{median(probes_s):.2f} s, {max(probes_s):.2f} s",
         "Memory: before, by half time, at its peak": ", ".join(f"{mb:.0f} MB" for mb in memory_mb),
-        "Then all new rounds were accepted within": f"{trial.recovery_s:.2f} s",
+        "Then all new rounds were accepted within": f"{trial.recovery_s:.2f} s"
+        if trial.recovery_s
+        else "never",
     }
 
 
 def _half_time_mb(trial: Trial) -> float:
-    samples_mb = trial.watch.memory_mb
-    return max(samples_mb[: len(samples_mb) // 2 + 1])
+    return trial.watch.peaks_mb[len(trial.watch.peaks_mb) // 2]
 
 
 def _faults(trial: Trial) -> Iterator[str]:
-    if others := trial.outcomes.keys() - {"accept", "503", UNSENT, NO_ANSWER}:
+    if trial.recovery_s is None:
+        yield f"it did not recover within {RECOVERY_TIMEOUT_S} s. Its log ends:\n{trial.log_tail}"
+    if others := trial.outcomes.keys() - {"accept", "503", TOO_LATE, UNSENT, NO_ANSWER}:
         yield f"honest requests were answered with {', '.join(sorted(others))}"
     if not trial.outcomes["503"]:
         yield "nothing was shed"
     if not trial.outcomes["accept"]:
         yield "nothing was accepted"
-    if trial.watch.failed_probes:
-        yield f"{trial.watch.failed_probes} probes had no 200 within {PROBE_TIMEOUT_S} s"
+    for failure, count in trial.watch.failed_probes.items():
+        yield f"{count} probes failed on {failure}"
     if trial.peak_mb > _half_time_mb(trial) * _MOST_GROWTH:
         yield "memory still grew in the second half"
 

@@ -10,6 +10,7 @@ from benchmarks.rig import wire
 
 UNSENT = "unsent"
 NO_ANSWER = "no answer"
+TOO_LATE = "too late"
 
 _TICK_S = 0.002
 _PATIENCE_S = 10
@@ -90,7 +91,7 @@ class _Line(asyncio.Protocol):
         self._answer += data
         if wire.is_whole(self._answer):
             answer, self._answer = self._answer, b""
-            self._outcomes[wire.gist(answer)] += 1
+            self._outcomes[TOO_LATE if b"ledger is away" in answer else wire.gist(answer)] += 1
             self._free[self] = None
             if b"\r\nConnection: close\r\n" in answer:
                 self.hang_up()

@@ -1,5 +1,6 @@
 """One soak: find what a worker can serve, offer it a multiple of that, and see it recover."""
 
+import contextlib
 import resource
 import time
 from collections import Counter
@@ -9,14 +10,18 @@ from typing import NamedTuple
 import uvloop
 
 from benchmarks.rig import servers, usage, wire
-from benchmarks.rig.driver import Driver
+from benchmarks.rig.driver import CONNECTIONS, Driver
 from benchmarks.rig.rounds import honest_requests
 from benchmarks.rig.servers import Server
 from benchmarks.soak.flood import Flood
 from benchmarks.soak.watch import Watch
-from tests.support.processes import wait_until
 
+RECOVERY_TIMEOUT_S = 15
+
+_BYTES_AT_ONCE = 128 * 1024  # enough to keep a worker busy, and too little to make it shed
 _RECOVERY_ROUNDS = 100
+_RETRY_AFTER_S = 0.05
+_LOG_SHOWN = 1_000
 
 
 class Plan(NamedTuple):
@@ -32,7 +37,8 @@ class Trial(NamedTuple):
     connections: int
     watch: Watch
     peak_mb: float
-    recovery_s: float
+    recovery_s: float | None
+    log_tail: str
     rules: str
 
 
@@ -47,15 +53,20 @@ def soak(requests: Sequence[bytes], plan: Plan) -> Trial:
         flood = Flood(server.port, requests, plan.connections)
         with Watch(server) as watch:
             uvloop.run(flood.run(capacity_per_s * plan.times, plan.seconds))
-        recovery_s = _recovery_s(server)
-        peak_mb = usage.peak_memory_mb(worker.pid)
-    return Trial(
-        capacity_per_s, flood.outcomes, flood.peak_connections, watch, peak_mb, recovery_s, server.rules
-    )
+        return Trial(
+            capacity_per_s=capacity_per_s,
+            outcomes=flood.outcomes,
+            connections=flood.peak_connections,
+            watch=watch,
+            recovery_s=_recovery_s(server),
+            peak_mb=usage.peak_memory_mb(worker.pid),
+            log_tail=server.log_path.read_text()[-_LOG_SHOWN:] if server.log_path else "",
+            rules=server.rules,
+        )
 
 
 def _capacity_per_s(server: Server, requests: Sequence[bytes]) -> float:
-    with Driver(server.port) as driver:
+    with Driver(server.port, min(CONNECTIONS, _BYTES_AT_ONCE // len(requests[0]))) as driver:
         started_s = time.perf_counter()
         answers = driver.flat_out(requests)
         per_s = len(requests) / (time.perf_counter() - started_s)
@@ -63,18 +74,13 @@ def _capacity_per_s(server: Server, requests: Sequence[bytes]) -> float:
     return per_s
 
 
-def _recovery_s(server: Server) -> float:
+def _recovery_s(server: Server) -> float | None:
     """How long it takes until a burst of new rounds is accepted whole."""
     requests = honest_requests(_RECOVERY_ROUNDS)
-
-    def all_accepted() -> bool:
-        try:
-            with Driver(server.port) as driver:
-                wire.expect(driver.flat_out(requests), "accept")
-        except (OSError, wire.WrongAnswer):
-            return False
-        return True
-
     started_s = time.monotonic()
-    wait_until(all_accepted, "the worker to recover")
-    return time.monotonic() - started_s
+    while time.monotonic() - started_s < RECOVERY_TIMEOUT_S:
+        with contextlib.suppress(OSError, wire.WrongAnswer), Driver(server.port) as driver:
+            wire.expect(driver.flat_out(requests), "accept")
+            return time.monotonic() - started_s
+        time.sleep(_RETRY_AFTER_S)
+    return None

@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from benchmarks.rig import servers
 from benchmarks.rig.driver import CONNECTIONS
@@ -20,7 +20,7 @@ DURABLE_REDIS = "Verifier, Redis with fsync"
 
 TARGET_CHECKS = 3.0
 
-_START = {
+_START: Mapping[str, Callable[[], contextlib.AbstractContextManager[servers.Server]]] = {
     ONE_WORKER: servers.verifier,
     PEER: servers.peer,
     TWO_WORKERS: functools.partial(servers.verifier, workers=2),
