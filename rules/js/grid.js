@@ -3,8 +3,18 @@
 const WIDTH = 5;
 
 export const PLACES = Array.from({ length: WIDTH * WIDTH }, (_, place) => place);
-export const STRAIGHT = [[-1, 0], [0, -1], [0, 1], [1, 0]];
-export const DIAGONAL = [[-1, -1], [-1, 1], [1, -1], [1, 1]];
+export const STRAIGHT = [
+  [-1, 0],
+  [0, -1],
+  [0, 1],
+  [1, 0],
+];
+export const DIAGONAL = [
+  [-1, -1],
+  [-1, 1],
+  [1, -1],
+  [1, 1],
+];
 
 export const onBoard = (place) => PLACES.includes(place);
 

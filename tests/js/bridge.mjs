@@ -39,6 +39,8 @@ for await (const line of createInterface({ input: process.stdin })) {
   try {
     console.log(JSON.stringify({ result: calls[name](...rest) }));
   } catch (error) {
-    console.log(JSON.stringify(error instanceof rules.BadInput ? { refused: error.message } : { crashed: error.stack }));
+    console.log(
+      JSON.stringify(error instanceof rules.BadInput ? { refused: error.message } : { crashed: error.stack }),
+    );
   }
 }

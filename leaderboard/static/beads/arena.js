@@ -37,13 +37,18 @@ export class Arena {
     const share = () => shareLink(location.href, "Watch this match of Beads");
     this.element = h(
       "div",
-      { class: "match" },
+      { class: "match live" },
       h(
         "div",
         { class: "match-top" },
         h("a", { class: "icon-button", href: side ? "#/" : "#/watch", "aria-label": "Back" }, icon("back")),
         this.#clock.element,
-        h("button", { class: "watchers", title: "Share a link for watchers", onclick: share }, icon("eye"), this.#watchers),
+        h(
+          "button",
+          { class: "watchers", title: "Share a link for watchers", onclick: share },
+          icon("eye"),
+          this.#watchers,
+        ),
       ),
       h(
         "div",

@@ -15,8 +15,14 @@ const TONES = { signing: "", verified: "good", unrecorded: "bad" };
 export class Ending {
   #result = h("div", { class: "stack" });
   #note = h("p", { role: "status" });
-  #actions = h("div", { class: "stack" });
-  element = h("section", { class: "stack ending", "aria-label": "Result", tabindex: -1 }, this.#result, this.#note, this.#actions);
+  #actions = h("div", { class: "stack actions" });
+  element = h(
+    "section",
+    { class: "stack ending", "aria-label": "Result", tabindex: -1 },
+    this.#result,
+    this.#note,
+    this.#actions,
+  );
   #side;
   #seat;
   #send;
@@ -62,7 +68,12 @@ export class Ending {
 
   async #sign() {
     const { ticket, moves, outcome, players } = this.#state;
-    const round = { template: ticket.message_template, ticket: ticket.text, moves, score: scoreOf(outcome, this.#side) };
+    const round = {
+      template: ticket.message_template,
+      ticket: ticket.text,
+      moves,
+      score: scoreOf(outcome, this.#side),
+    };
     try {
       if (!this.#ownSigner) await chooseSigner();
       if (!this.#ownSigner) throw new Error(`Connect ${shortAddress(players[this.#seat].wallet)}, which played.`);
@@ -116,7 +127,8 @@ export class Ending {
     if (held_up) return "Waiting for the verifier. The result is saved, and is posted as soon as it can be.";
     if (renewed) return "The result is saved. It goes on the ladder within ten minutes of being signed again.";
     if (signed.every(Boolean)) return "Both have signed. Asking the verifier…";
-    if (signed.some(Boolean)) return "One player has signed. The result counts in half a minute, with or without the other.";
+    if (signed.some(Boolean))
+      return "One player has signed. The result counts in half a minute, with or without the other.";
     return "Waiting for the players to sign.";
   }
 }

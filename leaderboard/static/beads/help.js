@@ -10,11 +10,21 @@ const OPPONENT_PAUSE_MS = 700;
 
 const RULES = {
   Slide: "Move one bead along a line to the next empty point. Diagonals run only where they are drawn.",
-  Jump: "Hop straight over a rival bead to the empty point behind it, and the rival is captured. You may jump on with the same bead, or stop. You never have to capture.",
-  "No shuffling": `A bead that you keep moving may land on one point ${BEADS.maxLandings} times. Move another bead, and the count starts again.`,
-  "The clock": "You share ten minutes. Thinking for over a minute costs you a point, over two minutes two, and at three minutes you forfeit.",
-  Winning: "Capture or block every rival bead. If time runs out, the side with more points on the board wins, then the one with more beads, then whoever captured last. With no capture, Slate wins.",
-  Score: `Each bead shows its worth. You score the points that you capture, less any slow play. The winner adds their own beads and ${BEADS.winBonus}.`,
+  Jump:
+    "Hop straight over a rival bead to the empty point behind it, and the rival is captured. You may jump on " +
+    "with the same bead, or stop. You never have to capture.",
+  "No shuffling":
+    `A bead that you keep moving may land on one point ${BEADS.maxLandings} times. Move another bead, and the ` +
+    "count starts again.",
+  "The clock":
+    "You share ten minutes. Thinking for over a minute costs you a point, over two minutes two, and at three " +
+    "minutes you forfeit.",
+  Winning:
+    "Capture or block every rival bead. If time runs out, the side with more points on the board wins, then " +
+    "the one with more beads, then whoever captured last. With no capture, Slate wins.",
+  Score:
+    "Each bead shows its worth. You score the points that you capture, less any slow play. The winner adds " +
+    `their own beads and ${BEADS.winBonus}.`,
 };
 
 export function helpScreen({ signal }) {
@@ -64,7 +74,12 @@ function tryIt(signal) {
     h(
       "header",
       { class: "spread" },
-      h("div", null, h("h1", null, "How to play"), h("p", { class: "muted" }, "Try it: you are Amber, and move first.")),
+      h(
+        "div",
+        null,
+        h("h1", null, "How to play"),
+        h("p", { class: "muted" }, "Try it: you are Amber, and move first."),
+      ),
       h("button", { class: "icon-button", "aria-label": "Start again", onclick: restart }, icon("shuffle")),
     ),
     table.board.element,

@@ -13,7 +13,10 @@ import { forgetPass, passButton } from "./pass.js";
 export function homeScreen({ signal }) {
   const yours = h("div", { class: "stack", hidden: true });
   const failure = h("p", { class: "notice bad", role: "alert" });
-  signal.addEventListener("abort", watchMe((me) => listMatchesOf(me, yours)));
+  signal.addEventListener(
+    "abort",
+    watchMe((me) => listMatchesOf(me, yours)),
+  );
   return h(
     "div",
     { class: "columns beads-home" },

@@ -22,7 +22,10 @@ export function ladderScreen({ argument, signal }) {
   const page = Number(argument) || 1;
   const mine = h("span");
   const link = (me) => h("a", { class: "button slim", href: `#/player/${me.wallet}` }, "My matches");
-  signal.addEventListener("abort", watchMe((me) => show(mine, me && link(me))));
+  signal.addEventListener(
+    "abort",
+    watchMe((me) => show(mine, me && link(me))),
+  );
   const draw = (ladder) =>
     ladder.total === 0
       ? empty("No matches yet")
@@ -74,8 +77,14 @@ export function historyScreen({ argument }) {
         h("div", { class: "spread" }, playerCard(player), standing && figure(standing.rating, `Rank ${standing.rank}`)),
         h("code", null, player.wallet),
       ),
-      standing ? h("h1", { class: "eyebrow" }, `${standing.wins} won · ${standing.losses} lost`) : empty("No matches yet"),
-      h("ol", { class: "ranking" }, rows.map((result) => pastMatch(result, player.wallet))),
+      standing
+        ? h("h1", { class: "eyebrow" }, `${standing.wins} won · ${standing.losses} lost`)
+        : empty("No matches yet"),
+      h(
+        "ol",
+        { class: "ranking" },
+        rows.map((result) => pastMatch(result, player.wallet)),
+      ),
       pages(history, page, `player/${wallet}`),
     ];
   };
@@ -93,7 +102,12 @@ function pastMatch({ ticket_id, seats, outcome }, wallet) {
     h(
       "a",
       { href: `#/replay/${ticket_id}` },
-      h("span", { class: `outcome ${won ? "won" : "lost"}` }, won ? "Won" : "Lost", h("small", null, withSign(seats[seat].change))),
+      h(
+        "span",
+        { class: `outcome ${won ? "won" : "lost"}` },
+        won ? "Won" : "Lost",
+        h("small", null, withSign(seats[seat].change)),
+      ),
       playerCard(seats[1 - seat].player),
       figure(scores, ENDING_NAMES[outcome.ending]),
       icon("play"),

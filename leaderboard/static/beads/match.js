@@ -42,7 +42,9 @@ export function matchScreen({ argument: id, signal }) {
     const failure = h("p", { class: "notice bad", role: "alert" });
     const button = passButton({ kind: "primary", failure, act: () => go(`match/${id}`) }, "Sign to take your seat");
     if (!wallet) forgetPass();
-    const stop = watchMe((me) => show(seatOffer, players.some((each) => each.wallet === me?.wallet) && [button, failure]));
+    const stop = watchMe((me) =>
+      show(seatOffer, players.some((each) => each.wallet === me?.wallet) && [button, failure]),
+    );
     signal.addEventListener("abort", stop);
   }
 

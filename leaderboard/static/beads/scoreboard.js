@@ -4,7 +4,7 @@ import { BEADS } from "/rules/index.js";
 import { h, show } from "../shell/dom.js";
 import { playerCard } from "../shell/player.js";
 import { COLOUR, NAME, scoreOf } from "./sides.js";
-import { counted, minutes, withMinus } from "./wording.js";
+import { minutes, withMinus } from "./wording.js";
 
 export class SeatBar {
   #side;
@@ -53,7 +53,8 @@ export class MatchClock {
 export function slowPlayWarning(game, clockMs, isYou) {
   const charged = game.tally(game.turn, clockMs).slowPlay - game.tally(game.turn).slowPlay;
   if (!charged) return "";
-  const who = isYou ? "You are" : `${NAME[game.turn]} is`;
-  const next = charged === 1 ? "Another at two minutes." : "Forfeit at three minutes!";
-  return `${charged === 1 ? "One minute" : "Two minutes"} of thinking. ${who} charged ${counted(charged, "point")}. ${next}`;
+  const who = isYou ? "you" : NAME[game.turn];
+  return charged === 1
+    ? `A minute of thinking costs ${who} 1 point. Two minutes cost 2.`
+    : `Two minutes of thinking cost ${who} 2 points. Three is a forfeit!`;
 }

@@ -23,7 +23,12 @@ export function headline(outcome, game, you = null) {
 /** `seats` has each side's rating and its change, once the ladder has them. */
 export function sums(outcome, game, players, seats = null) {
   const row = (label, cell, kind) =>
-    h("tr", { class: kind }, h("th", { scope: "row" }, label), SIDES.map((side, seat) => h("td", null, cell(side, seat))));
+    h(
+      "tr",
+      { class: kind },
+      h("th", { scope: "row" }, label),
+      SIDES.map((side, seat) => h("td", null, cell(side, seat))),
+    );
   const tally = (side) => game.tally(side, outcome.duration_ms);
   const ifWinner = (points) => (side) => (side === winnerOf(outcome) ? withSign(points(side)) : "–");
   const heading = (side, seat) =>
@@ -38,8 +43,14 @@ export function sums(outcome, game, players, seats = null) {
       null,
       row("Captured", (side) => withSign(tally(side).captured)),
       row("Slow play", (side) => withSign(-tally(side).slowPlay)),
-      row("Winner's beads", ifWinner((side) => tally(side).surviving)),
-      row("Win bonus", ifWinner(() => BEADS.winBonus)),
+      row(
+        "Winner's beads",
+        ifWinner((side) => tally(side).surviving),
+      ),
+      row(
+        "Win bonus",
+        ifWinner(() => BEADS.winBonus),
+      ),
       row("Score", (side) => withMinus(scoreOf(outcome, side)), "total"),
       seats && row("Rating", rating, "rating"),
     ),

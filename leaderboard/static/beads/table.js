@@ -5,8 +5,7 @@ import { h, show } from "../shell/dom.js";
 import { Board } from "./board.js";
 import { beadOf } from "./sides.js";
 
-const CLOSED =
-  `Closed: this bead has landed there ${BEADS.maxLandings} times. Moving another bead opens the point again.`;
+const CLOSED = `Closed: this bead has landed there ${BEADS.maxLandings} times. Moving another bead opens the point again.`;
 
 export class Table {
   game = new BeadsMatch();

@@ -24,5 +24,4 @@ export const sideOf = (bead) => BEAD[bead]?.side;
 
 export const pointsOf = (board, side) => PLACES.filter((point) => sideOf(board[point]) === side);
 
-export const worthOf = (board, side) =>
-  pointsOf(board, side).reduce((sum, point) => sum + BEAD[board[point]].worth, 0);
+export const worthOf = (board, side) => pointsOf(board, side).reduce((sum, point) => sum + BEAD[board[point]].worth, 0);

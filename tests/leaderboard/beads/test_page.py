@@ -141,8 +141,8 @@ async def test_the_warnings_a_forfeit_and_a_loser_who_declines_to_sign(site, gam
     await expect(page.locator(".prompt.yours")).to_be_visible()
     await expect(page.locator(".warning")).to_be_hidden()
     for at_ms, warning, charged in [
-        (60_001, "One minute of thinking. You are charged 1 point.", "1 slow"),
-        (120_001, "You are charged 2 points. Forfeit at three minutes!", "2 slow"),
+        (60_001, "A minute of thinking costs you 1 point.", "1 slow"),
+        (120_001, "cost you 2 points. Three is a forfeit!", "2 slow"),
     ]:
         game.set_clock(at_ms)
         await wake(page)
