@@ -81,6 +81,17 @@ async def test_a_restart_with_every_write_on_disk_voids_nothing(
     assert "on disk" not in caplog.text
 
 
+async def test_a_redis_is_not_judged_while_it_loads_its_files(started, opened, clock, caplog):
+    redis = started(RedisServer(**DURABLE, key_load_delay=100))
+    ledger = await opened(redis.url)
+    await asyncio.gather(*(retried(ledger.claim, new_claim(clock)) for _ in range(2000)))
+    waiting = new_claim(clock)
+    redis.kill()
+    _, entry = await asyncio.gather(asyncio.to_thread(redis.start), retried(ledger.claim, waiting))
+    assert entry == entry_of(waiting)
+    assert "persistence" not in caplog.text
+
+
 async def test_durability_counts_only_if_it_held_before_the_restart_too(started, opened, clock):
     redis = started(RedisServer(**DURABLE))
     ledger = await opened(redis.url)

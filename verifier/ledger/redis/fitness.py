@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from redis.exceptions import ResponseError
 
-from verifier.ledger.contract import LedgerSettings, LedgerUnfit
+from verifier.ledger.contract import LedgerAway, LedgerSettings, LedgerUnfit
 from verifier.ledger.redis.connection import Connection, explain
 from verifier.ledger.redis.url import Address, Mode
 
@@ -32,6 +32,9 @@ async def examine(
     info = read_info(reply)
     require_mode(info, "cluster" if mode == "cluster" else "standalone", connection.address)
     _require_safety(info, connection.address)
+    # While it loads its append-only file, Redis says that it has none.
+    if info.get("loading") == "1":
+        raise LedgerAway(f"Redis at {connection.address} is loading its data.")
     config = await _read_config(connection) if ask_config else None
     syncs = settings.redis_durable if config is None else config == _SAFE_CONFIG
     durable = syncs and info.get("aof_enabled") == "1"
