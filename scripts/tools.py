@@ -87,10 +87,10 @@ TOOLS = {
         programs=("redis-server", "redis-cli"),
     ),
     "node": Tool(
-        "Node.js 20 or later, with npm",
-        lambda: _major_version("node") >= 20 and has("npm"),
+        "Node.js 18 or later, with npm",
+        lambda: _major_version("node") >= 18 and has("npm"),
         {"brew": "node", "*": "nodejs npm"},
-        conda="nodejs>=20.18",
+        conda="nodejs>=20",
         programs=("node", "npm", "npx"),
     ),
     "chromium": Tool("Chromium (or a Chrome that CHROMIUM names)", _has_chromium, {"*": "chromium"}),

@@ -1,8 +1,11 @@
 // A simulated player. It does what a game's page does, with a new key in place of the player's wallet.
 
+import { webcrypto } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createSignableMessage, generateKeyPairSigner, getBase58Decoder } from "@solana/kit";
 import { NOKU, NokuRound, scoreMessage } from "../../rules/js/index.js";
+
+globalThis.crypto ??= webcrypto; // the library signs with it, and Node.js 18 keeps it out of the globals
 
 const [host = "http://127.0.0.1:3000"] = process.argv.slice(2);
 const TILES = Array.from({ length: 25 }, (_, tile) => tile);

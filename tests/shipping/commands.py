@@ -13,7 +13,8 @@ from pathlib import Path
 from tests.support.processes import ROOT, wait_until
 
 PATIENCE_S = 600
-NO_COMPILER = {"CC": "no-such-compiler"}
+NO_BYTECODE = {"PIP_COMPILE": 0}  # a third of an install's time, for files that are mostly never imported
+NO_COMPILER = {"CC": "no-such-compiler", **NO_BYTECODE}
 OUR_PROGRAMS = Path(sys.executable).parent
 
 _NOT_A_USERS = ("VERIFIER_", "LEADERBOARD_", "PYTHON", "PYTEST_", "GIT_", "MAKE", "MFLAGS", "ARGS", "VENV")

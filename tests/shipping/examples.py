@@ -14,6 +14,7 @@ from tests.shipping.pages import tokens
 
 _ADDRESS = re.compile(r"(?<=://)[\w.:-]+|(?:127\.0\.0\.1|localhost):\d+")
 
+
 @dataclass
 class Example:
     section: str

@@ -94,4 +94,4 @@ def test_an_old_redis_of_the_users_own_keeps_running_and_a_new_one_comes_from_co
 def test_with_no_way_to_install_it_says_all_that_is_missing(machine):
     refusal = machine.install("redis", "node")
     assert refusal.returncode == 1
-    assert "redis-server 7 or later; Node.js 20 or later, with npm. Install that yourself" in refusal.stdout
+    assert "redis-server 7 or later; Node.js 18 or later, with npm. Install that yourself" in refusal.stdout

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.shipping.commands import NO_COMPILER, Background, fetch, path_with, reserve_port, run
+from tests.shipping.commands import NO_BYTECODE, NO_COMPILER, Background, fetch, path_with, reserve_port, run
 from tests.shipping.examples import in_order, read_examples, run_examples
 from tests.support.redis_servers import DURABLE, RedisServer
 
@@ -49,8 +49,8 @@ def follow_the_guide(clone, folder):
     # The guide says that either way works without the other, so each has a shell of its own.
     script = f"{install}{start}({with_curl}) & curl=$!\n({with_node})\nwait $curl\n{finish}"
     places = {"VERIFIER_PORT": ports[8080], "PORT": ports[3000], "TMPDIR": folder}
-    python = path_with(Path(sys.base_prefix, "bin"))
-    run_examples(examples, clone, script, PATH=python, **places, **NO_COMPILER)
+    (folder / "python3").symlink_to(Path(sys.executable).resolve())
+    run_examples(examples, clone, script, PATH=path_with(folder), **places, **NO_COMPILER)
     return examples
 
 
@@ -63,11 +63,11 @@ def jobs(clone, tmp_path_factory):
             "guide": pool.submit(
                 follow_the_guide, shutil.copytree(clone, folder("copy") / "clone"), folder("guide")
             ),
-            "git": pool.submit(install_and_demo, folder("git"), f"git+file://{clone}"),
+            "git": pool.submit(install_and_demo, folder("git"), f"git+file://{clone}", **NO_BYTECODE),
         }
         run(sys.executable, "-m", "build", "--outdir", dist, clone, cwd=dist)
         (wheel,), (sdist,) = dist.glob("*.whl"), dist.glob("*.tar.gz")
-        jobs["wheel"] = pool.submit(install_and_demo, folder("wheel"), wheel)
+        jobs["wheel"] = pool.submit(install_and_demo, folder("wheel"), wheel, **NO_BYTECODE)
         # `build` made that wheel from the sdist, which shows that the sdist compiles. This shows it need not.
         jobs["sdist"] = pool.submit(install_and_demo, folder("sdist"), sdist, **NO_COMPILER)
         yield jobs | {"sdist file": sdist}
