@@ -15,6 +15,7 @@ from benchmarks.rig.usage import MB, cpu_s, peak_memory_mb
 from tests.support.processes import environment
 
 _SAMPLE_EVERY_S = 0.01
+_VARIABLES = environment(**child_variables())
 
 
 @click.command()
@@ -22,13 +23,15 @@ _SAMPLE_EVERY_S = 0.01
 def main(records: int) -> None:
     """Pipe real records, each with its own wallet and ticket, into `verifier audit`."""
     rows = [_audit(count) for count in (records // 10, records)]
+    ask = [sys.executable, "-c", "import rules; print('compiled' if rules.COMPILED else 'uncompiled')"]
+    click.echo(f"The rules ran {subprocess.check_output(ask, env=_VARIABLES, text=True).strip()}.\n")
     click.echo(table(("Records", "Input", "Peak memory", "Records a CPU second"), rows))
 
 
 def _audit(count: int) -> Sequence[str]:
-    command, variables = [sys.executable, "-m", "verifier", "audit"], environment(**child_variables())
+    command = [sys.executable, "-m", "verifier", "audit"]
     with tempfile.TemporaryFile("w+") as said:
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=said, env=variables) as audit:
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=said, env=_VARIABLES) as audit:
             assert audit.stdin
             size = sum(audit.stdin.write(claim_of(round).record + b"\n") for round in noku_rounds(count))
             peak_mb, spent_s = _usage_when_done(audit)

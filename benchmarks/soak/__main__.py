@@ -13,14 +13,14 @@ from benchmarks.rig.rounds import Round, honest_requests, long_match
 from benchmarks.soak.flood import NO_ANSWER, TOO_LATE, UNSENT
 from benchmarks.soak.trial import RECOVERY_TIMEOUT_S, Plan, Trial, soak
 from benchmarks.soak.watch import PROBE_TIMEOUT_S
+from rules import MAX_MOVES
 
-_MATCH_MOVES = 3_000
 _MOST_GROWTH = 1.1
 
 
 def _dear_requests(count: int) -> list[bytes]:
     """Honest matches that cost a worker far more to judge than to refuse."""
-    rounds = (Round(long_match(_MATCH_MOVES)) for _ in range(count // 10))
+    rounds = (Round(long_match(MAX_MOVES)) for _ in range(count // 10))
     return [wire.post(round.submission(on_hardware=True)) for round in rounds]
 
 

@@ -18,7 +18,7 @@ from benchmarks.soak.watch import Watch
 
 RECOVERY_TIMEOUT_S = 15
 
-_BYTES_AT_ONCE = 128 * 1024  # enough to keep a worker busy, and too little to make it shed
+_BYTES_AT_ONCE = 256 * 1024  # enough to keep a worker busy, and too little to make it shed
 _RECOVERY_ROUNDS = 100
 _RETRY_AFTER_S = 0.05
 _LOG_SHOWN = 1_000

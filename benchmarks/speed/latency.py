@@ -41,6 +41,10 @@ def rows(plan: Plan) -> Iterator[Row]:
         "no wait for a batch",
         idle_us <= _MOST_IDLE_US,
     )
+    yield Row(
+        "Its CPU, with no batch to share a round trip",
+        f"{lone.median('cpu_us'):.0f} µs in the worker, {lone.median('redis_us'):.0f} µs in Redis",
+    )
 
 
 def _paced(server: Server, count: int, per_s: float) -> list[float]:

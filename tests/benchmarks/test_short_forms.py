@@ -1,0 +1,51 @@
+"""Each benchmark runs to its end, with every answer checked. No time is asserted."""
+
+import re
+import subprocess
+import sys
+
+from benchmarks import profile
+from benchmarks.rig.installed import CHECKOUT
+from benchmarks.rig.rounds import honest_requests
+from benchmarks.soak import trial
+from benchmarks.soak.flood import TOO_LATE, UNSENT
+
+
+def output(name, *flags):
+    command = [sys.executable, "-m", f"benchmarks.{name}", *map(str, flags)]
+    return subprocess.check_output(command, cwd=CHECKOUT, text=True)
+
+
+def row_names(markdown):
+    """The first cell of each row, with its numbers left out."""
+    return {re.sub(r"\d[\d,]*", "N", name) for name in re.findall(r"^\| ([^|]+) \|", markdown, re.MULTILINE)}
+
+
+def test_speed_gives_the_rows_of_the_performance_page_and_a_chart(tmp_path):
+    printed = output("speed", "--short", "--chart", tmp_path / "speed.png")
+    page = (CHECKOUT / "docs" / "performance.md").read_text()
+    assert row_names(printed) == row_names(page.partition("## Speed")[2].partition("\n#")[0])
+    assert (tmp_path / "speed.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_flooded_worker_accepts_or_sheds_every_request_and_recovers():
+    plan = trial.Plan(seconds=0.5, times=100, connections=600, cap_mb=256)
+    result = trial.soak(honest_requests(20) * 10, plan)
+    assert {"503"} <= result.outcomes.keys() <= {"accept", "503", TOO_LATE, UNSENT}
+    assert result.outcomes.total() >= result.capacity_per_s * plan.times * plan.seconds
+    assert result.watch.probes_s
+    assert result.recovery_s is not None
+
+
+def test_the_audit_finds_every_record_sound():
+    assert re.findall(r"^\| (\d+) \|", output("audit", "--records", 20), re.MULTILINE) == ["2", "20"]
+
+
+def test_a_sample_of_the_profile_goes_to_the_innermost_frame_that_has_a_stage():
+    sample = (
+        "run (/lib/uvloop/__init__.py:1);read (/app/verifier/tickets.py:4);sign (/app/verifier/keys.py:2) 7"
+    )
+    assert profile.tally(f"{sample}\nidle (/lib/threading.py:1) 2\n", by_line=False) == {
+        "The ticket and its MAC": 7,
+        "The rest": 2,
+    }
