@@ -217,9 +217,15 @@ async def test_every_v1_route_needs_the_token_and_no_other_does(api, header):
     assert (await api.send("GET", "/v1/games", headers={"Authorization": f"bearer  {TOKEN}"})).status == 200
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_REQUESTS", 1), ("MAX_BODY_BYTES_HELD", 40)])
-async def test_overload_is_shed_and_passes(api, monkeypatch, limit, value):
-    monkeypatch.setattr(load, limit, value)
+async def test_slow_senders_keep_nobody_out(api, monkeypatch):
+    monkeypatch.setattr(load, "MAX_REQUESTS", 1)
+    async with raw(api, HEAD + b"Content-Length: 99\r\n\r\n{"):
+        await api.get("/healthz")
+        assert (await api.post("/v1/replay", DRY_RUN))["verdict"] == "accept"
+
+
+async def test_overload_is_shed_and_passes(api, monkeypatch):
+    monkeypatch.setattr(load, "MAX_BODY_BYTES_HELD", 40)
     async with raw(api, HEAD + b"Content-Length: %d\r\n\r\n" % len(DRY_RUN) + DRY_RUN[:-1]) as (
         reader,
         writer,

@@ -32,6 +32,7 @@ async def _arrival(request: web.BaseRequest, load: Load) -> bytes:
     if request.headers.get(hdrs.EXPECT, "").lower() == "100-continue" and request.transport:
         request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
     body = bytearray()
+    load.arriving += 1
     try:
         async with asyncio.timeout(BODY_TIMEOUT_S):
             while chunk := await request.content.readany():
@@ -39,7 +40,9 @@ async def _arrival(request: web.BaseRequest, load: Load) -> bytes:
                 load.hold(len(chunk))
                 body += chunk
     finally:
+        load.arriving -= 1
         load.release(len(body))
+    load.check_room()
     return bytes(body)
 
 

@@ -29,6 +29,8 @@ class Load:
 
     def __init__(self) -> None:
         self.requests = 0
+        self.arriving = 0
+        """Of those, the ones whose body is still on its way. They cost no work, and must keep nobody out."""
         self._body_bytes = 0
         self._bytes_this_turn = 0
         self._beat()
@@ -36,9 +38,8 @@ class Load:
     def check_room(self) -> None:
         # Being late is overload only if the time went on our own work, and that clock is dearer to read.
         late = time.monotonic() - self._beat_at_s > MAX_BACKLOG_S
-        if self.requests > MAX_REQUESTS or (
-            late and time.thread_time() - self._cpu_at_beat_s > MAX_BACKLOG_S
-        ):
+        behind = late and time.thread_time() - self._cpu_at_beat_s > MAX_BACKLOG_S
+        if behind or self.requests - self.arriving > MAX_REQUESTS:
             raise Overloaded
 
     def may_read(self, size: int) -> bool:
