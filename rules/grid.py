@@ -32,9 +32,9 @@ def count(places: i64) -> i64:
     return (places * 0x01010101 >> 24) & 0xFF
 
 
-def first(places: i64) -> i64:
-    """The lowest place of a set that is not empty."""
-    return count((places & -places) - 1)
+def sole(places: i64) -> i64:
+    """The place in a set of one."""
+    return count(places - 1)
 
 
 def members(places: i64) -> list[int]:

@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64, u64
 
-from rules.grid import NOWHERE, count, first
+from rules.grid import NOWHERE, count, sole
 from rules.noku.board import COOLDOWN_STEPS, Board, neighbours
 from rules.noku.prng import Mulberry32
 
@@ -41,7 +41,7 @@ class Bot:
         new = self._choose(board, choices)
         board.flip_to_coral(new)
         self.ready_step += COOLDOWN_STEPS + self._level.extra_wait_steps
-        return first(new)
+        return sole(new)
 
     def _choose(self, board: Board, choices: i64) -> i64:
         """The first tile of the highest value."""
@@ -49,7 +49,7 @@ class Bot:
         best: i64 = 0
         best_value: i64 = -1
         while choices:
-            new = choices & -choices
+            new = choices & -choices  # the lowest bit
             choices ^= new
             value = chance.below(noise)
             if new & board.blue:

@@ -50,3 +50,11 @@ def test_rooms(line):
 def test_prng(line):
     chance = Mulberry32(line["seed"])
     assert [chance.draw() for _ in line["draws"]] == line["draws"]
+
+
+@pytest.mark.parametrize(("ruleset", "file"), [(NOKU, "noku"), (BEADS, "beads")], ids=["noku", "beads"])
+def test_a_log_may_be_tuples_and_has_no_frames_unless_asked(ruleset, file):
+    line = vectors(file)[-1]
+    replay = ruleset.replay(line, tuple(map(tuple, line["moves"])))
+    assert_agrees(replay, line)
+    assert line["moves"] and not replay.frames

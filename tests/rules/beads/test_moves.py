@@ -146,6 +146,18 @@ def test_moving_another_bead_starts_the_count_again_and_time_does_not():
     assert refusal(CORNERS, *in_turn(*SHUFFLE), [190_000, 20, 15])[0] == "landing_limit"
 
 
+def test_losing_a_bead_does_not_start_the_count_again():
+    board = """
+        S s . . s
+        . . . . a
+        . . . . .
+        . . . . .
+        A . . . .
+    """
+    capture = (4, 14)
+    assert refusal(board, *in_turn(*SHUFFLE[:-1], capture, (20, 15)))[0] == "landing_limit"
+
+
 def test_a_landing_in_the_middle_of_a_chain_counts():
     board = """
         S . . . s

@@ -61,12 +61,13 @@ def test_with_no_tile_to_flip_it_tries_again_at_every_step():
     assert [step for step, _ in bot_flips(drawn(board, "hard"), 23)] == [15, 22]
 
 
-def test_with_no_tiles_it_starts_again_anywhere_unguarded():
+def test_with_no_tiles_it_starts_again_anywhere_unguarded_even_for_a_value_of_zero():
     board = """
         b b b b b
         b b b b b
-        b b b B b
+        b b b . b
         b b b b b
         b b b b b
     """
-    assert bot_flips(drawn(board), 10) == [(9, 13)]
+    for seed in range(30):
+        assert bot_flips(drawn(board, "hard", seed), 3) == [(2, 13)]

@@ -85,6 +85,13 @@ def test_the_signals_count_flips_made_the_moment_that_a_cooldown_or_a_guard_ends
     }
 
 
+def test_a_flip_at_half_time_can_be_instant_too():
+    round = drawn(LEVEL)
+    round.board.guards.begin(EVERYWHERE, 205)
+    round.play([[225, 0]])
+    assert signals(round)["instant_flips_percent"] == 100
+
+
 def test_a_round_with_no_flips_has_signals_of_zero():
     assert set(NOKU.replay(SEED_0, []).signals.values()) == {0}
 

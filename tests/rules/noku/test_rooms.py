@@ -101,6 +101,11 @@ def test_a_room_has_one_code(body):
     assert complaint(read_room, with_check(body)) == expected
 
 
+@pytest.mark.parametrize(("title", "packed"), [("W", "Vw"), ("Wo", "V28"), ("WoW", "V29X")])
+def test_a_title_loses_its_padding_and_nothing_else(title, packed):
+    assert make_room("easy", 1, title).code == with_check(f"N1.DE.1.{packed}")
+
+
 def test_a_typed_title_is_tidied():
     assert make_room(" Easy ", 1, "\u3000Cafe\u0301 \n") == make_room("easy", 1, "Café")
     assert make_room("easy", 0, "  ") == make_room("easy", 0)

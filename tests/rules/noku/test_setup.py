@@ -46,6 +46,11 @@ def test_a_setup_that_cannot_be_played_names_its_field(asked, message):
     assert str(caught.value) == message
 
 
+def test_a_replay_with_half_a_setup_says_where_to_get_a_whole_one():
+    with pytest.raises(AssertionError, match=r"^a setup comes from make_setup$"):
+        NOKU.replay({"level": "easy", "seed": None}, [])
+
+
 def test_the_seed_is_drawn_and_the_room_is_cosmetic():
     assert [field.name for field in NOKU.setup_fields if field.drawn] == ["seed"]
     assert [field.name for field in NOKU.setup_fields if field.cosmetic] == ["room"]
