@@ -1,8 +1,9 @@
 // POST /v1/verify for Noku on fastify. It takes a Redis URL, and the verifier's variables.
 
-import { hash, randomUUID, timingSafeEqual } from "node:crypto";
+import { randomUUID, timingSafeEqual } from "node:crypto";
 import Fastify from "fastify";
 import Redis from "ioredis";
+import { hash } from "./hash.js";
 import { replay } from "./noku.js";
 import { signedBy } from "./signatures.js";
 import { ticketReader } from "./tickets.js";

@@ -1,8 +1,8 @@
 // The verifier's own tickets, so that both servers are sent the very same requests.
 
-import { hash } from "node:crypto";
 import { unpack } from "msgpackr";
 import sodium from "sodium-native";
+import { hash } from "./hash.js";
 
 const PREFIX = "t1.";
 const TAG_BYTES = 16;

@@ -71,7 +71,7 @@ def peer() -> Iterator[Server]:
         with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as node:
             try:
                 if not (url := node.stdout and node.stdout.readline()):
-                    raise ChildProcessError("The fastify peer did not start. It needs Node 20.12 or later.")
+                    raise ChildProcessError("The fastify peer did not start. It needs Node 18 or later.")
                 yield _server(url, [psutil.Process(node.pid)], redis, "JavaScript")
             finally:
                 node.kill()
