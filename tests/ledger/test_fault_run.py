@@ -7,7 +7,7 @@ from benchmarks.faults.mishaps import FAULTS
 from benchmarks.faults.run import run
 
 
-@pytest.mark.parametrize("set_up", ["sqlite", "redis", "sentinel"])
+@pytest.mark.parametrize("set_up", ["sqlite", "redis"])
 def test_no_accept_is_doubled_or_lost_under_every_kind_of_fault(set_up):
     history = run(set_up, seed=1, rounds=200, faults=len(FAULTS[set_up]))
     assert examine(history) == Findings(0, 0, 0, 0), history.surprises

@@ -92,10 +92,11 @@ async def test_a_redis_is_not_judged_while_it_loads_its_files(started, opened, c
     assert "persistence" not in caplog.text
 
 
-async def test_durability_counts_only_if_it_held_before_the_restart_too(started, opened, clock):
+async def test_durability_counts_only_if_it_held_before_the_restart_too(started, opened, clock, caplog):
     redis = started(RedisServer(**DURABLE))
     ledger = await opened(redis.url)
     redis.command("CONFIG", "SET", "appendfsync", "everysec")
+    await eventually(lambda: "Set appendfsync always" in caplog.text)
     async with assert_loss_is_noticed(ledger, clock):
         redis.restart()
 

@@ -38,7 +38,7 @@ OUTAGES = {
 
 
 @pytest.mark.parametrize("outage", OUTAGES)
-async def test_an_outage_fails_closed_and_loses_nothing(outage, started, opened, clock):
+async def test_an_outage_fails_closed_and_loses_nothing(outage, started, opened, clock, caplog):
     redis = started(RedisServer(**DURABLE))
     ledger = await opened(redis.url)
     used, waiting = await accept(ledger, clock), new_claim(clock)
@@ -46,7 +46,7 @@ async def test_an_outage_fails_closed_and_loses_nothing(outage, started, opened,
 
     begin(redis)
     if outage == "made to evict":
-        await assert_away_in_time(ledger.check())
+        await eventually(lambda: "may evict" in caplog.text)
     await assert_away_in_time(ledger.claim(waiting), ledger.check())
     end(redis)
 

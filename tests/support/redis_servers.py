@@ -210,8 +210,15 @@ class SentinelSet(_Group):
     def fail_over(self):
         """Promote the replica while the master lives."""
         old = self.master
-        wait_until(lambda: self.sentinels[0].command("SENTINEL", "FAILOVER", self.NAME), "a good replica")
-        self.wait_for_successor(old)
+
+        def is_done_or_ask_again():
+            # On a slow machine Sentinel may abandon a forced failover, and it never takes one up again.
+            if self.master is not old:
+                return True
+            self.sentinels[0].command("SENTINEL", "FAILOVER", self.NAME)
+            return False
+
+        wait_until(is_done_or_ask_again, "a forced failover")
 
     def wait_for_successor(self, old):
         wait_until(lambda: self.master is not old, "a failover")
@@ -240,7 +247,7 @@ class SentinelSet(_Group):
         lines = [
             f"sentinel monitor {self.NAME} 127.0.0.1 {master.public_port} {self._sentinel_count // 2 + 1}",
             f"sentinel down-after-milliseconds {self.NAME} {self._down_after_ms}",
-            f"sentinel failover-timeout {self.NAME} 3000",
+            f"sentinel failover-timeout {self.NAME} 5000",
             *([f"sentinel auth-pass {self.NAME} {self._password}"] if self._password else []),
         ]
         self.sentinels = [

@@ -39,7 +39,7 @@ class Part:
         self._seen = _NOWHERE
         self.claims: Batcher[Claim, Entry | None] = Batcher(self._claim)
         self.finds: Batcher[str, Entry | None] = Batcher(self._find)
-        self.heartbeat = Heartbeat(self.check, deployment.warnings)
+        self.heartbeat = Heartbeat(self._beat, deployment.warnings)
 
     async def read(self, after: Position | None, most_records: int, most_bytes: int) -> Stretch:
         after = after or _NOWHERE
@@ -54,19 +54,22 @@ class Part:
         return Stretch(Position(end.era, number, start_at_ms), records, number + len(found) == end.number)
 
     async def check(self) -> None:
-        session = await self._link.renew()
-        if not session.fitness.is_master:
-            # The same name may lead to the new master by now.
-            await session.connection.close()
-            raise LedgerAway(f"Redis at {session.master.address} is a read-only replica.")
         # Trimming comes first, being what frees a Redis that is full.
         await self._run(scripts.TRIM, (), [max(0, self._clock() - self._settings.keep_feed_s * 1000)])
-        await self._run(scripts.CLAIM, (), ())
+        await self._run(scripts.CLAIM, (), (), newest_ticket_ms=self._clock())
 
     async def close(self) -> None:
         await self.heartbeat.stop()
         await asyncio.gather(self.claims.close(), self.finds.close())
         await self._link.close()
+
+    async def _beat(self) -> None:
+        session = await self._link.renew()
+        if not session.fitness.is_master:
+            # The same name may lead to the new master by now.
+            await session.connection.close()
+            raise LedgerAway(f"Redis at {session.master.address} is a read-only replica.")
+        await self.check()
 
     async def _claim(self, claims: list[Claim]) -> list[Entry | None]:
         now_ms, prefix = self._clock(), self._ticket_prefix
