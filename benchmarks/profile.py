@@ -28,6 +28,7 @@ _STAGES = {
     "/verifier/claims.py": "Writing the verdict and its record",
     "/verifier/metrics.py": "Metrics",
     "/verifier/verify.py": "The decision, the log's JSON and its two hashes",
+    "/verifier/http/answer.py": "Writing the answer to the socket",
     "/verifier/http/": "Route, token, limits and handler",
     "/aiohttp/http_writer.py": "Writing the answer to the socket",
     "/aiohttp/": "aiohttp: parsing HTTP, request and response objects",

@@ -65,6 +65,8 @@ def parse_object(body: bytes, noun: str = "request") -> dict[str, Any]:
 
 
 def _whole_if_whole(text: str) -> int | float:
+    if text.endswith(".0"):
+        return int(text[:-2])
     number = Decimal(text)
     whole = number.adjusted() <= _MAX_EXPONENT and number == number.to_integral_value()
     return int(number) if whole else float(text)

@@ -65,7 +65,7 @@ def checked(settings: Settings) -> Settings:
     for place, key in enumerate(settings.keys, 1):
         if len(key) < MIN_KEY_LENGTH:
             raise CannotStart(
-                f"Key {place} of VERIFIER_KEYS has {len(key)} characters, and needs {MIN_KEY_LENGTH} or more. "
+                f"Key {place} of VERIFIER_KEYS has {len(key)} characters, and needs {MIN_KEY_LENGTH}. "
                 "`verifier keygen` prints one."
             )
     if settings.keys:

@@ -6,9 +6,10 @@ from time import perf_counter
 from aiohttp import hdrs, web
 
 from verifier.games import RulesetFailed
+from verifier.http.answer import Answer
 from verifier.http.body import read_body
 from verifier.http.load import Load, Overloaded, rest
-from verifier.http.responses import problem_response, request_id
+from verifier.http.responses import REQUEST_ID, problem_response, request_id
 from verifier.http.route import Route
 from verifier.http.routes import ROUTES
 from verifier.ledger import LedgerAway
@@ -26,7 +27,7 @@ class App:
         self._load = load
         self.closing = False
 
-    async def handle(self, request: web.BaseRequest) -> web.Response:
+    async def handle(self, request: web.BaseRequest) -> Answer:
         started_s = perf_counter()
         path = request.rel_url.path
         route = _BY_PATH.get(path) or _BY_PATH.get(path.rpartition("/")[0] + "/{ticket_id}")
@@ -43,7 +44,7 @@ class App:
             self._load.requests -= 1
             self._load.release(len(body))
         if self.closing:
-            response.force_close()
+            response.keep_alive = False
         self._service.metrics.latency.add(route.path if route else UNKNOWN, perf_counter() - started_s)
         return response
 
@@ -58,7 +59,7 @@ class App:
             self._load.check_room()
         return route
 
-    def _refuse(self, request: web.BaseRequest, route: Route | None, error: Exception) -> web.Response:
+    def _refuse(self, request: web.BaseRequest, route: Route | None, error: Exception) -> Answer:
         metrics, name = self._service.metrics, request_id(request)
         about = {"request_id": name, "route": route.path if route else UNKNOWN}
         problem: Problem
@@ -86,12 +87,10 @@ class App:
                 problem = Problem(500, f"The verifier has a bug. Its log has the details, under {name}.")
                 log("error", "bug", **about, traceback=trace(error))
         metrics.problems.add(str(problem.status))
-        response = problem_response(problem)
-        response.headers["X-Request-Id"] = name
+        response = problem_response(problem, close=not request.content.is_eof())
+        response.add_header(REQUEST_ID, name)
         if route and problem.status == 405:
-            response.headers[hdrs.ALLOW] = ", ".join(route.methods)
-        if not request.content.is_eof():
-            response.force_close()
+            response.add_header("Allow", ", ".join(route.methods))
         return response
 
 

@@ -1,6 +1,6 @@
 """Serving an app on a socket, with a limit on all that a connection can hold up.
 
-This is aiohttp's low-level server: its router and middlewares would cost a fifth of a signature check.
+This is aiohttp's low-level server: its router and middlewares would add to the cost of every request.
 """
 
 import asyncio
@@ -10,11 +10,12 @@ from collections.abc import AsyncIterator
 
 from aiohttp import web
 
+from verifier.http.answer import Answer
 from verifier.http.app import App
 from verifier.http.backlog import BACKLOG, sweep_backlog
 from verifier.http.body import BODY_TIMEOUT_S
 from verifier.http.load import Load, Overloaded
-from verifier.http.responses import RETRY_AFTER_S, problem_response
+from verifier.http.responses import problem_response
 from verifier.metrics import Counter
 from verifier.problems import Problem
 from verifier.service import Service
@@ -25,10 +26,6 @@ IDLE_TIMEOUT_S = 20  # also bounds slow headers
 _DRAIN_S = BODY_TIMEOUT_S + 3  # the slowest body allowed, and then the ledger
 _POLL_S = 0.05
 _SMALL_READ_BYTES = 4 * 1024  # a probe, or a short round: the limit on connections bounds these
-_OVERLOADED = (
-    "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/problem+json\r\n"
-    f"Retry-After: {RETRY_AFTER_S}\r\nConnection: close\r\n\r\n{problem_response(Overloaded()).text}"
-).encode()
 
 
 class _Connection(web.RequestHandler):
@@ -55,19 +52,10 @@ class _Connection(web.RequestHandler):
         else:
             self._turn_away()
 
-    def handle_error(
-        self,
-        request: web.BaseRequest,
-        status: int = 500,
-        exc: BaseException | None = None,
-        message: str | None = None,
-    ) -> web.StreamResponse:
+    def handle_error(self, *_: object) -> Answer:  # type: ignore[override]
         """Only what is not HTTP gets here, and aiohttp would log a traceback for it."""
-        response = problem_response(
-            Problem(400, "The request is not valid HTTP, or a line of it is too long.")
-        )
-        response.force_close()
-        return response
+        problem = Problem(400, "The request is not valid HTTP, or a line of it is too long.")
+        return problem_response(problem, close=True)
 
     def log_exception(self, *args: object, **kwargs: object) -> None:
         """The app logs its own failures. What is left is a client's broken body, met while discarding it."""
@@ -76,13 +64,13 @@ class _Connection(web.RequestHandler):
         """Refuse without parsing a byte."""
         if self.transport:
             self._server.shed.add()
-            self.transport.write(_OVERLOADED)
+            self.transport.write(problem_response(Overloaded(), close=True).to_bytes())
             self.force_close()
 
 
 class _Server(web.Server):
     def __init__(self, app: App, load: Load, shed: Counter) -> None:
-        super().__init__(app.handle)
+        super().__init__(app.handle)  # type: ignore[arg-type]
         self.load, self.shed = load, shed
 
     def __call__(self) -> _Connection:

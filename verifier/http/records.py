@@ -5,7 +5,8 @@ import re
 import msgspec
 from aiohttp import web
 
-from verifier.http.responses import json_response, respond
+from verifier.http.answer import Answer
+from verifier.http.responses import respond
 from verifier.ledger import BadCursor, CursorGone
 from verifier.problems import Problem, excerpt
 from verifier.schema import Health
@@ -18,15 +19,15 @@ _TICKET_ID = re.compile(r"[0-9a-f]{32}")
 _LIMIT = re.compile(r"0*([0-9]{1,4})(\.0*)?")
 
 
-async def get_ticket(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+async def get_ticket(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     ticket_id = request.path.rpartition("/")[2].strip().lower()
     entry = await service.ledger.find(ticket_id) if _TICKET_ID.fullmatch(ticket_id) else None
     if entry is None:
         raise Problem(404, f"The ledger remembers no accept for the `ticket_id` {excerpt(ticket_id)}.")
-    return json_response(entry.verdict)
+    return Answer(entry.verdict)
 
 
-async def get_accepted(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+async def get_accepted(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     query = request.query
     for name in query:
         if name not in ("after", "limit") or len(query.getall(name)) > 1:
@@ -47,6 +48,6 @@ async def get_accepted(service: Service, request: web.BaseRequest, body: bytes) 
     return respond({"records": [msgspec.Raw(record) for record in page.records], "cursor": page.cursor})
 
 
-async def get_ready(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+async def get_ready(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     await service.ledger.check()
     return respond(Health())

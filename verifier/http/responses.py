@@ -1,4 +1,4 @@
-"""Answers on their way out, and the log line of each refusal."""
+"""The answer for each kind of message, and the log line of each reject."""
 
 import random
 import re
@@ -6,49 +6,45 @@ from http import HTTPStatus
 
 import msgspec
 from aiohttp import web
-from multidict import istr
 
+from verifier.http.answer import Answer
 from verifier.logs import log
 from verifier.problems import Problem
 from verifier.schema import CardReject, ProblemDetails, Reject
 
+REQUEST_ID = "X-Request-Id"
 RETRY_AFTER_S = 1
 
-_CONTENT_TYPE = istr("Content-Type")
-_REQUEST_ID = istr("X-Request-Id")
-_JSON = {_CONTENT_TYPE: "application/json"}
 _PLAIN_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
-_HEADERS_BY_STATUS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": str(RETRY_AFTER_S)}}
+_HEADER_BY_STATUS = {401: ("WWW-Authenticate", "Bearer"), 503: ("Retry-After", str(RETRY_AFTER_S))}
+_MAX_LOGGED_LENGTH = 300
 
 
-def json_response(body: bytes) -> web.Response:
-    return web.Response(body=body, headers=_JSON)
+def respond(message: object) -> Answer:
+    return Answer(msgspec.json.encode(message))
 
 
-def respond(message: object) -> web.Response:
-    return json_response(msgspec.json.encode(message))
-
-
-def reject_response(request: web.BaseRequest, reject: Reject | CardReject) -> web.Response:
-    name = request_id(request)
-    about = {"game": reject.game, "ticket_id": reject.ticket_id} if isinstance(reject, Reject) else {}
-    log("info", "reject", request_id=name, reason=reject.reason, **about, detail=reject.detail[:300])
-    response = respond(reject)
-    response.headers[_REQUEST_ID] = name
-    return response
-
-
-def problem_response(problem: Problem) -> web.Response:
-    details = ProblemDetails("about:blank", HTTPStatus(problem.status).phrase, problem.status, problem.detail)
-    return web.Response(
-        status=problem.status,
-        body=msgspec.json.encode(details),
-        content_type="application/problem+json",
-        headers=_HEADERS_BY_STATUS.get(problem.status),
+def reject_response(request: web.BaseRequest, reject: Reject | CardReject) -> Answer:
+    name, detail = request_id(request), reject.detail[:_MAX_LOGGED_LENGTH]
+    game, ticket_id = (reject.game, reject.ticket_id) if isinstance(reject, Reject) else (None, None)
+    log(
+        "info", "reject", request_id=name, reason=reject.reason, game=game, ticket_id=ticket_id, detail=detail
     )
+    answer = respond(reject)
+    answer.add_header(REQUEST_ID, name)
+    return answer
+
+
+def problem_response(problem: Problem, *, close: bool) -> Answer:
+    details = ProblemDetails("about:blank", HTTPStatus(problem.status).phrase, problem.status, problem.detail)
+    answer = Answer(msgspec.json.encode(details), problem.status, "application/problem+json")
+    answer.keep_alive = not close
+    if header := _HEADER_BY_STATUS.get(problem.status):
+        answer.add_header(*header)
+    return answer
 
 
 def request_id(request: web.BaseRequest) -> str:
     """The host's own name for the request where that is plain, or a new one."""
-    given = request.headers.get(_REQUEST_ID)
-    return given if given and _PLAIN_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
+    given = request.headers.get(REQUEST_ID)
+    return given if given and _PLAIN_ID.fullmatch(given) else random.randbytes(8).hex()

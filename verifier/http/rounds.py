@@ -6,7 +6,8 @@ from multidict import istr
 
 from verifier import rejects
 from verifier.claims import make_claim
-from verifier.http.responses import json_response, reject_response, respond
+from verifier.http.answer import Answer
+from verifier.http.responses import reject_response, respond
 from verifier.issue import new_ticket
 from verifier.messages import message_template, round_digest
 from verifier.metrics import NO_REASON, UNKNOWN
@@ -19,7 +20,7 @@ from verifier.verify import judge
 _IDEMPOTENCY_KEY = istr("Idempotency-Key")
 
 
-async def post_ticket(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+async def post_ticket(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     asked = with_setup(parse_object(body), TicketRequest)
     ticket = new_ticket(asked, service.terms.catalog, service.settings.grace_s * 1000, service.clock())
     service.metrics.tickets.add(ticket.game)
@@ -37,7 +38,7 @@ async def post_ticket(service: Service, request: web.BaseRequest, body: bytes) -
     return respond(flatten(issued))
 
 
-async def post_seal(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+async def post_seal(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     asked, now_ms = parse(body, SealRequest), service.clock()
     text = asked.ticket.strip()
     ticket = service.tickets.read(text)
@@ -48,7 +49,7 @@ async def post_seal(service: Service, request: web.BaseRequest, body: bytes) -> 
     return respond(Seal(service.seals.write(round_digest(text, msgspec.json.encode(asked.moves)), now_ms)))
 
 
-async def post_witness(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+async def post_witness(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     if not service.settings.token:
         raise Problem(403, "Only a trusted host may witness a match. Start the verifier with VERIFIER_TOKEN.")
     return await post_verify(service, request, body, witnessed=True)
@@ -56,14 +57,14 @@ async def post_witness(service: Service, request: web.BaseRequest, body: bytes) 
 
 async def post_verify(
     service: Service, request: web.BaseRequest, body: bytes, *, witnessed: bool = False
-) -> web.Response:
+) -> Answer:
     verdict = await _settle(
         service, parse(body, Submission), request.headers.get(_IDEMPOTENCY_KEY), witnessed
     )
     if isinstance(verdict, Reject):
         service.metrics.verdicts.add(verdict.game or UNKNOWN, "reject", verdict.reason)
         return reject_response(request, verdict)
-    return json_response(verdict)
+    return Answer(verdict)
 
 
 async def _settle(

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from aiohttp import web
 
+from verifier.http.answer import Answer
 from verifier.schema import Request
 from verifier.service import Service
 
@@ -13,7 +14,7 @@ from verifier.service import Service
 @dataclass(frozen=True)
 class Route:
     path: str
-    handle: Callable[[Service, web.BaseRequest, bytes], Awaitable[web.Response]]
+    handle: Callable[[Service, web.BaseRequest, bytes], Awaitable[Answer]]
     summary: str
     takes: type[Request] | None
     gives: object

@@ -7,6 +7,7 @@ from verifier import schema
 from verifier.cards import judge_card
 from verifier.games import dry_run
 from verifier.http import records, rounds
+from verifier.http.answer import Answer
 from verifier.http.openapi import describe
 from verifier.http.responses import reject_response, respond
 from verifier.http.route import Route
@@ -14,16 +15,16 @@ from verifier.parsing import parse, parse_object, with_setup
 from verifier.service import Service
 
 
-async def post_replay(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+async def post_replay(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     return respond(dry_run(service.terms.catalog, with_setup(parse_object(body), schema.ReplayRequest)))
 
 
-async def post_card(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+async def post_card(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     verdict = judge_card(parse(body, schema.Card), service.terms.audience, service.clock())
     return reject_response(request, verdict) if isinstance(verdict, schema.CardReject) else respond(verdict)
 
 
-async def get_games(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+async def get_games(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     games = [
         schema.Game(
             game.name, game.players, game.clock_ms, {f.name: f.description for f in game.setup_fields}
@@ -33,15 +34,15 @@ async def get_games(service: Service, request: web.BaseRequest, body: bytes) -> 
     return respond(schema.Games(service.terms.audience, games))
 
 
-async def get_health(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+async def get_health(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     return respond(schema.Health())
 
 
-async def get_metrics(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
-    return web.Response(body=service.metrics.page(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+async def get_metrics(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
+    return Answer(service.metrics.page(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
-async def get_openapi(service: Service, request: web.BaseRequest, body: bytes) -> web.Response:
+async def get_openapi(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     return respond(describe(ROUTES, service.terms.catalog))
 
 
