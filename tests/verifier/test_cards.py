@@ -42,7 +42,9 @@ async def test_a_card_is_its_wallets_alone(api):
 @pytest.mark.parametrize("sign", [1, -1])
 async def test_a_card_is_fresh_for_ten_minutes(api, clock, sign):
     assert (await api.post("/v1/cards", signed_card(clock() + sign * 600_000)))["verdict"] == "accept"
-    assert (await api.post("/v1/cards", signed_card(clock() + sign * 600_001)))["reason"] == "card_stale"
+    reject = await api.post("/v1/cards", signed_card(clock() + sign * 600_001))
+    assert reject["reason"] == "card_stale"
+    assert "over 10 minutes" in reject["detail"]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from tests.support.games import WIPE_OUT, noku_round
 from tests.support.service import AUDIENCE, KEY
 from tests.support.wallets import score_message, submission
 from tests.verifier.rounds import AMBER, NOKU_MS, ROOM, SLATE, STRANGER, without
-from verifier.messages import message_template, round_digest
+from verifier.messages import message_template, message_to_sign, round_digest
 from verifier.problems import Problem
 from verifier.schema import Accept, Submission
 from verifier.seals import Seals
@@ -68,6 +68,11 @@ def test_an_honest_round_is_accepted():
         signals=played.signals,
         log_hash=hashlib.sha256(hashed.encode()).hexdigest(),
     )
+
+
+def test_a_host_builds_the_message_that_a_page_does():
+    ticket, template = issued(ROUND).values()
+    assert message_to_sign(template, ticket, MOVES, SCORE) == score_message(issued(ROUND), MOVES, SCORE)
 
 
 def test_a_raised_score_is_rejected():

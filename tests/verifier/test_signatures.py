@@ -10,7 +10,7 @@ from tests.support.vectors import vectors
 from tests.verifier.rounds import AMBER, SLATE
 from verifier import signatures
 from verifier.signatures import signed_by
-from verifier.spellings import MAX_BASE58_LENGTH, MAX_TEXT_LENGTH, from_base58, readings
+from verifier.spellings import MAX_BASE58_LENGTH, MAX_TEXT_LENGTH, from_base58, from_base64, readings
 from verifier.wallet import public_key, wallet_address
 
 MESSAGE = "Post score 14 in noku/1 to play.example. No transaction, no fee. Round: " + "5e" * 32
@@ -79,6 +79,14 @@ def test_a_string_that_is_also_base58_is_tried_as_base64():
     assert signed_by(AMBER.address, message, text)
 
 
+def test_base64_may_end_in_any_letter_and_padding():
+    assert [from_base64(text) for text in (b"AAAX", b"AA=", b"AA===")] == [b"\0\0\x17", b"\0", b"\0"]
+
+
+def test_an_envelope_can_hold_a_message_of_one_byte():
+    assert signed_by(AMBER.address, "x", list(b"\x01" + AMBER.sign_bytes(b"x") + b"x"))
+
+
 def test_a_domain_counts_only_where_the_envelope_shows_it():
     signed = layouts(MESSAGE.encode(), domain=bytes(range(1, 33)))["v0"]
     assert signed_by(AMBER.address, MESSAGE, list(b"\x01" + AMBER.sign_bytes(signed) + signed))
@@ -145,7 +153,7 @@ def test_what_is_nearly_an_array_of_bytes_spells_nothing(value):
     assert list(readings(value)) == []
 
 
-@pytest.mark.parametrize("text", ["[" * 5_000, "é" * 88, "\ud800", "AA*A", "A=AA", " "])
+@pytest.mark.parametrize("text", ["[" * 5_000, "é" * 88, "\ud800", "AA*A", "AA****AA", "A=AA", " "])
 def test_odd_text_spells_nothing(text):
     assert list(readings(text)) == []
 

@@ -1,5 +1,7 @@
 import re
+import tempfile
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -19,9 +21,12 @@ TEXT = TICKETS.write(TICKET)
 SEALS = Seals([OLD], "play.example")
 
 
-def test_a_ticket_reads_back_and_is_safe_in_a_url():
-    assert TICKETS.read(TEXT) == read_unchecked(TEXT) == TICKET
-    assert re.fullmatch(r"[A-Za-z0-9._-]+", TEXT)
+@pytest.mark.parametrize("game", ["a/1", "ab/1", "abc/1"])
+def test_a_ticket_of_any_length_reads_back_and_is_safe_in_a_url(game):
+    ticket = msgspec.structs.replace(TICKET, game=game, expires_at_ms=0x17)  # its base64 can end in a letter
+    text = TICKETS.write(ticket)
+    assert TICKETS.read(text) == read_unchecked(text) == read_unchecked(text.rpartition(".")[0]) == ticket
+    assert re.fullmatch(r"[A-Za-z0-9._-]+", text)
 
 
 def test_tickets_and_seals_of_format_1_stay_good():
@@ -84,6 +89,17 @@ def test_a_key_is_made_once_and_kept_for_its_owner_alone(tmp_path):
     assert folder.stat().st_mode & 0o777 == 0o700
 
 
+def test_a_key_is_made_in_a_folder_that_exists_and_with_no_other(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "no such folder"))
+    assert kept_keys(tmp_path)
+
+
+def test_a_folder_that_cannot_be_made_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(CannotStart, match=r"file/data cannot be used .*\. Give --data a folder"):
+        kept_keys(tmp_path / "file" / "data")
+
+
 def test_a_key_file_of_format_1_opens(tmp_path):
     (tmp_path / "keys.json").write_text(f'{{"format":1,"keys":["{OLD}"]}}')
     assert kept_keys(tmp_path) == (OLD,)
@@ -96,6 +112,7 @@ def test_a_key_file_of_format_1_opens(tmp_path):
         ('{"format":1,"keys":["short"]}', "damaged"),
         ('{"format":1,"keys":[]}', "damaged"),
         (f'{{"keys":["{OLD}"]}}', "damaged"),
+        ("[]", "damaged"),
         ("", "damaged"),
     ],
 )
