@@ -58,20 +58,16 @@ async def post_witness(service: Service, request: web.BaseRequest, body: bytes) 
 async def post_verify(
     service: Service, request: web.BaseRequest, body: bytes, *, witnessed: bool = False
 ) -> Answer:
-    verdict = await _settle(
-        service, parse(body, Submission), request.headers.get(_IDEMPOTENCY_KEY), witnessed
-    )
+    verdict = await _settle(service, body, request.headers.get(_IDEMPOTENCY_KEY), witnessed)
     if isinstance(verdict, Reject):
         service.metrics.verdicts.add(verdict.game or UNKNOWN, "reject", verdict.reason)
         return reject_response(request, verdict)
     return Answer(verdict)
 
 
-async def _settle(
-    service: Service, submission: Submission, key: str | None, witnessed: bool
-) -> bytes | Reject:
+async def _settle(service: Service, body: bytes, key: str | None, witnessed: bool) -> bytes | Reject:
     """Give the accept as the ledger holds it, or the first reason to reject."""
-    terms, now_ms = service.terms, service.clock()
+    submission, terms, now_ms = parse(body, Submission), service.terms, service.clock()
     submission.ticket = submission.ticket.strip()
     ticket = service.tickets.read(submission.ticket)
     if ticket is None or ticket.game not in terms.catalog:
@@ -87,6 +83,7 @@ async def _settle(
         return verdict
 
     claim = make_claim(verdict, submission, ticket, terms.audience, key)
+    del submission  # while this request waits, the next reuses the log's memory, which is still in the cache
     entry = entry or await service.ledger.claim(claim)
     if entry is None:
         return rejects.ticket_void(ticket, verdict.outcome)
