@@ -13,9 +13,9 @@ GUARD_STEPS: Final = 20
 class _Guard:
     """The tiles that one flip turned."""
 
-    def __init__(self, tiles: i64, end_step: i64) -> None:
-        self.tiles = tiles
-        self.end_step = end_step
+    def __init__(self) -> None:
+        self.tiles: i64 = 0
+        self.end_step: i64 = 0
         self.next: _Guard | None = None
 
 
@@ -24,11 +24,12 @@ class Guards:
 
     def __init__(self) -> None:
         self.tiles: i64 = 0
-        self._last_ended = self._newest = _Guard(0, 0)
+        self._oldest = self._last_ended = self._newest = _Guard()
 
     def begin(self, tiles: i64, step: i64) -> None:
         self.tiles |= tiles
-        guard = _Guard(tiles, step + GUARD_STEPS)
+        guard = self._spare()
+        guard.tiles, guard.end_step, guard.next = tiles, step + GUARD_STEPS, None
         self._newest.next = guard
         self._newest = guard
 
@@ -51,3 +52,11 @@ class Guards:
             guard = guard.next
         assert guard is not None
         return guard.end_step
+
+    def _spare(self) -> _Guard:
+        """One that has ended, if there is one: making a new one for each flip took a quarter of a replay."""
+        guard, following = self._oldest, self._oldest.next
+        if guard is self._last_ended or following is None:
+            return _Guard()
+        self._oldest = following
+        return guard
