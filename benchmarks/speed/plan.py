@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Plan(NamedTuple):
-    repeats: int = 11
+    repeats: int = 31
     burst_requests: int = 1_500
     warm_up_requests: int = 6_000
     """Node's compiler takes a few thousand to finish."""
