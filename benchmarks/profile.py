@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from benchmarks.rig import servers
+from benchmarks.rig.driver import CONNECTIONS
 from benchmarks.rig.report import table
 from benchmarks.rig.rounds import honest_requests
 from benchmarks.speed.bursts import burst
@@ -56,7 +57,7 @@ def main(rounds: int, lines: bool) -> None:
             try:
                 if not (spy.stdout and spy.stdout.readline()):
                     raise click.ClickException("py-spy may not trace the worker. Run this as root.")
-                checks = burst(server, requests).checks
+                checks = burst(server, requests, CONNECTIONS).checks
             finally:
                 spy.send_signal(signal.SIGINT)
                 spy.communicate()

@@ -29,6 +29,8 @@ class Plan(NamedTuple):
     times: float
     connections: int
     cap_mb: int
+    calm_connections: int = CONNECTIONS
+    """Before and after the flood."""
 
 
 class Trial(NamedTuple):
@@ -49,7 +51,7 @@ def soak(requests: Sequence[bytes], plan: Plan) -> Trial:
         (worker,) = server.workers
         # Past this the kernel refuses the worker memory. Unlike a cgroup's limit, it takes no privilege.
         worker.rlimit(resource.RLIMIT_DATA, (plan.cap_mb * usage.MB,) * 2)
-        capacity_per_s = _capacity_per_s(server, requests)
+        capacity_per_s = _capacity_per_s(server, requests, plan.calm_connections)
         flood = Flood(server.port, requests, plan.connections)
         with Watch(server) as watch:
             uvloop.run(flood.run(capacity_per_s * plan.times, plan.seconds))
@@ -58,15 +60,15 @@ def soak(requests: Sequence[bytes], plan: Plan) -> Trial:
             outcomes=flood.outcomes,
             connections=flood.peak_connections,
             watch=watch,
-            recovery_s=_recovery_s(server),
+            recovery_s=_recovery_s(server, plan.calm_connections),
             peak_mb=usage.peak_memory_mb(worker.pid),
             log_tail=server.log_path.read_text()[-_LOG_SHOWN:] if server.log_path else "",
             rules=server.rules,
         )
 
 
-def _capacity_per_s(server: Server, requests: Sequence[bytes]) -> float:
-    with Driver(server.port, min(CONNECTIONS, _BYTES_AT_ONCE // len(requests[0]))) as driver:
+def _capacity_per_s(server: Server, requests: Sequence[bytes], connections: int) -> float:
+    with Driver(server.port, min(connections, _BYTES_AT_ONCE // len(requests[0]))) as driver:
         started_s = time.perf_counter()
         answers = driver.flat_out(requests)
         per_s = len(requests) / (time.perf_counter() - started_s)
@@ -74,12 +76,12 @@ def _capacity_per_s(server: Server, requests: Sequence[bytes]) -> float:
     return per_s
 
 
-def _recovery_s(server: Server) -> float | None:
+def _recovery_s(server: Server, connections: int) -> float | None:
     """How long it takes until a burst of new rounds is accepted whole."""
     requests = honest_requests(_RECOVERY_ROUNDS)
     started_s = time.monotonic()
     while time.monotonic() - started_s < RECOVERY_TIMEOUT_S:
-        with contextlib.suppress(OSError, wire.WrongAnswer), Driver(server.port) as driver:
+        with contextlib.suppress(OSError, wire.WrongAnswer), Driver(server.port, connections) as driver:
             wire.expect(driver.flat_out(requests), "accept")
             return time.monotonic() - started_s
         time.sleep(_RETRY_AFTER_S)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nacl.signing import VerifyKey
 
 from benchmarks.rig import wire
-from benchmarks.rig.driver import CONNECTIONS, Driver
+from benchmarks.rig.driver import Driver
 from benchmarks.rig.rounds import noku_rounds
 from benchmarks.rig.servers import Server
 from benchmarks.speed.plan import Plan
@@ -56,10 +56,10 @@ def floor_us() -> float:
     return (time.thread_time() - started_s) * US / len(signed)
 
 
-def burst(server: Server, requests: Sequence[bytes], due: str = "accept", lines: int = CONNECTIONS) -> Burst:
+def burst(server: Server, requests: Sequence[bytes], connections: int, due: str = "accept") -> Burst:
     """Send requests flat out, and check that each got the answer that is due."""
     clocks = (server.cpu_s, server.redis_cpu_s, time.thread_time, time.perf_counter)
-    with Driver(server.port, lines) as driver:
+    with Driver(server.port, connections) as driver:
         floor_before_us = floor_us()
         before_s = [clock() for clock in clocks]
         answers = driver.flat_out(requests)
@@ -75,12 +75,12 @@ def in_turns(
     """Send the same new rounds to every server, again and again, and let each go first in its turn."""
     warm_up = make_requests(plan.warm_up_requests)
     for server in servers.values():
-        burst(server, warm_up)
+        burst(server, warm_up, plan.connections)
     results, names = {name: Series() for name in servers}, list(servers)
     for _ in range(plan.repeats):
         requests = make_requests(plan.burst_requests)
         for name in names:
-            results[name].append(burst(servers[name], requests))
+            results[name].append(burst(servers[name], requests, plan.connections))
         names.append(names.pop(0))
     return results
 

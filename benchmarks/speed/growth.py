@@ -18,8 +18,9 @@ def moves_rows(plan: Plan) -> Iterator[Row]:
         for _ in range(plan.repeats):
             for moves, series in results.items():
                 rounds = [Round(long_match(moves)) for _ in range(plan.burst_requests // 40)]
+                requests = [wire.post(round.submission()) for round in rounds]
                 # One at a time: a worker sheds when so much work arrives at once.
-                series.append(burst(server, [wire.post(round.submission()) for round in rounds], lines=1))
+                series.append(burst(server, requests, connections=1))
     long, short = results.values()
     ratio = long.against(short, "cpu_us")
     what = f"An accepted Beads match of {MAX_MOVES:,} moves against one of {MAX_MOVES // 10}"

@@ -20,11 +20,11 @@ def rows(plan: Plan) -> Iterator[Row]:
     middles_ms, tails_ms = [], []
     with servers.verifier() as server:
         for _ in range(plan.repeats):
-            full.append(burst(server, honest_requests(plan.burst_requests)))
-            latencies_s = _paced(server, plan.burst_requests, full.median("per_s") / 2)
+            full.append(burst(server, honest_requests(plan.burst_requests), plan.connections))
+            latencies_s = _paced(server, plan, full.median("per_s") / 2)
             middles_ms.append(median(latencies_s) * 1000)
             tails_ms.append(quantiles(latencies_s, n=100)[-1] * 1000)
-            lone.append(burst(server, honest_requests(plan.burst_requests // 10), lines=1))
+            lone.append(burst(server, honest_requests(plan.burst_requests // 10), connections=1))
 
     spread = median(tail / middle for tail, middle in zip(tails_ms, middles_ms, strict=True))
     yield Row(
@@ -47,9 +47,9 @@ def rows(plan: Plan) -> Iterator[Row]:
     )
 
 
-def _paced(server: Server, count: int, per_s: float) -> list[float]:
-    requests = honest_requests(count)
-    with Driver(server.port) as driver:
+def _paced(server: Server, plan: Plan, per_s: float) -> list[float]:
+    requests = honest_requests(plan.burst_requests)
+    with Driver(server.port, plan.connections) as driver:
         answers, latencies_s = driver.paced(requests, per_s)
     wire.expect(answers, "accept")
     return latencies_s

@@ -21,7 +21,7 @@ def rows(plan: Plan) -> Iterator[Row]:
     with servers.verifier() as server:
         for done in range(0, turns, at_once):
             mix = list(_mix(min(at_once, turns - done)))
-            with Driver(server.port) as driver:
+            with Driver(server.port, plan.connections) as driver:
                 answers = driver.flat_out([request for request, _ in mix])
             for answer, (_, due) in zip(answers, mix, strict=True):
                 wire.expect([answer], due)

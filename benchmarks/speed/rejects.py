@@ -39,7 +39,7 @@ def rows(plan: Plan) -> Iterator[Row]:
     with servers.verifier() as server:
         for _ in range(plan.repeats):
             for case, series in results.items():
-                series.append(burst(server, requests[case], case.reason))
+                series.append(burst(server, requests[case], plan.connections, case.reason))
     for case, series in results.items():
         checks, most = series.median("checks"), case.most_checks
         target = (f"{most} or fewer", checks <= most) if most else ()

@@ -23,7 +23,7 @@ def test_a_burst_gives_no_figure_unless_every_round_is_accepted():
     honest, forged = noku_rounds(2)
     requests = [wire.post(honest.submission()), wire.post(cheats.forged_ticket(forged))]
     with servers.verifier(sqlite=True) as server, pytest.raises(wire.WrongAnswer, match="ticket_invalid"):
-        burst(server, requests)
+        burst(server, requests, connections=1)
 
 
 @pytest.mark.parametrize(

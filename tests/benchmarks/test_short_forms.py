@@ -29,7 +29,7 @@ def test_speed_gives_the_rows_of_the_performance_page_and_a_chart(tmp_path):
 
 
 def test_a_flooded_worker_accepts_or_sheds_every_request_and_recovers():
-    plan = trial.Plan(seconds=0.5, times=100, connections=600, cap_mb=256)
+    plan = trial.Plan(seconds=0.5, times=100, connections=600, cap_mb=256, calm_connections=4)
     result = trial.soak(honest_requests(20) * 10, plan)
     assert {"503"} <= result.outcomes.keys() <= {"accept", "503", TOO_LATE, UNSENT}
     assert result.outcomes.total() >= result.capacity_per_s * plan.times * plan.seconds
