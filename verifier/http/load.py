@@ -8,7 +8,7 @@ from verifier.problems import Problem
 
 MAX_REQUESTS = 256  # with more, claims queue past the ledger's deadline after all their work is done
 MAX_BODY_BYTES_HELD = 2 * 1024 * 1024  # a decoded log is about ten times the size of its text
-MAX_BACKLOG_S = 0.1  # a call to the ledger takes several turns of the loop, all within its deadline
+MAX_BACKLOG_S = 0.25  # a call to the ledger takes several turns of the loop, all within its deadline
 
 _BEAT_S = 0.02
 
