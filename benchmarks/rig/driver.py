@@ -20,7 +20,7 @@ _READ_BYTES = 64 * 1024
 class Driver:
     """Kept-alive connections to one server, each with at most one request under way."""
 
-    def __init__(self, port: int, connections: int = CONNECTIONS) -> None:
+    def __init__(self, port: int, connections: int) -> None:
         self._lines = [socket.create_connection(("127.0.0.1", port)) for _ in range(connections)]
         for line in self._lines:
             line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)

@@ -5,7 +5,6 @@ import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from benchmarks.rig import servers
-from benchmarks.rig.driver import CONNECTIONS
 from benchmarks.rig.report import Row, table
 from benchmarks.rig.rounds import honest_requests
 from benchmarks.speed.bursts import Series, in_turns
@@ -35,10 +34,10 @@ def measure(names: Sequence[str], plan: Plan) -> dict[str, Series]:
         return in_turns(running, honest_requests, plan)
 
 
-def rows(results: Mapping[str, Series]) -> Iterator[Row]:
+def rows(results: Mapping[str, Series], connections: int) -> Iterator[Row]:
     ours = results[ONE_WORKER]
     checks = ours.median("checks")
-    what = f"An accepted Noku round, {CONNECTIONS} connections"
+    what = f"An accepted Noku round, {connections} connections"
     yield Row(what, f"{checks:.2f} checks", f"{TARGET_CHECKS} or fewer", checks <= TARGET_CHECKS)
     if PEER in results:
         ratio = ours.against(results[PEER], "cpu_us")

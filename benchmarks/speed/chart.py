@@ -5,16 +5,15 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from benchmarks.rig.driver import CONNECTIONS
 from benchmarks.speed.accepts import PEER, TARGET_CHECKS
 from benchmarks.speed.bursts import Series
 
 _OURS, _THEIRS, _INK = "#3f7fd0", "#e0894a", "#30343a"
 
 
-def draw(results: Mapping[str, Series], path: Path) -> None:
+def draw(results: Mapping[str, Series], connections: int, path: Path) -> None:
     figure = Figure(figsize=(9, 3.6), dpi=120, layout="constrained")
-    figure.suptitle(f"An accepted Noku round at {CONNECTIONS} connections: medians, and each burst as a dot")
+    figure.suptitle(f"An accepted Noku round at {connections} connections: medians, and each burst as a dot")
     cost, rate = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
     colours = [_THEIRS if name == PEER else _OURS for name in results]
     for axes, name, style in ((cost, "checks", "{:.2f}"), (rate, "per_s", "{:,.0f}")):

@@ -58,7 +58,7 @@ def main(only: tuple[str, ...], short: bool, chart_path: Path | None, **sizes: i
     if names := [name for part in parts for name in _SERVERS.get(part, ())]:
         click.echo("Measuring accepts", err=True)
         results = accepts.measure(names, plan)
-        rows += accepts.rows(results)
+        rows += accepts.rows(results, plan.connections)
     for part in filter(parts.__contains__, _ROWS):
         click.echo(f"Measuring {part}", err=True)
         rows += _ROWS[part](plan)
@@ -70,7 +70,7 @@ def main(only: tuple[str, ...], short: bool, chart_path: Path | None, **sizes: i
     if results:
         click.echo(f"\n{accepts.details(results)}")
         if chart_path or not (only or short):
-            chart.draw(results, chart_path or _CHART)
+            chart.draw(results, plan.connections, chart_path or _CHART)
 
 
 def _rules_in_use() -> str:
