@@ -26,6 +26,7 @@ IDLE_TIMEOUT_S = 20  # also bounds slow headers
 _DRAIN_S = BODY_TIMEOUT_S + 3  # the slowest body allowed, and then the ledger
 _POLL_S = 0.05
 _SMALL_READ_BYTES = 4 * 1024  # a probe, or a short round: the limit on connections bounds these
+_OVERLOADED = problem_response(Overloaded(), close=True)
 
 
 class _Connection(web.RequestHandler):
@@ -64,7 +65,7 @@ class _Connection(web.RequestHandler):
         """Refuse without parsing a byte."""
         if self.transport:
             self._server.shed.add()
-            self.transport.write(problem_response(Overloaded(), close=True).to_bytes())
+            self.transport.write(_OVERLOADED.to_bytes())
             self.force_close()
 
 
