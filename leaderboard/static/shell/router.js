@@ -26,7 +26,6 @@ export function startRouter(screens, tabs) {
       );
     leaving?.abort();
     leaving = new AbortController();
-    document.body.dataset.screen = name;
     show(bar, tabs.map(tabLink));
     main.focus({ preventScroll: true });
     show(main, screens[name]({ argument: rest.join("/"), signal: leaving.signal }));
