@@ -1,3 +1,4 @@
+import shutil
 from contextlib import ExitStack
 from functools import partial
 
@@ -69,6 +70,18 @@ def age(set_up, tmp_path):
             await retried(ledger.check)
 
     return let_pass
+
+
+@pytest.fixture
+def lose_everything(set_up, tmp_path):
+    def lose():
+        for master in set_up[1]:
+            master.command("FLUSHALL")
+        if not set_up[1]:
+            (tmp_path / "data").rename(tmp_path / "lost")
+            shutil.rmtree(tmp_path / "lost")
+
+    return lose
 
 
 @pytest.fixture(scope="module", params=["sqlite", "redis", "sentinel", "cluster"])

@@ -1,7 +1,6 @@
 """No ticket counts twice, and nothing recent is trimmed, whatever a clock does."""
 
 import asyncio
-import shutil
 from functools import partial
 
 import pytest
@@ -25,18 +24,6 @@ from tests.support.redis_servers import DURABLE, RedisServer
 from verifier.ledger import Played
 
 STEPS = pytest.mark.parametrize("step_ms", [25 * HOUR_MS, -25 * HOUR_MS], ids=["forward", "back"])
-
-
-@pytest.fixture
-def lose_everything(set_up, tmp_path):
-    def lose():
-        for master in set_up[1]:
-            master.command("FLUSHALL")
-        if not set_up[1]:
-            (tmp_path / "data").rename(tmp_path / "lost")
-            shutil.rmtree(tmp_path / "lost")
-
-    return lose
 
 
 @STEPS

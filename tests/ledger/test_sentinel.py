@@ -31,12 +31,14 @@ async def test_with_the_wait_a_deposed_master_accepts_nothing(started, opened, c
         await retried(ledger.check)
 
 
+@pytest.mark.parametrize("later_ms", [0, 1])
 async def test_without_the_wait_a_deposed_master_is_left_before_it_can_accept_twice(
-    started, opened, clock, no_heartbeat
+    later_ms, started, opened, clock, no_heartbeat
 ):
     group = started(SentinelSet(sentinels=1, down_after_ms=NEVER_MS))
-    on_old, old = await opened(group.url), group.master
     before = new_claim(clock)
+    on_old, old = await opened(group.url), group.master
+    clock.advance(later_ms)
     group.fail_over()
     on_new = await opened(group.url)
     after = await accept(on_new, clock)

@@ -6,6 +6,11 @@ long is a clock step or a stop, and counts for nothing. So this time never goes 
 
 An entry is deleted once this time passes its ticket's stamp plus the span that it is remembered for, and from
 that same moment the ticket is void. No wall clock has a say in either.
+
+After a loss, workers stamp with the former timeline until they hear of the new one. A *bridge* lets those
+tickets count: it is a time on the former timeline, and only a stamp that is later crosses it. It must be no
+earlier than any stamp that was used. Stamps run on through an outage while the ledger's time stands still,
+so each worker also remembers the latest stamp that it knows of, and moves the bridge up to that.
 """
 
 import time
@@ -23,8 +28,13 @@ class Timeline:
 
     def __init__(self) -> None:
         self._seen = "", 0
+        self.latest_stamp_ms = 0
+        """No stamp that this worker had given, or the ledger had taken, was later at the last answer."""
 
-    def follow(self, timeline_id: str, now_ms: int, at_monotonic_ms: int) -> None:
+    def follow(self, timeline_id: str, now_ms: int, at_monotonic_ms: int, latest_stamp_ms: int) -> None:
+        former_id, offset_ms = self._seen
+        own_ms = max(self.latest_stamp_ms, at_monotonic_ms + offset_ms) if former_id == timeline_id else 0
+        self.latest_stamp_ms = max(own_ms, now_ms, latest_stamp_ms)
         self._seen = timeline_id, now_ms - at_monotonic_ms
 
     def read(self) -> tuple[str, int]:

@@ -52,12 +52,12 @@ class Link:
         """Give a session on which it is safe to claim a ticket that was issued at that time.
 
         A successor voids every ticket from before it took over. So a deposed master can do harm only with
-        tickets that are newer than the Sentinels' last word, and for those they are asked again.
+        tickets that are no older than the Sentinels' last word, and for those they are asked again.
         """
         session = self._session
         if session is None or self._doubted or not await session.connection.is_alive():
             return await self.renew()
-        if self._may_be_deposed and issued_at_ms > session.located_at_ms:
+        if self._may_be_deposed and issued_at_ms >= session.located_at_ms:
             return await self.renew()
         return session
 

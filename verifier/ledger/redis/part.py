@@ -45,6 +45,8 @@ class Part:
         self._seen = "", 0, 0
         """The era, its count of writes, and the wall clock, at the last answer."""
         self.timeline = Timeline()
+        self._lead_ms = 0
+        """How far the timeline was ahead of Redis's clock."""
         self.claims: Batcher[Claim, Entry | Played | None] = Batcher(self._claim)
         self.takes: Batcher[Take, Played | None] = Batcher(self._take)
         self.finds: Batcher[str, Entry | None] = Batcher(self._find)
@@ -152,7 +154,7 @@ class Part:
             self._link.doubt()
             if last_try or not isinstance(reply, MovedError):
                 raise explain(reply, session.master.address)
-        era, number, takes, timeline_id, now_ms, loss, result = reply
+        era, number, takes, timeline_id, times, loss, result = reply
         if loss:
             warn_of_loss(loss.decode())
         for refusal in (replicas, result):
@@ -162,14 +164,17 @@ class Part:
         if replicas < self._settings.redis_wait_replicas:
             self._link.doubt()
             raise LedgerAway(f"Too few replicas of Redis at {session.master.address} confirmed the write.")
-        self._seen = era.decode(), number + takes, wall_ms
-        self.timeline.follow(timeline_id.decode(), now_ms, monotonic_ms())
+        now_ms, redis_ms, latest_stamp_ms, unstamped_until_ms = times
+        self._seen = era.decode(), number + takes, max(wall_ms, unstamped_until_ms)
+        self._lead_ms = now_ms - redis_ms
+        self.timeline.follow(timeline_id.decode(), now_ms, monotonic_ms(), latest_stamp_ms)
         return Position(era.decode(), number, now_ms), result
 
     def _preamble(self, session: Session, wall_ms: int) -> Command:
         """Give the arguments of `history.lua`."""
         server = self._settings.redis_wait_replicas, int(session.fitness.durable), session.master.identity
-        return wall_ms, *server, *self._seen, *self.timeline.read()
+        timeline = *self.timeline.read(), self.timeline.latest_stamp_ms, self._lead_ms
+        return wall_ms, *server, *self._seen, *timeline
 
     async def _evaluate(
         self, connection: Connection, script: scripts.Script, call: Command

@@ -1,6 +1,7 @@
 """What the database knows of its own past, and which tickets it can therefore vouch for."""
 
 import secrets
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -20,7 +21,11 @@ class History(Struct):
     takes: int = 0
     former_eras: list[str] = []
     bridge: tuple[str, int] | None = None
-    """The former era, and its time when this one began. Workers stamp with it until they hear of the loss."""
+    """The former era, and the time after which its stamps count. See `timeline.py`."""
+    latest_stamp_ms: int = 0
+    """The latest stamp that was used while it was ahead of `now_ms`."""
+    unstamped_until_ms: int = 0
+    """Every ticket that was used with no stamp was issued before this."""
     upgraded_at_ms: int = 0
     """The wall clock when format 1 ended, which had been forgetting by that clock."""
 
@@ -36,6 +41,23 @@ class History(Struct):
         self.era = secrets.token_hex(6)
         self.trusted_from_ms = max(self.trusted_from_ms, wall_ms)
 
+    def move_bridge(self, seen_era: str, latest_stamp_ms: int) -> bool:
+        """Void the stamps that a worker knew of before it heard of the loss. Tell whether that is news."""
+        if not (self.bridge and self.bridge[0] == seen_era and self.bridge[1] < latest_stamp_ms):
+            return False
+        self.bridge = seen_era, latest_stamp_ms
+        return True
+
+    def note_use(self, tickets: Iterable[Claim | Take]) -> bool:
+        """Note what a later loss must void, however early the clocks. Tell whether that is news."""
+        before = self.latest_stamp_ms, self.unstamped_until_ms
+        for ticket in tickets:
+            if ticket.stamp is None:
+                self.unstamped_until_ms = max(self.unstamped_until_ms, ticket.issued_at_ms + 1)
+            elif (at_ms := read_stamp(ticket.stamp)[1]) > self.now_ms:
+                self.latest_stamp_ms = max(self.latest_stamp_ms, at_ms)
+        return before != (self.latest_stamp_ms, self.unstamped_until_ms)
+
     def keep_until_ms(self, ticket: Claim | Take) -> int | None:
         """Give the time until which a ticket's writes are kept, or None if any may be lost or forgotten."""
         is_new_by_wall = ticket.issued_at_ms >= self.trusted_from_ms
@@ -44,7 +66,7 @@ class History(Struct):
             is_new = is_new_by_wall and ticket.remember_until_ms >= self.upgraded_at_ms
         else:
             era, at_ms = read_stamp(ticket.stamp)
-            is_bridged = self.bridge is not None and era == self.bridge[0] and at_ms >= self.bridge[1]
+            is_bridged = self.bridge is not None and era == self.bridge[0] and at_ms > self.bridge[1]
             is_new = era == self.era or (is_bridged and is_new_by_wall)
         until_ms = at_ms + ticket.remember_until_ms - ticket.issued_at_ms
         return until_ms if is_new and until_ms >= self.now_ms else None

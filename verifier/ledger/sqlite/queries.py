@@ -37,6 +37,8 @@ def claim(work: Transaction, claims: list[Claim]) -> list[Entry | Played | None]
         _insert(work, "tickets", [(c.ticket_id, c.claim_id, until_ms, c.verdict) for c, until_ms in won])
         _insert(work, "feed (at_ms, record)", [(work.history.now_ms, c.record) for c, _ in won])
         work.last_number += len(won)
+        if work.history.note_use(claim for claim, _ in won):
+            write_history(work.database, work.history)
     return answers
 
 
@@ -50,6 +52,7 @@ def take(work: Transaction, takes: list[Take]) -> list[Played | None]:
         if is_open and take.count and take.after == logs[take.ticket_id][1]:
             logs[take.ticket_id] = take.count, take.digest
             taken.append((take.ticket_id, take.count, take.digest, until_ms))
+            work.history.note_use([take])
         answers.append(Played(*logs[take.ticket_id], is_closed) if is_open or is_closed else None)
     if taken:
         work.history.takes += len(taken)

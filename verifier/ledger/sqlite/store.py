@@ -61,7 +61,8 @@ class Store:
         """Commit to disk on leaving, or raise `LedgerAway` or `LedgerUnfit`."""
         with self._turn() as folder:
             database, mark = folder.database, folder.mark.read()
-            wall_ms, machine_ms, began_ms = self._clock(), system_clock(), monotonic_ms()
+            # In this order, a pause between two readings can only move a later bridge forward.
+            began_ms, machine_ms, wall_ms = monotonic_ms(), system_clock(), self._clock()
             with database:
                 database.execute("BEGIN IMMEDIATE")
                 stored, number = database.execute(_HISTORY).fetchone()
@@ -72,14 +73,15 @@ class Store:
                     history.now_ms = max(history.now_ms, _moved_on(mark, machine_ms))
                 if lost := self._lacks_writes(work, mark):
                     history.begin_era(max(wall_ms, self._seen.wall_ms), *self.timeline.read())
+                if history.move_bridge(self._seen.era, self.timeline.latest_stamp_ms) or lost:
                     write_history(database, history)
                 yield work
             # A mark that lags raises no false alarm, so only a new era has to reach the disk.
             folder.mark.write(Mark(history.era, work.writes, history.now_ms, machine_ms), sync=lost)
-            self.timeline.follow(history.era, history.now_ms, began_ms)
+            self.timeline.follow(history.era, history.now_ms, began_ms, history.latest_stamp_ms)
             if lost and not is_first_start:
                 warn_of_loss("its files were deleted or replaced")
-            self._seen = _Seen(history.era, work.writes, wall_ms)
+            self._seen = _Seen(history.era, work.writes, max(wall_ms, history.unstamped_until_ms))
 
     def keep_room(self) -> int:
         """Give how many bytes a transaction may write."""

@@ -4,7 +4,7 @@
 local FORMAT = 1
 local ERAS_KEPT = 16
 local UNWAITED_MEMORY_S = 10
-local FIRST_KEY, FIRST_ARG = 3, 10 -- where each script's own keys and arguments begin
+local FIRST_KEY, FIRST_ARG = 3, 12 -- where each script's own keys and arguments begin
 
 local history_key, feed_key = KEYS[1], KEYS[2]
 local wall_ms, wait_replicas, durable, identity = tonumber(ARGV[1]), tonumber(ARGV[2]), ARGV[3] == '1', ARGV[4]
@@ -12,6 +12,8 @@ local wall_ms, wait_replicas, durable, identity = tonumber(ARGV[1]), tonumber(AR
 local seen_era, seen_writes, seen_at_ms = ARGV[5], tonumber(ARGV[6]), tonumber(ARGV[7])
 -- The timeline that it saw, and that timeline's time by now.
 local seen_timeline, seen_now_ms = ARGV[8], tonumber(ARGV[9])
+-- The latest stamp that it knew of then, and how far that timeline was ahead of Redis's clock.
+local seen_stamp_ms, seen_lead_ms = tonumber(ARGV[10]), tonumber(ARGV[11])
 
 local info = redis.call('INFO', 'server', 'replication', 'stats')
 local time = redis.call('TIME')

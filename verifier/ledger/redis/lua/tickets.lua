@@ -20,10 +20,16 @@ local function keep_until(ticket)
   if id ~= timeline.id then
     if issued_at_ms < history.trusted_from_ms then return nil end
     local bridge = timeline.bridge
-    if id ~= '' and not (bridge and id == bridge[1] and at_ms >= bridge[2]) then return nil end
+    if id ~= '' and not (bridge and id == bridge[1] and at_ms > bridge[2]) then return nil end
   end
   if expiring and issued_at_ms <= expiring.issued_until_ms and until_ms <= expiring.reached_ms then return nil end
-  if at_ms then until_ms = at_ms + until_ms - issued_at_ms end
+  -- What a later loss must void, however early the clocks of the worker that notices it.
+  if at_ms then
+    timeline.latest_stamp_ms = math.max(timeline.latest_stamp_ms or 0, at_ms)
+    until_ms = at_ms + until_ms - issued_at_ms
+  else
+    history.unstamped_until_ms = math.max(history.unstamped_until_ms or 0, issued_at_ms + 1)
+  end
   return until_ms >= timeline.now_ms and until_ms or nil
 end
 

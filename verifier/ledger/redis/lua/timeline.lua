@@ -25,10 +25,13 @@ if loss or timeline_ended or not timeline.id then
   timeline.former = string.sub(seen_timeline .. (timeline.id or '') .. timeline.former, 1, 12 * FORMER_KEPT)
   timeline.id, timeline.bridge = new_id(timeline.former), nil
   if seen_timeline ~= '' then
-    -- Other workers stamp with the former timeline until they hear of this one.
-    timeline.bridge = {seen_timeline, seen_now_ms}
+    -- The caller read its time before it sent this script, and a ticket may have been used since.
+    timeline.bridge = {seen_timeline, math.max(seen_now_ms, redis_ms + seen_lead_ms)}
     timeline.now_ms = math.max(timeline.now_ms, seen_now_ms)
   end
+end
+if timeline.bridge and timeline.bridge[1] == seen_timeline then
+  timeline.bridge[2] = math.max(timeline.bridge[2], seen_stamp_ms)
 end
 
 -- Records that this code did not count are the release's, whose entries expire by Redis's clock. So note how
@@ -47,7 +50,8 @@ local function finish(result)
   timeline.number = history.number
   redis.call('SET', history_key, cjson.encode(history))
   local reported = (stored or seen_era ~= '') and loss or false
-  return {history.era, history.number, history.takes, timeline.id, timeline.now_ms, reported, result}
+  local times = {timeline.now_ms, redis_ms, timeline.latest_stamp_ms or 0, history.unstamped_until_ms or 0}
+  return {history.era, history.number, history.takes, timeline.id, times, reported, result}
 end
 
 if replicas < wait_replicas then
