@@ -97,6 +97,7 @@ services:
     build: .
     command: [leaderboard, serve]
     environment:
+      LEADERBOARD_PUBLIC_URL: "${LEADERBOARD_PUBLIC_URL:-}"
       LEADERBOARD_VERIFIER: http://verifier:8080
       LEADERBOARD_GAMES: "${GAMES:+/games}"
       LEADERBOARD_MODERATORS: "${LEADERBOARD_MODERATORS:-}"

@@ -6,6 +6,7 @@ from functools import partial
 
 from aiohttp import web
 
+from leaderboard.accepts import audiences
 from leaderboard.accepts.feed import Feed
 from leaderboard.competitions.events import routes as event_routes
 from leaderboard.competitions.events.log_history import CONTEXTS
@@ -66,8 +67,13 @@ def create_app(
     """Build the app around the verifier that `settings` names."""
     try:
         verifier = VerifierClient(
-            settings.verifier or "", settings.verifier_token, retry_for_s=VERIFIER_RETRY_S
+            settings.verifier or "",
+            settings.verifier_token,
+            retry_for_s=VERIFIER_RETRY_S,
+            default_audience=audiences.choose(database, settings.public_url),
         )
+    except StorageError as error:
+        raise CannotStart(str(error)) from error
     except ValueError as error:
         raise CannotStart(f"{error} Change --verifier.") from error
 

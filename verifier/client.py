@@ -21,7 +21,7 @@ from verifier.crypto.signatures import signed_by
 from verifier.crypto.wallet import wallet_address
 from verifier.http.batch_sender import send_rounds
 from verifier.http.transport import CursorGone, RequestRefused, Transport, VerifierAway
-from verifier.protocol.messages import message_to_sign
+from verifier.protocol.messages import AUDIENCE_HEADER, is_audience, message_to_sign
 from verifier.protocol.problems import CannotStart
 from verifier.protocol.schema import (
     Accept,
@@ -57,6 +57,7 @@ __all__ = [
     "VerifierAway",
     "VerifierClient",
     "View",
+    "is_audience",
     "message_to_sign",
     "read_token",
     "signed_by",
@@ -101,11 +102,19 @@ class VerifierClient:
     """Talks to the verifier at `http://HOST:PORT` or `unix:PATH`.
 
     Each call tries again for `retry_for_s` while the verifier is away, and then raises `VerifierAway`.
+    Players sign for `default_audience`, if the verifier has no `--audience` of its own.
     """
 
     def __init__(
-        self, url: str, token: str | None = None, *, retry_for_s: float = 10.0, timeout_s: float = 5.0
+        self,
+        url: str,
+        token: str | None = None,
+        *,
+        retry_for_s: float = 10.0,
+        timeout_s: float = 5.0,
+        default_audience: str | None = None,
     ) -> None:
+        self._site = {AUDIENCE_HEADER: default_audience} if default_audience else None
         self._http = Transport(url, token, retry_for_s, timeout_s)
         self._setup_names: dict[str, list[str] | None] = {}
 
@@ -127,7 +136,7 @@ class VerifierClient:
         from a player.
         """
         body = {"game": game, "wallet": wallet, "opponent": opponent, **setup}
-        return await self._read(await self._http.call("/v1/tickets", body), IssuedTicket)
+        return await self._read(await self._http.call("/v1/tickets", body, self._site), IssuedTicket)
 
     async def move(self, ticket: str, moves: Log) -> View | Reject:
         """Play the last of `moves` in a hidden game. With none, get the first view."""
@@ -199,7 +208,7 @@ class VerifierClient:
     ) -> CardAccept | CardReject:
         """Get the verdict on a signed player card."""
         card = {"wallet": wallet, "tag": tag, "colour": colour, "motto": motto, "signed_at": signed_at}
-        answer = await self._http.call("/v1/cards", {**card, "signature": signature})
+        answer = await self._http.call("/v1/cards", {**card, "signature": signature}, self._site)
         verdict: CardAccept | CardReject = msgspec.convert(answer, CardAccept | CardReject)
         return verdict
 
@@ -249,7 +258,11 @@ class VerifierClient:
 
     async def games(self) -> Games:
         """Get the rulesets on offer, and the audience that signed messages name."""
-        return msgspec.convert(await self._http.call("/v1/games"), Games)
+        return msgspec.convert(await self._http.call("/v1/games", None, self._site), Games)
+
+    async def own_audience(self) -> str:
+        """Get the verifier's `--audience`, whatever `default_audience` is."""
+        return msgspec.convert(await self._http.call("/v1/games"), Games).audience
 
     async def ready(self) -> bool:
         """Ask, once, whether a round could be accepted now."""

@@ -37,7 +37,6 @@ spec:
           image: replay-verifier:0.2.0
           restartPolicy: Always # a sidecar: it starts before the host, and stops after it
           env:
-            - { name: VERIFIER_AUDIENCE, value: play.example }
             - { name: VERIFIER_SEAL_WITHIN, value: "10" }
             - { name: VERIFIER_KEYS_FILE, value: /secrets/keys }
             - { name: VERIFIER_TOKEN_FILE, value: /secrets/token }
@@ -72,6 +71,8 @@ spec:
           image: replay-verifier:0.2.0
           command: [leaderboard, serve]
           env:
+            # Where players reach the site. While this is empty, they sign for a random name.
+            - { name: LEADERBOARD_PUBLIC_URL, value: "" }
             - { name: LEADERBOARD_VERIFIER, value: "http://127.0.0.1:8080" }
             - { name: LEADERBOARD_METRICS_HOST, value: 0.0.0.0 }
             - { name: LEADERBOARD_METRICS_PORT, value: "9101" }

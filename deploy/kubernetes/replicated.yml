@@ -30,7 +30,6 @@ spec:
         - name: verifier
           image: replay-verifier:0.2.0
           env:
-            - { name: VERIFIER_AUDIENCE, value: play.example }
             - { name: VERIFIER_REDIS, value: "redis://redis.example:6379" }
             - { name: VERIFIER_SEAL_WITHIN, value: "10" }
             - { name: VERIFIER_KEYS_FILE, value: /secrets/verifier/keys }
@@ -118,9 +117,12 @@ spec:
           image: replay-verifier:0.2.0
           command: [leaderboard, serve]
           env:
-            - { name: LEADERBOARD_DATABASE, value: "postgresql://leaderboard@postgres.example:5432/postgres" }
+            # A database of its own, which this user owns.
+            - { name: LEADERBOARD_DATABASE, value: "postgresql://leaderboard@postgres.example:5432/leaderboard" }
             # Your ingress's network. While this is empty, all players behind it share one rate limit.
             - { name: LEADERBOARD_TRUSTED_PROXIES, value: "" }
+            # Where players reach the site. While this is empty, they sign for a random name.
+            - { name: LEADERBOARD_PUBLIC_URL, value: "" }
             - { name: LEADERBOARD_VERIFIER, value: "http://verifier:8080" }
             - { name: LEADERBOARD_METRICS_HOST, value: 0.0.0.0 }
             - { name: LEADERBOARD_METRICS_PORT, value: "9101" }

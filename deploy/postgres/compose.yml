@@ -22,6 +22,7 @@ x-games: &games
 x-settings: &settings
   LEADERBOARD_DATABASE: postgresql://leaderboard@postgres:5432/postgres
   LEADERBOARD_DATABASE_PASSWORD_FILE: /secrets/postgres/value
+  LEADERBOARD_PUBLIC_URL: "${LEADERBOARD_PUBLIC_URL:-}"
   LEADERBOARD_VERIFIER: http://verifier:8080
   LEADERBOARD_TRUSTED_PROXIES: "${BALANCER_SUBNET:-172.29.214.0/28},${LEADERBOARD_TRUSTED_PROXIES:-}"
   LEADERBOARD_GAMES: "${GAMES:+/games}"

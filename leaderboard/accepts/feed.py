@@ -13,7 +13,7 @@ from http import HTTPStatus
 
 from sqlalchemy import Column, delete, insert, select, update
 
-from leaderboard.accepts import entries
+from leaderboard.accepts import audiences, entries
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.records import Record, Unreadable, read_record
 from leaderboard.accepts.tallies import ENTRIES_A_WRITE, Tally, count_all, count_some
@@ -66,6 +66,7 @@ class Feed:
         self._reading = asyncio.Lock()
         self._reads_begun = 0
         self._last_read_finished = 0
+        self._site_names: set[str] = set()
 
     async def catch_up(self) -> None:
         """Count every round accepted so far. If that fails or takes long, `follow` finishes the job."""
@@ -113,10 +114,10 @@ class Feed:
         while True:
             texts, next_cursor = await self._page_after(cursor)
             records, unreadable = _read_all(texts)
-            if any(record.audience != audience for record in records):
-                audience = (await self._verifier.games()).audience
+            if any(record.audience not in (audience, *self._site_names) for record in records):
+                audience = await self._ask_for_audiences()
             # What the verifier accepted just before it was given another audience is still ours.
-            records = _for_us(records, stored_audience, audience)
+            records = _for_us(records, stored_audience, audience, *self._site_names)
             while len(records) > ENTRIES_A_WRITE:
                 await self._database.write(self._store, records[:ENTRIES_A_WRITE])
                 del records[:ENTRIES_A_WRITE]
@@ -127,6 +128,11 @@ class Feed:
             cursor = next_cursor
         if audience != stored_audience:
             await self._database.write(lambda db: db.execute(update(POSITION).values(audience=audience)))
+
+    async def _ask_for_audiences(self) -> str:
+        """Give the verifier's own. The site's names are read again too, as another process may add one."""
+        self._site_names = await self._database.read(audiences.all_names)
+        return await self._verifier.own_audience()
 
     async def _page_after(self, cursor: str | None) -> tuple[list[bytes], str]:
         """The text of each record, and the cursor after them."""
@@ -171,8 +177,8 @@ class Feed:
             digest, text = kept
             with suppress(Unreadable):
                 record = read_record(text)
-                audience = (await self._verifier.games()).audience
-                await self._database.write(take, _for_us([record], audience), digest)
+                audience = await self._ask_for_audiences()
+                await self._database.write(take, _for_us([record], audience, *self._site_names), digest)
 
 
 def _position(db: Connection) -> tuple[str | None, str | None]:
@@ -197,8 +203,8 @@ def _read_all(texts: Sequence[bytes]) -> tuple[list[Record], list[bytes]]:
     return records, unreadable
 
 
-def _for_us(records: Sequence[Record], *audiences: str | None) -> list[Record]:
+def _for_us(records: Sequence[Record], *ours: str | None) -> list[Record]:
     """Verifiers of several sites can share a ledger, and a player signs for one site alone."""
-    if others := {record.audience for record in records}.difference(audiences):
+    if others := {record.audience for record in records}.difference(ours):
         log.warning("Refused accepts that were signed for another audience: %r", sorted(others))
-    return [record for record in records if record.audience in audiences]
+    return [record for record in records if record.audience in ours]

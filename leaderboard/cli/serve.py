@@ -7,7 +7,9 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 
 import click
+from yarl import URL
 
+from leaderboard.accepts.audiences import read_public_url
 from leaderboard.cli import dev, server
 from leaderboard.cli.options import (
     data_option,
@@ -43,6 +45,13 @@ def _origins(_context: click.Context, _flag: click.Parameter, texts: tuple[str, 
         raise click.BadParameter(f"{error}. Give one like https://games.example, or *.") from None
 
 
+def _public_url(_context: click.Context, _flag: click.Parameter, text: str | None) -> URL | None:
+    try:
+        return read_public_url(text) if text else None
+    except ValueError as error:
+        raise click.BadParameter(f"{error}. Give one like https://play.example.") from None
+
+
 def _wallets(_context: click.Context, _flag: click.Parameter, texts: tuple[str, ...]) -> tuple[str, ...]:
     wallets = []
     for number, typed in enumerate(re.findall(r"[^\s,;'\"\[\]]+", " ".join(texts)), 1):
@@ -56,6 +65,12 @@ def _wallets(_context: click.Context, _flag: click.Parameter, texts: tuple[str, 
 @click.command()
 @setting("--host", help="The address to listen on. 0.0.0.0 lets phones on your network in.")
 @setting("--port", type=click.IntRange(0, 65535), help="The port to listen on. 0 takes a free one.")
+@setting(
+    "--public-url",
+    callback=_public_url,
+    metavar="URL",
+    help="Where players reach the site. They read it in what they sign.",
+)
 @setting("--verifier", metavar="URL", help="A verifier's URL, or unix:PATH. With none, one is started.")
 @data_option
 @database_option

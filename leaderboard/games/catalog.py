@@ -5,7 +5,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from leaderboard.accepts import entries, feed, tallies
+from leaderboard.accepts import audiences, entries, feed, tallies
 from leaderboard.accepts.listing import stored_games
 from leaderboard.boards import standings
 from leaderboard.competitions.events import schema as events_schema
@@ -41,6 +41,7 @@ SCHEMAS = (
     log_store.SCHEMA,
     entries.SCHEMA,
     feed.SCHEMA,
+    audiences.SCHEMA,
     tallies.SCHEMA,
     players.SCHEMA,
     passes.SCHEMA,

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 
+from yarl import URL
+
 PER_ADDRESS = 1200
 PER_WALLET = 60
 
@@ -16,6 +18,7 @@ class CannotStart(Exception):
 class Settings:
     host: str = "127.0.0.1"
     port: int = 8000
+    public_url: URL | None = None
     metrics_host: str = "127.0.0.1"
     metrics_port: int | None = None
     games: Path | None = None

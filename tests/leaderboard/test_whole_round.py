@@ -51,7 +51,7 @@ async def test_a_round_is_played_posted_found_and_watched_and_a_friend_meets_the
         score = final_board.count("B")
         await press(page, "Sign and post")
         await expect(page.locator(".notice.good")).to_contain_text(f"Verified: {score} tile")
-        assert wallet.signed[-1].startswith(f"Post score {score} in noku/1 to localhost.")
+        assert wallet.signed[-1].startswith(f"Post score {score} in noku/1 to site-")
 
         await page.get_by_role("link", name="See the board").click()
         row = page.locator(".ranking a")

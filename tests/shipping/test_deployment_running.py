@@ -239,7 +239,7 @@ def test_compose_is_backed_up_and_restored_on_a_new_machine_as_the_docs_say(stac
 
 def test_compose_gets_a_match_accepted_and_a_ticket_to_a_player(stack):
     assert "The honest game: accept" in do_as_the_docs_say(stack, "verifier demo")
-    assert "to localhost." in ticket_through_the_leaderboard(stack.network)["message_template"]
+    assert "to site-" in ticket_through_the_leaderboard(stack.network)["message_template"]
 
 
 def test_the_verifier_finds_nothing_wrong_with_the_redis_of_compose(stack):
@@ -362,6 +362,9 @@ def test_the_replicated_pods_do_so_on_redis_and_postgresql(image, image_with_gam
             f"{name.upper()}_PASSWORD": (open_folder / f"{name}-password/value").read_text().strip()
             for name in ("redis", "postgres")
         }
+        server = f"postgresql://leaderboard@127.0.0.1:{stores.network.ports['5432']}/postgres"
+        with psycopg.connect(server, password=passwords["POSTGRES_PASSWORD"], autocommit=True) as db:
+            db.execute("CREATE DATABASE leaderboard")
         with applied("replicated", image_with_games, stores.network, open_folder, **passwords) as started:
             check_the_pods(started, stores.network)
             assert "the ledger in Redis" in started["verifier"][1].output
@@ -371,7 +374,7 @@ def test_the_replicated_pods_do_so_on_redis_and_postgresql(image, image_with_gam
 
 def check_the_pods(started, network):
     (verifier, _), (leaderboard, _) = started["verifier"], started["leaderboard"]
-    assert "to play.example." in ticket_through_the_leaderboard(network)["message_template"]
+    assert "to site-" in ticket_through_the_leaderboard(network)["message_template"]
     assert play_the_folder_game(network) == [7]
     assert b"leaderboard_writable 1" in fetch(f"{network.url(9101)}/metrics")
     assert cached_modules(verifier)

@@ -103,7 +103,7 @@ def batches(data):
 
 
 def records(data):
-    with contextlib.closing(Auditor(CATALOG, None)) as auditor, contextlib.suppress(BadRecord, RulesMissing):
+    with contextlib.closing(Auditor(CATALOG)) as auditor, contextlib.suppress(BadRecord, RulesMissing):
         assert auditor.check(data, 1).score in [json.loads(record)["score"] for record in RECORDS]
 
 

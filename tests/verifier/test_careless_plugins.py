@@ -145,4 +145,4 @@ async def test_a_plugin_keeps_a_field_whose_name_the_protocol_took_later(tmp_pat
         assert (await verifier.replay(game.name, [], **setup)).score == 1
         [kept] = (await verifier.accepted()).rounds
     assert json.loads(kept.record)["format"] == 1
-    assert Auditor({game.name: game}, None).check(kept.record, 1) == accept
+    assert Auditor({game.name: game}).check(kept.record, 1) == accept

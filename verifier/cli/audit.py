@@ -27,9 +27,13 @@ _LIMITS = (
 
 @click.command(epilog=_LIMITS)
 @click.argument("file", type=click.File("rb"), default="-")
-@click.option("--audience", help="The site that every record must be for.  [default: the first record's]")
+@click.option(
+    "--audience",
+    multiple=True,
+    help="The site that every record must be for. Repeat it for an earlier name.  [default: the first's]",
+)
 @games_option
-def audit(file: BinaryIO, audience: str | None, games: Path | None) -> None:
+def audit(file: BinaryIO, audience: tuple[str, ...], games: Path | None) -> None:
     """Check exported records again, with no server and no key.
 
     FILE, or standard input, holds records: one a line, indented, in an array or gzipped. For each, this
@@ -43,7 +47,7 @@ def audit(file: BinaryIO, audience: str | None, games: Path | None) -> None:
     progress = Progress()
     catalog, missing = games_or_exit(games), set[str]()
     most = limits_of(catalog).body_bytes * _ROOM_IN_A_RECORD
-    with contextlib.closing(Auditor(catalog, audience)) as auditor:
+    with contextlib.closing(Auditor(catalog, *filter(None, audience))) as auditor:
         for place, found in _records(file, most):
             try:
                 if found.fault:
@@ -59,7 +63,7 @@ def audit(file: BinaryIO, audience: str | None, games: Path | None) -> None:
                 click.echo(f"Bad record on {place}. {printable(str(fault))}")
             progress.show(f"Checked {counts.total():,} records, {counts['bad']:,} bad")
     progress.clear()
-    site = f" for {printable(auditor.audience)}" if auditor.audience else ""
+    site = f" for {printable(', '.join(auditor.audiences))}" if auditor.audiences else ""
     click.echo(
         f"Records{site}: {counts.total():,}. Sound and signed by every player: {counts['signed']:,}. "
         f"Sound and witnessed: {counts['witnessed']:,}. Bad: {counts['bad']:,}.\n{_LIMITS}"

@@ -46,6 +46,8 @@ def _ticket_of(record: Record, catalog: Catalog) -> Ticket:
     if ticket.game not in catalog or rules_hash(catalog[ticket.game]) != ticket.rules_hash:
         version = f" with the rules_hash {ticket.rules_hash[:64]!a}" if ticket.rules_hash else ""
         raise RulesMissing(excerpt(ticket.game) + version)
+    if ticket.audience not in (None, record.audience):
+        raise BadRecord("Its `audience` is not the one that its ticket was issued for.")
     if record.format != record_format(ticket):
         raise BadRecord(f"Its format is {record.format}, where its ticket calls for {record_format(ticket)}.")
     return ticket

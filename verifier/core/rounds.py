@@ -35,7 +35,7 @@ class Rounds:
         self._rules_hashes = {name: rules_hash(game) for name, game in terms.catalog.items()}
         self._max_moves = limits.moves
 
-    async def issue(self, fields: dict[str, Any], now_ms: int) -> IssuedTicket:
+    async def issue(self, fields: dict[str, Any], now_ms: int, audience: str) -> IssuedTicket:
         terms, ticket_id = self._terms, secrets.token_hex(16)
         game, request = read_request(fields, TicketRequest, terms.catalog)
         wallet, opponent = issue.players(request, game, terms)
@@ -53,6 +53,7 @@ class Rounds:
             context=context,
             rules_hash=rules_hash(game),
             secret_hash=self._tickets.new_secret_hash(ticket_id) if is_hidden(game) else None,
+            audience=None if audience == terms.audience else audience,
         )
         return IssuedTicket(
             ticket=self._tickets.write(ticket),
@@ -63,7 +64,7 @@ class Rounds:
             setup=ticket.setup,
             issued_at=ticket.issued_at_ms,
             expires_at=ticket.expires_at_ms,
-            message_template=message_template(ticket.game, terms.audience),
+            message_template=message_template(ticket.game, audience),
             context=ticket.context,
             rules_hash=ticket.rules_hash,
             secret_hash=ticket.secret_hash,
@@ -133,7 +134,8 @@ class Rounds:
             return rejects.ticket_expired(ticket, now_ms)
 
         secret, log = self._tickets.secret_of(ticket), submission.moves
-        judgement = Judgement(submission, ticket, self._terms, relayed=relayed, secret=secret)
+        terms = self._terms.for_ticket(ticket)
+        judgement = Judgement(submission, ticket, terms, relayed=relayed, secret=secret)
         if reject := judgement.before_replay():
             return reject
         if secret and (reject := hidden.untaken_fault(log, ticket, await self._played(ticket))):

@@ -1,7 +1,7 @@
 """Tickets: all that a round needs, under a MAC, so that issuing one stores nothing.
 
 A ticket is `t1.BODY.TAG`. The body is MessagePack in base64url, which anyone can read. A ticket with a user,
-a context or a `rules_hash` is `t2`, so that a verifier which knows of none refuses it and drops nothing.
+a context, a `rules_hash` or an audience is `t2`, so that a verifier which knows only `t1` refuses it.
 """
 
 import base64
@@ -32,6 +32,8 @@ class Ticket(msgspec.Struct, frozen=True, array_like=True):
     context: str | None = None
     rules_hash: str | None = None
     secret_hash: str | None = None
+    audience: str | None = None
+    """The site that the host named, which the players sign for in place of the verifier's."""
 
     @property
     def has_user(self) -> bool:
@@ -52,7 +54,8 @@ class Tickets:
         self._secrets = Mac(keys, "secret", audience, tag_bytes=_SECRET_BYTES)
 
     def write(self, ticket: Ticket) -> str:
-        prefix = _SECOND if ticket.has_user or ticket.context or ticket.rules_hash else _FIRST
+        is_second = ticket.has_user or ticket.context or ticket.rules_hash or ticket.audience
+        prefix = _SECOND if is_second else _FIRST
         fields = list(msgspec.structs.astuple(ticket))
         while fields[-1] is None:
             fields.pop()

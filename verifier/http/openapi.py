@@ -9,6 +9,7 @@ from verifier.http.openapi_schemas import Json, schemas_of
 from verifier.http.records import DEFAULT_FEED_LIMIT, MAX_FEED_LIMIT
 from verifier.http.route import Route
 from verifier.protocol import schema
+from verifier.protocol.messages import AUDIENCE_HEADER
 
 _PROBLEMS = {
     400: "The request is malformed, or the game's rules failed on it. `detail` names the cause.",
@@ -34,10 +35,19 @@ _VOUCHED_AT = {
     "schema": {"type": "number", "minimum": 0},
     "description": "When the log reached the host, to be sealed in place of now. It needs the token.",
 }
+_AUDIENCE = {
+    "name": AUDIENCE_HEADER,
+    "in": "header",
+    "schema": _TEXT,
+    "description": "The site that players sign for, if the verifier has no --audience of its own.",
+}
 _TICKET_ID = {"name": "ticket_id", "in": "path", "required": True, "schema": _TEXT}
 _NAMES = {"type": "array", "items": _TEXT}
 _LIMIT = {"type": ["integer", "null"], "minimum": 1, "maximum": MAX_FEED_LIMIT, "default": DEFAULT_FEED_LIMIT}
 _PARAMETERS: dict[str, list[Json]] = {
+    "/v1/tickets": [_AUDIENCE],
+    "/v1/cards": [_AUDIENCE],
+    "/v1/games": [_AUDIENCE],
     "/v1/seal": [_VOUCHED_AT],
     "/v1/verify": [_RETRY_KEY],
     "/v1/witness": [_RETRY_KEY],

@@ -9,6 +9,7 @@ from verifier.core.claims import Accepted
 from verifier.http.answer import Answer
 from verifier.http.responses import reject_response, respond
 from verifier.http.service import Service
+from verifier.protocol.messages import AUDIENCE_HEADER, is_audience
 from verifier.protocol.parsing import parse, parse_object
 from verifier.protocol.problems import Problem
 from verifier.protocol.schema import LogSoFar, Reject, Submission, flatten
@@ -17,11 +18,12 @@ from verifier.runtime.metrics import NO_REASON, UNKNOWN, Metrics
 _IDEMPOTENCY_KEY = istr("Idempotency-Key")
 # A header and no field, because a host may pass a page's body on to /v1/seal as it is.
 _VOUCHED_AT = istr("Vouched-At")
+_AUDIENCE = istr(AUDIENCE_HEADER)
 _MILLISECONDS = re.compile(r"([0-9]{1,16})(\.[0-9]*)?")
 
 
 async def post_ticket(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
-    issued = await service.rounds.issue(parse_object(body), service.clock())
+    issued = await service.rounds.issue(parse_object(body), service.clock(), audience_of(service, request))
     service.metrics.tickets.add(issued.game)
     return respond(flatten(issued))
 
@@ -54,6 +56,14 @@ def count_verdict(metrics: Metrics, verdict: Accepted | Reject) -> None:
         metrics.verdicts.add(verdict.game or UNKNOWN, "reject", verdict.reason)
     else:
         metrics.verdicts.add(verdict.game, "accept", NO_REASON)
+
+
+def audience_of(service: Service, request: web.BaseRequest) -> str:
+    """The site that this host's players sign for."""
+    named = request.headers.get(_AUDIENCE)
+    if named and not is_audience(named):
+        raise Problem(f"The header `{AUDIENCE_HEADER}` must be a name in ASCII, such as play.example.")
+    return service.terms.audience_for(named)
 
 
 def _vouched_at_ms(request: web.BaseRequest) -> int | None:

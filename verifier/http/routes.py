@@ -21,14 +21,13 @@ async def post_replay(service: Service, request: web.BaseRequest, body: bytes) -
 
 
 async def post_card(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
-    verdict = judge_card(parse(body, schema.Card), service.terms.audience, service.clock())
+    verdict = judge_card(parse(body, schema.Card), rounds.audience_of(service, request), service.clock())
     return reject_response(request, verdict) if isinstance(verdict, schema.CardReject) else respond(verdict)
 
 
 async def get_games(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
-    return respond(
-        schema.Games(service.terms.audience, list(map(describe_game, service.terms.catalog.values())))
-    )
+    games = list(map(describe_game, service.terms.catalog.values()))
+    return respond(schema.Games(rounds.audience_of(service, request), games))
 
 
 async def get_keys(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
@@ -75,7 +74,7 @@ ROUTES = (
         (404,),
     ),
     Route("/v1/accepted", records.get_accepted, "Read the accepted rounds", None, schema.Feed, (400, 410)),
-    Route("/v1/games", get_games, "List the rulesets on offer", None, schema.Games),
+    Route("/v1/games", get_games, "List the rulesets on offer", None, schema.Games, (400,)),
     Route("/.well-known/jwks.json", get_keys, "Get the keys that check receipts", None, schema.PublicKeys),
     Route("/healthz", get_health, "Ask whether the process is up", None, schema.Health),
     Route("/readyz", records.get_ready, "Ask whether the ledger answers", None, schema.Health, (503,)),

@@ -1,10 +1,22 @@
 """The lines that wallets sign. A score's is printable ASCII, so that a hardware wallet can show it."""
 
+import re
 from hashlib import sha256
 
 import msgspec
 
 from rules.contract import Log
+
+NO_AUDIENCE = "localhost"
+"""That of a verifier which was given none."""
+AUDIENCE_HEADER = "Default-Audience"
+"""Where a host names its site. Only a verifier with no audience of its own heeds it."""
+
+_AUDIENCE = re.compile(r"[A-Za-z0-9._:/@\[\]-]{1,253}")
+
+
+def is_audience(text: str) -> bool:
+    return _AUDIENCE.fullmatch(text) is not None
 
 
 def round_digest(ticket: str, log_json: bytes) -> str:

@@ -2,7 +2,6 @@
 
 import ipaddress
 import logging
-import re
 import socket
 from pathlib import Path
 
@@ -10,10 +9,10 @@ from msgspec import Struct, structs
 
 from verifier.crypto.keyring import MIN_KEY_LENGTH, kept_keys
 from verifier.ledger import LedgerSettings
+from verifier.protocol.messages import NO_AUDIENCE, is_audience
 from verifier.protocol.problems import CannotStart
 from verifier.runtime.secrets import FITS_A_HEADER
 
-_AUDIENCE = re.compile(r"[A-Za-z0-9._:/@\[\]-]{1,253}")
 _SECRET_FIELDS = ("keys", "token", "other_tokens")
 
 _log = logging.getLogger(__name__)
@@ -25,7 +24,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     socket: Path | None = None
     workers: int = 1
     games: Path | None = None
-    audience: str = "localhost"
+    audience: str = NO_AUDIENCE
     grace_s: int = 600
     seal_within_s: int | None = None
     keys: tuple[str, ...] = ()
@@ -47,7 +46,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 def checked(settings: Settings) -> Settings:
     """Refuse what is unsafe. Where the keys are the data folder's to keep, fill them in."""
-    if not _AUDIENCE.fullmatch(settings.audience):
+    if not is_audience(settings.audience):
         raise CannotStart("Give --audience your site's name in ASCII with no spaces, such as play.example.")
     if not all(map(FITS_A_HEADER.fullmatch, settings.tokens)):
         raise CannotStart("VERIFIER_TOKEN must be ASCII with no spaces. `verifier keygen` prints one.")
