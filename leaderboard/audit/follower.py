@@ -110,7 +110,7 @@ class Follower:
                 self.standings.strike(leaf.context, leaf.ticket_id)
                 self._report.counts["no tries"] += 1
             case leaves.MeetingRule():
-                self.ladders.count_meetings_from_now_on()
+                self.history.begin_meeting_rule(position, leaf)
             case leaves.NewLog():
                 self._report.remarks.note(
                     f"The site says that it was restored from a backup on {period_at('day', leaf.at)}."
@@ -125,7 +125,7 @@ class Follower:
         self._report.counts["accepts"] += 1
         if leaf.game not in self.ladders.tables:
             self.standings.note_log(position, leaf)
-        self.ladders.add(position, leaf)
+        self.ladders.add(position, leaf, exempt=self.tournaments.is_operators(leaf.context))
         self.events.enter(position, leaf)
         self._take_record(position, leaf, served)
 

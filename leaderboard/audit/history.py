@@ -20,6 +20,8 @@ class History:
     def __init__(self, scratch: Scratch, games: Iterable[str]) -> None:
         self._scratch = scratch
         self._with_rules = set(games)
+        self._meeting_rules: dict[int, int] = {}
+        """The leaf at which each version began."""
         self.latest_ms = 0
         """When the latest round was accepted. The audit knows no other time."""
         scratch.create("""
@@ -48,6 +50,12 @@ class History:
             self._scratch.run(f"INSERT OR IGNORE INTO {table} VALUES (?)", leaf.subject)
         elif table := _UNMARKS.get(leaf.action):
             self._scratch.run(f"DELETE FROM {table} WHERE subject = ?", leaf.subject)
+
+    def begin_meeting_rule(self, position: int, leaf: leaves.MeetingRule) -> None:
+        self._meeting_rules.setdefault(leaf.version, position)
+
+    def meeting_rule_at(self, position: int) -> int:
+        return max((version for version, at in self._meeting_rules.items() if at < position), default=0)
 
     def hides(self, *subjects: str | None) -> bool:
         return any(self._scratch.value("SELECT 1 FROM hidden WHERE subject = ?", each) for each in subjects)

@@ -13,7 +13,7 @@ from leaderboard.games.catalog import TALLIES
 from leaderboard.log import leaves
 from leaderboard.ratings import results
 from leaderboard.ratings.ladder import Ladder, Match, rate, standing_of
-from leaderboard.ratings.meetings import PairDay
+from leaderboard.ratings.meetings import PairDay, uncounted_number
 from leaderboard.ratings.skill import Skill
 
 _SKILL = msgspec.msgpack.Decoder(Skill)
@@ -67,7 +67,7 @@ class LadderTable:
         for match in map(Match._make, self._scratch.walk(query, self._rated_up_to, self._game)):
             self._rated_up_to = match.entry
             skills = {player: self._skill(player) for player in (match.wallet, match.opponent)}
-            for change in rate(skills, [match]):
+            for change in rate(skills, [match]) if match.rated else ():
                 row = self._game, change.wallet, msgspec.msgpack.encode(skills[change.wallet])
                 self._scratch.run("REPLACE INTO skills VALUES (?, ?, ?)", *row)
                 yield change.wallet, skills[change.wallet]
@@ -86,8 +86,7 @@ class LadderTable:
 
 class Ladders:
     def __init__(self, scratch: Scratch, history: History) -> None:
-        self._scratch = scratch
-        self._counts_meetings = False
+        self._scratch, self._history = scratch, history
         self.tables = {
             each.game: LadderTable(scratch, history, each.game)
             for each in TALLIES
@@ -101,14 +100,14 @@ class Ladders:
             CREATE TABLE skills (game TEXT, player TEXT, skill BLOB,
                 PRIMARY KEY (game, player)) WITHOUT ROWID""")
 
-    def count_meetings_from_now_on(self) -> None:
-        self._counts_meetings = True
-
-    def add(self, position: int, leaf: leaves.Accept) -> None:
+    def add(self, position: int, leaf: leaves.Accept, *, exempt: bool) -> None:
         if leaf.game not in self.tables or leaf.opponent is None or leaf.opponent == leaf.player:
             return
-        meeting = 1
-        if self._counts_meetings and not leaf.in_tournament:
+        rule = self._history.meeting_rule_at(position)
+        meeting = uncounted_number(
+            rule, unplayed=leaf.unplayed, in_tournament=leaf.in_tournament, exempt=exempt
+        )
+        if meeting is None:
             meeting = self._scratch.value(
                 """INSERT INTO meetings VALUES (?, ?, ?, ?, 1)
                 ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count""",

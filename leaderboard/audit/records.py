@@ -49,7 +49,7 @@ class Records:
         except Unreadable as error:
             self._report.fault(f"{title} has a record that cannot be read: {error}")
             return None
-        if mismatch := self._mismatch(leaf, record, served):
+        if mismatch := self._mismatch(position, leaf, record, served):
             self._report.fault(f"{title} {mismatch}.")
         try:
             issued_at = self._checker.check(record.text)
@@ -75,12 +75,14 @@ class Records:
         self._report.fault(f"The record of leaf {position} is not the setup that the event's terms name.")
         return None
 
-    def _mismatch(self, leaf: leaves.Accept, record: Record, served: Served) -> str | None:
+    def _mismatch(self, position: int, leaf: leaves.Accept, record: Record, served: Served) -> str | None:
         used: dict[str, str] = {}
         try:
             due = leaf_of(record, Aliases(lambda name: used.setdefault(name, served.salts[name])))
         except (KeyError, ValueError, RecursionError):
             return "comes without the salts that tie its record to its leaf"
+        if self._history.meeting_rule_at(position) < 2:
+            due = msgspec.structs.replace(due, unplayed=leaf.unplayed)
         if due != leaf:
             logged, recorded = msgspec.structs.asdict(leaf), msgspec.structs.asdict(due)
             name = next(name for name in logged if logged[name] != recorded[name])

@@ -33,6 +33,7 @@ class Tournaments:
             CREATE TABLE tournaments (id TEXT PRIMARY KEY, start BLOB, cancelled INTEGER);
             CREATE TABLE pairings (tournament TEXT, round INTEGER, board INTEGER, game INTEGER,
                 first TEXT, second TEXT, leaf BLOB, PRIMARY KEY (tournament, round, board, game));
+            CREATE TABLE operators_games (context TEXT PRIMARY KEY) WITHOUT ROWID;
             CREATE TABLE removed (tournament TEXT, player TEXT, PRIMARY KEY (tournament, player))""")
 
     def follow(self, position: int, leaf: leaves.TournamentLeaf) -> None:
@@ -47,10 +48,16 @@ class Tournaments:
                 else:
                     row = *_key(leaf), leaf.first, leaf.second, msgspec.json.encode(leaf)
                     self._scratch.run("REPLACE INTO pairings VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
+                    if (start := self._start(leaf.tournament)) and start.maker is None:
+                        self._scratch.run("INSERT OR IGNORE INTO operators_games VALUES (?)", leaf.context)
             case leaves.TournamentExit(removed=True):
                 self._scratch.run("INSERT OR IGNORE INTO removed VALUES (?, ?)", leaf.tournament, leaf.player)
             case leaves.TournamentEnd(cancelled=True):
                 self._scratch.run("UPDATE tournaments SET cancelled = TRUE WHERE id = ?", leaf.tournament)
+
+    def is_operators(self, context: str | None) -> bool:
+        """Whether a tournament of the operator's has paired a game with this context."""
+        return bool(self._scratch.value("SELECT 1 FROM operators_games WHERE context = ?", context))
 
     def count(self) -> int:
         return int(self._scratch.value("SELECT count(*) FROM tournaments"))

@@ -8,7 +8,7 @@ from leaderboard.accepts.entries import is_hidden
 from leaderboard.live import store
 from leaderboard.live.game import LiveGame
 from leaderboard.live.tables import MATCHES, SEATS
-from leaderboard.ratings.meetings import RATED_MEETINGS, PairDay, meetings_so_far
+from leaderboard.ratings.meetings import RATED_MEETINGS, PairDay, is_exempt, meetings_so_far
 from leaderboard.storage import Connection
 from leaderboard.web.app_keys import CLOCK, DATABASE
 from leaderboard.web.bodies import json_response, read_wallet
@@ -16,10 +16,12 @@ from leaderboard.web.bodies import json_response, read_wallet
 
 class Outlook(Struct):
     meetings: int
-    """Today's, outside tournaments."""
+    """Today's, outside the operator's tournaments."""
     unverified: int
     """Results of theirs that would be meetings too, once they are signed and accepted."""
     hidden: list[str]
+    exempt: bool
+    """The match that they are at is of an operator's tournament, so their meetings do not matter."""
     rated_meetings: int = RATED_MEETINGS
 
 
@@ -32,8 +34,12 @@ async def get_outlook(game: LiveGame, request: web.Request) -> web.Response:
 def _outlook(db: Connection, pair: PairDay) -> Outlook:
     wallets = (pair.first, pair.second)
     both_seated = (MATCHES.c.id.in_(select(SEATS.c.match_id).filter_by(wallet=each)) for each in wallets)
-    waiting = db.scalars(
-        select(MATCHES.c.state).filter_by(game=pair.game, status="signing").where(*both_seated)
+    states = db.scalars(select(MATCHES.c.state).filter_by(game=pair.game).where(*both_seated)).all()
+    matches = [store.decode(state) for state in states]
+    ended = [each for each in matches if each.has_result and all(seat.moves_made for seat in each.seats)]
+    return Outlook(
+        meetings=meetings_so_far(db, pair),
+        unverified=sum(not is_exempt(db, each.context) for each in ended),
+        hidden=[each for each in wallets if is_hidden(db, each)],
+        exempt=any(is_exempt(db, each.context) for each in matches if not each.has_result),
     )
-    unverified = sum(store.decode(state).origin.kind != "tournament" for state in waiting)
-    return Outlook(meetings_so_far(db, pair), unverified, [each for each in wallets if is_hidden(db, each)])

@@ -9,7 +9,7 @@ from leaderboard.accepts.records import Record
 from leaderboard.log import leaves, store
 from leaderboard.log.aliases import Aliases
 from leaderboard.log.contexts import Contexts
-from leaderboard.ratings.meetings import TOURNAMENT_PREFIX
+from leaderboard.ratings.meetings import in_tournament, is_unplayed
 from leaderboard.storage import Connection
 
 
@@ -47,7 +47,8 @@ def leaf_of(record: Record, aliases: Aliases) -> leaves.Accept:
         player=aliases.of_player(verdict.wallet),
         opponent=verdict.opponent and aliases.of_player(verdict.opponent),
         context=None if verdict.context is None else aliases.of(verdict.context),
-        in_tournament=(verdict.context or "").startswith(TOURNAMENT_PREFIX),
+        in_tournament=in_tournament(verdict),
+        unplayed=is_unplayed(verdict),
         score=verdict.score,
         result=verdict.outcome.result,
         accepted_at=verdict.accepted_at,

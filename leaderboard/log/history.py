@@ -26,7 +26,7 @@ def schema(contexts: Contexts, log_events: Callable[[Connection], None]) -> Sche
         acts = select(REVIEWS.c.subject, REVIEWS.c.action, REVIEWS.c.reviewed_at).order_by(REVIEWS.c.id)
         for subject, action, at_ms in db.execute(acts).all():
             log_review(db, subject, action, at_ms)
-        store.append(db, leaves.MeetingRule())
+        store.append(db, leaves.MeetingRule(version=2))
         tree.grow_fully(db)
 
     return Schema("log history", on_create=log_the_past)

@@ -29,7 +29,8 @@ class Accept(_Leaf, frozen=True, kw_only=True, tag="accept"):
     opponent: str | None
     context: str | None
     in_tournament: bool
-    """Such a match is rated however often its players have met."""
+    unplayed: bool = False
+    """A player of the match never moved. It is said from version 2 of the meeting rule on."""
     score: int
     result: str
     """The outcome's, for the first player."""
@@ -140,7 +141,9 @@ class TournamentEnd(_Leaf, frozen=True, kw_only=True, tag="tournament end"):
 
 
 class MeetingRule(_Leaf, frozen=True, kw_only=True, tag="meeting rule"):
-    """From here on, a pair's meetings of one day are counted, and the later ones are unrated."""
+    """From here on, this version of the rule in `ratings/meetings.py` says which matches are rated."""
+
+    version: Literal[1, 2] = 1
 
 
 class NewLog(_Leaf, frozen=True, kw_only=True, tag="new log"):

@@ -60,7 +60,19 @@ def _count_unrated_matches(db: Connection) -> None:
     db.exec_driver_sql(f"ALTER TABLE ratings ADD COLUMN {CreateColumn(RATINGS.c.unrated).compile(db)}")
 
 
-SCHEMA = Schema("ratings", (LADDERS, MATCHES, RATINGS, HISTORY), upgrades=(_count_unrated_matches,))
+def _outdate_what_may_differ(db: Connection) -> None:
+    """A draw was rated by whichever openskill was installed, and a player with no rated match was ranked."""
+    db.exec_driver_sql("""INSERT INTO ladders (game, shown, latest, steps)
+        SELECT DISTINCT substr(edition, 1, length(edition) - 17), 0, 1, 0 FROM ratings
+        WHERE draws > 0 OR wins + losses = 0
+        ON CONFLICT (game) DO UPDATE SET latest = ladders.latest + 1""")
+
+
+SCHEMA = Schema(
+    "ratings",
+    (LADDERS, MATCHES, RATINGS, HISTORY),
+    upgrades=(_count_unrated_matches, _outdate_what_may_differ),
+)
 
 _SHOWN = select(LADDERS.c.shown).where(LADDERS.c.game == bindparam("game"))
 _SKILLS = select(RATINGS.c.wallet, *(RATINGS.c[name] for name in Skill._fields)).where(
@@ -89,7 +101,7 @@ class Match(NamedTuple):
     result: str
     visible: bool
     meeting: int = 1
-    """Its number among the pair's matches of the day, or 1 where it is not counted among them."""
+    """Its number among the pair's matches of the day, or its `uncounted_number`."""
 
     @property
     def rated(self) -> bool:
@@ -172,4 +184,5 @@ def add_matches(db: Connection, edition: str, matches: Sequence[Match]) -> None:
     upsert(db, HISTORY, [{"edition": edition, **change._asdict()} for change in changes])
     for wallet, last in {change.wallet: change for change in changes}.items():
         upsert(db, RATINGS, {"edition": edition, "wallet": wallet, **skills[wallet]._asdict()})
-        Ranking(db, edition).put(standing_of(wallet, last.rating, last.entry))
+        if skills[wallet].rated_matches:
+            Ranking(db, edition).put(standing_of(wallet, last.rating, last.entry))

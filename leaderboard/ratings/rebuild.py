@@ -106,7 +106,11 @@ class _Rebuild:
             await self._write(
                 insert_many, RATINGS, [(self._edition, each, *skills[each]) for each in wallets]
             )
-        unsorted = (standing_of(each, skill.rating, last_entries[each]) for each, skill in skills.items())
+        unsorted = (
+            standing_of(each, skill.rating, last_entries[each])
+            for each, skill in skills.items()
+            if skill.rated_matches
+        )
         standings = await asyncio.to_thread(sorted, unsorted)
         for part in _parts(standings):
             await self._write(lambda db, part: Ranking(db, self._edition).load(part), part)

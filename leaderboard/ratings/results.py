@@ -78,6 +78,7 @@ class Result(Struct):
 class History(Struct):
     player: Player
     standing: Standing | None
+    """None until a match is rated."""
     total: int
     page_rows: int
     rows: list[Result]
@@ -96,13 +97,12 @@ def history_page(db: Connection, ladder: Ladder, wallet: str, page: int) -> Hist
     """A wallet's matches, the newest first."""
     edition, player = ladder.shown(db), find_player(db, wallet)
     rank = Ranking(db, edition).rank(wallet)
-    if rank is None:
-        return History(player, None, 0, PAGE_ROWS, [])
-    skill = find_skills(db, edition, [wallet])[wallet]
+    skill = find_skills(db, edition, [wallet]).get(wallet, Skill())
+    standing = None if rank is None else _standing(player, rank, skill)
     newest = skill.matches - (page - 1) * PAGE_ROWS
     played = db.scalars(_PLAYED, {"edition": edition, "wallet": wallet, "newest": newest, "count": PAGE_ROWS})
     rows = _results(db, edition, played.all())
-    return History(player, _standing(player, rank, skill), skill.matches, PAGE_ROWS, rows)
+    return History(player, standing, skill.matches, PAGE_ROWS, rows)
 
 
 def find_result(db: Connection, ladder: Ladder, ticket_id: str) -> Result | None:

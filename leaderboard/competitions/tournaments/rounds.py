@@ -11,6 +11,7 @@ from leaderboard.competitions.tournaments.pairing import Pairing
 from leaderboard.competitions.tournaments.schema import ENTRANTS
 from leaderboard.competitions.tournaments.terms import MIN_PLAYERS
 from leaderboard.competitions.tournaments.tournament import StoredPairing, Tournament, seeds_of
+from leaderboard.ratings import meetings
 from leaderboard.ratings.ladder import Ladder, find_skills
 from leaderboard.ratings.skill import Skill
 from leaderboard.storage import Connection, lock
@@ -79,4 +80,6 @@ def add_pairing(db: Connection, tournament: Tournament, pairing: Pairing) -> Non
         **asdict(pairing), tournament=tournament.id, stage="over" if pairing.result else "waiting"
     )
     store.add_pairing(db, stored)
+    if tournament.maker is None:
+        meetings.exempt(db, stored.key)
     public_log.paired_or_decided(db, stored)

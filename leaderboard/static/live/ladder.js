@@ -127,9 +127,9 @@ export function historyScreen(game, { argument }) {
         h("code", null, player.wallet),
       ),
       honoursOf(player.wallet),
-      standing
+      history.total
         ? [
-            h("h2", { class: "eyebrow" }, record(standing)),
+            h("h2", { class: "eyebrow" }, standing ? record(standing) : "No rated match yet"),
             pages(history, page, `player/${wallet}`, (result) => pastMatch(game, result, player.wallet)),
           ]
         : empty("No matches on the ladder"),

@@ -139,13 +139,25 @@ async def test_a_match_that_nobody_signs_in_a_week_is_kept_but_not_rated(site, g
 
 
 async def test_a_winner_who_comes_back_after_six_days_signs_once_and_wins(site, game):
+    await game.play(WIPE_OUT[:2])
     game.set_clock(6 * 24 * 3_600_000)
     await game.sealed()
     game.seats[1] = await game.join(await pass_for(site, game.wallets[1]))
     await game.sign(1)
-    site.clock.advance(180_000)
+    site.clock.advance(181_000)
     await game.slate.until(status="verified", witnessed=True)
     assert (await site.get(f"/api/beads/players/{game.wallets[1].address}"))["standing"]["wins"] == 1
+
+
+@pytest.mark.parametrize("moves", [0, 1, 2])
+async def test_a_forfeit_is_rated_only_once_both_have_moved(site, game, moves):
+    await game.play(WIPE_OUT[:moves])
+    game.set_clock(181_000)
+    await game.sign(0, 1)
+    state = await game.amber.until(status="verified")
+    result = await site.get(f"/api/beads/results/{state['ticket']['id']}")
+    assert [result["rated"], *(seat["change"] != 0 for seat in result["seats"])] == [moves == 2] * 3
+    assert await ladder_size(site) == (2 if moves == 2 else 0)
 
 
 async def test_the_end_and_the_verdict_are_announced_once_each_with_the_origin(site, game):

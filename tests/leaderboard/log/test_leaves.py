@@ -125,7 +125,7 @@ async def test_the_releases_entries_are_logged_first_and_then_its_reviews(tmp_pa
         new = (await posted(site, "newcomer", moves=[]))["ticket_id"]
         *past, review, rule, last = map(leaves.decode, await raw_leaves(site))
         assert [leaf.ticket_id for leaf in (*past, last)] == [*stored, new]
-        assert ([review.subject], rule) == (addresses("hidden"), leaves.MeetingRule())
+        assert ([review.subject], rule) == (addresses("hidden"), leaves.MeetingRule(version=2))
         assert (await withheld(site)).count("review") == 1
 
 

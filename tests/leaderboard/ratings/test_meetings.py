@@ -54,13 +54,34 @@ async def test_the_sixth_meeting_is_shown_and_moves_nothing_through_a_rebuild(da
     assert await database.read(history) == shown
 
 
-def test_the_count_is_of_one_pair_in_one_day_outside_tournaments(meet):
-    assert all(meet(context="tournament:1") for _ in range(6))
-    assert all(meet(context="match:1") for _ in range(5))
+async def test_the_count_is_of_one_pair_in_one_day_outside_the_operators_tournaments(database, meet):
+    await database.write(meetings.exempt, "tournament:operators")
+    assert all(meet(context="tournament:operators") for _ in range(6))
+    assert all(meet(context=context) for context in ("match:1", *["tournament:players"] * 4))
     assert not meet(at_ms=MIDNIGHT + DAY_MS - 1)
-    assert meet(context="tournament:1")
+    assert not meet(context="tournament:players")
+    assert meet(context="tournament:operators")
     assert meet(second="user:cy")
     assert meet(at_ms=MIDNIGHT + DAY_MS)
+
+
+async def test_a_match_in_which_a_player_never_moved_ranks_nobody_and_is_no_meeting(database, meet):
+    await database.write(meetings.exempt, "tournament:operators")
+    unplayed = [
+        {"moves": 0},
+        {"moves": 1},
+        {"flips": 0, "opponent_flips": 9},
+        {"flips": 9, "opponent_flips": 0},
+    ]
+    assert not any(meet(signals=signals) for signals in unplayed)
+    assert not meet(signals={"moves": 1}, context="tournament:operators")
+    for _ in ("as they came", "rebuilt"):
+        shown = await database.read(history)
+        assert (shown.standing, len(shown.rows)) == (None, 5)
+        assert (await database.read(results.ladder_page, LADDER, 1)).total == 0
+        assert await rebuild(database, LADDER) == 0
+    assert meet(signals={"flips": 1, "opponent_flips": 1})
+    assert [meet(signals={"moves": 2}) for _ in range(5)] == [True] * 4 + [False]
 
 
 @pytest.mark.databases("sqlite")

@@ -41,10 +41,21 @@ async def test_a_duel_counts_down_and_is_played_to_a_result_on_a_ladder_of_its_o
 
 
 async def test_a_draw_is_in_both_histories(site, duel):
+    duel.set_clock(0)
+    for seat in (BLUE, CORAL):
+        await duel.flip(seat, 0)
     await duel.end()
     for wallet in duel.wallets:
         history = await site.get(f"/api/{SLUG}/players/{wallet.address}")
         assert (history["standing"]["draws"], history["rows"][0]["outcome"]["result"]) == (1, "draw")
+
+
+@pytest.mark.parametrize("seat", [BLUE, CORAL])
+async def test_a_duel_in_which_one_player_never_flips_is_unrated(site, duel, seat):
+    duel.set_clock(0)
+    await duel.flip(seat, 0)
+    state = await duel.end()
+    assert not (await site.get(f"/api/{SLUG}/results/{state['ticket']['id']}"))["rated"]
 
 
 async def test_a_page_that_lies_about_its_time_gains_two_steps_at_most(duel):
