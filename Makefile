@@ -31,7 +31,7 @@ demo: app ## Play, sign and post a round in the terminal, and try three cheats
 	build/app/bin/verifier demo $(ARGS)
 
 test: dev jstools ## Run the tests
-	@$(TOOLS) compiler git curl jq openssl redis postgres node chromium firefox webkit fonts haproxy prometheus compose buildah
+	@$(TOOLS) compiler git curl jq openssl redis postgres pgbouncer node chromium firefox webkit fonts haproxy prometheus compose buildah
 	$(VENV)/bin/python -m pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(ARGS)
 
 quick: dev jstools ## Run the tests that need no browser, no install and no real round

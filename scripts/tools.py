@@ -50,6 +50,11 @@ def postgres_folder() -> Path:
     return Path(on_path or (versions[-1] if versions else "/usr/bin/postgres")).resolve().parent
 
 
+def pgbouncer_program() -> str | None:
+    """Debian keeps it off an ordinary user's PATH."""
+    return shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
+
+
 def output_of(program: str, *arguments: str) -> str:
     if not has(program):
         return ""
@@ -102,6 +107,7 @@ TOOLS = {
         conda="postgresql>=14",
         programs=("postgres",),
     ),
+    "pgbouncer": Tool("PgBouncer", lambda: bool(pgbouncer_program()), {"*": "pgbouncer"}),
     "node": Tool(
         "Node.js 18 or later, with npm",
         lambda: _major_version("node") >= 18 and has("npm"),

@@ -1,6 +1,6 @@
 """Versions of the tables, a group at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -28,6 +28,12 @@ class Schema:
     @property
     def version(self) -> int:
         return len(self.upgrades) + 1
+
+
+def all_tables(schemas: Sequence[Schema]) -> Iterator[sa.Table]:
+    yield VERSIONS
+    for schema in schemas:
+        yield from schema.tables
 
 
 def stored_versions(db: sa.Connection) -> dict[str, int]:

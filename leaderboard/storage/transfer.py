@@ -1,12 +1,13 @@
 """Copies every table from one database to another, of either kind."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import sqlalchemy as sa
 
 from leaderboard.storage.database import Database
 from leaderboard.storage.errors import UnusableDatabase
-from leaderboard.storage.migrations import VERSIONS, Schema, behind, stored_versions
+from leaderboard.storage.migrations import Schema, all_tables, behind, stored_versions
+from leaderboard.storage.postgres.privileges import revoke_from_others
 from leaderboard.storage.statements import insert_many, is_postgres
 
 ROWS_AT_ONCE = 50
@@ -34,9 +35,9 @@ def transfer(
                 raise UnusableDatabase(f"{target.name} holds a site already. --replace overwrites it.")
             if behind(new, schemas, target.name):
                 raise UnusableDatabase(f"{target.name} is of an older release. Give an empty database.")
-            for table in _tables(schemas):
+            for table in all_tables(schemas):
                 table.drop(new)
-        for table in _tables(schemas):
+        for table in all_tables(schemas):
             new.execute(sa.schema.CreateTable(table))
             with old.execute(sa.select(table).execution_options(yield_per=ROWS_AT_ONCE)) as rows:
                 insert_many(new, table, map(tuple, rows))
@@ -46,6 +47,8 @@ def transfer(
             if copied is None or copied != expected:
                 raise UnusableDatabase(f"Of {expected} rows of {table.name}, {copied} arrived.")
             on_table(table.name, copied)
+        if is_postgres(new):
+            revoke_from_others(new, all_tables(schemas))
         settle(new, schemas)
         finish(new)
 
@@ -54,15 +57,9 @@ def settle(db: sa.Connection, schemas: Sequence[Schema]) -> None:
     """After a bulk load, tell PostgreSQL where its ids go on from, and what its tables now hold."""
     if not is_postgres(db):
         return
-    for table in _tables(schemas):
+    for table in all_tables(schemas):
         for column in table.columns:
             if column.identity:
                 sequence = sa.func.pg_get_serial_sequence(table.name, column.name)
                 db.execute(sa.select(sa.func.setval(sequence, sa.func.max(column))))
         db.exec_driver_sql(f"ANALYZE {db.dialect.identifier_preparer.format_table(table)}")
-
-
-def _tables(schemas: Sequence[Schema]) -> Iterator[sa.Table]:
-    yield VERSIONS
-    for schema in schemas:
-        yield from schema.tables

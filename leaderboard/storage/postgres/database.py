@@ -1,6 +1,7 @@
 """Transactions on PostgreSQL."""
 
 import asyncio
+import logging
 import os
 import threading
 from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
@@ -14,12 +15,21 @@ import sqlalchemy as sa
 from leaderboard.storage import migrations
 from leaderboard.storage.database import READERS, Database, T, Work
 from leaderboard.storage.errors import DatabaseAway, UnusableDatabase
-from leaderboard.storage.postgres.server import TIME_LIMITS, Server, cause_of, cut, first_line
+from leaderboard.storage.postgres.privileges import revoke_from_others
+from leaderboard.storage.postgres.server import TIME_LIMITS, Server, cause_of, cut, explain
 from leaderboard.storage.postgres.sessions import SERVING_KEY, PostgresLeases, listening
 from leaderboard.storage.statements import lock
 
 WRITERS = 4
 ATTEMPTS = 5
+ENCODINGS = ("UTF8", "SQL_ASCII")
+"""The second keeps whatever bytes it is sent."""
+ADVICE = (
+    "Give the leaderboard a database of its own, which its user owns: "
+    "createdb --owner USER --encoding UTF8 --locale C --template template0 leaderboard"
+)
+
+log = logging.getLogger(__name__)
 
 
 class _Call:
@@ -78,11 +88,16 @@ class PostgresDatabase(Database):
 
     def migrate(self, schemas: Sequence[migrations.Schema]) -> None:
         with self._changing_tables() as db:
+            self._check_encoding(db)
+            is_new = not migrations.stored_versions(db)
             behind = migrations.behind(db, schemas, self.name)
             if any(version for _, version in behind):
                 self._exclude_servers(db)
             for schema, version in behind:
                 migrations.bring_up(db, schema, version)
+            roles = revoke_from_others(db, migrations.all_tables(schemas))
+        if roles and not is_new:
+            log.warning("Revoked what %s had been granted on the site's tables.", ", ".join(sorted(roles)))
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[sa.Connection]:
@@ -94,6 +109,7 @@ class PostgresDatabase(Database):
     @contextmanager
     def exclusive(self) -> Iterator[sa.Connection]:
         with self._changing_tables() as db:
+            self._check_encoding(db)
             self._exclude_servers(db)
             yield db
 
@@ -142,10 +158,11 @@ class PostgresDatabase(Database):
                 lock(db, "tables")
                 yield db
         except sa.exc.ProgrammingError as error:
-            raise UnusableDatabase(
-                f"Cannot use {self.name}: {first_line(cause_of(error))} "
-                "Give the leaderboard a database of its own, which its user owns."
-            ) from error
+            raise UnusableDatabase(f"Cannot use {self.name}: {explain(cause_of(error))} {ADVICE}") from error
+
+    def _check_encoding(self, db: sa.Connection) -> None:
+        if (encoding := db.exec_driver_sql("SHOW server_encoding").scalar()) not in ENCODINGS:
+            raise UnusableDatabase(f"{self.name} is in {encoding}, which cannot hold every name. {ADVICE}")
 
     def _exclude_servers(self, db: sa.Connection) -> None:
         if not db.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({SERVING_KEY})").scalar():
