@@ -1,4 +1,4 @@
-"""Whether a log that is put back from a backup may go on, or must begin anew.
+"""Whether a log that is put back, from a backup or by a failover, may go on, or must begin anew.
 
 The lost site may have signed leaves that the backup lacks, and other leaves at their indexes would conflict
 with its checkpoints. So the log keeps its origin only where the last checkpoint is known, and is in it.
@@ -8,11 +8,15 @@ import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 
+from sqlalchemy import select
+
 from leaderboard.log import leaves, notes, store, tree
 from leaderboard.log.notes import BadNote, Checkpoint
 from leaderboard.storage import Connection, Database, StorageError, has_table
 
 GOES_ON = "The public log lost nothing, and goes on."
+LOST = "had leaves that are now lost"
+RECENT_LEAVES = 1024
 
 
 def last_checkpoint(replaced: Database) -> str | None:
@@ -30,17 +34,30 @@ def after_restore(db: Connection, replaced: str | None, given: str | None, now_m
     at_backup = tree.checkpoint(db)
     tree.grow_fully(db)
     if lost := _lost(db, known):
-        return _begin_anew(db, lost, now_ms)
+        return begin_anew(db, lost, now_ms)
     if {each.origin for each in known} == {at_backup.origin} and max(known).size >= at_backup.size:
         return GOES_ON
-    return _begin_anew(db, "may have had leaves that this backup lacks", now_ms)
+    return begin_anew(db, "may have had leaves that this backup lacks", now_ms)
 
 
 def after_copy(db: Connection, replaced: str | None, now_ms: int) -> str:
     """A copy is of a stopped site, and so is whole, unless the site that it replaces had gone further."""
     tree.grow_fully(db)
     lost = _lost(db, _own(db, replaced))
-    return _begin_anew(db, lost, now_ms) if lost else GOES_ON
+    return begin_anew(db, lost, now_ms) if lost else GOES_ON
+
+
+def was_rolled_back(db: Connection, known: Sequence[Checkpoint]) -> bool:
+    """Whether the database lacks a checkpoint that it once had, and no new log has begun for that."""
+    stored = tree.checkpoint(db)
+    origins = {each.origin for each in known if each != stored and _lost(db, [each])}
+    return any(origin == stored.origin or not _has_just_ended(db, origin) for origin in origins)
+
+
+def _has_just_ended(db: Connection, origin: str) -> bool:
+    recent = select(store.LEAVES.c.leaf).order_by(store.LEAVES.c.position.desc()).limit(RECENT_LEAVES)
+    found = map(leaves.decode, db.scalars(recent).all())
+    return any(isinstance(leaf, leaves.NewLog) and leaf.earlier_origin == origin for leaf in found)
 
 
 def _own(db: Connection, note: str | None) -> list[Checkpoint]:
@@ -52,11 +69,11 @@ def _own(db: Connection, note: str | None) -> list[Checkpoint]:
 def _lost(db: Connection, known: Sequence[Checkpoint]) -> str | None:
     size = tree.checkpoint(db).size
     if any(each.size > size or tree.root_at(db, each.size) != each.root for each in known):
-        return "had leaves that are now lost"
+        return LOST
     return None
 
 
-def _begin_anew(db: Connection, why: str, now_ms: int) -> str:
+def begin_anew(db: Connection, why: str, now_ms: int) -> str:
     earlier, size, _ = tree.checkpoint(db)
     origin = f"{tree.key(db).name}/{secrets.token_hex(4)}"
     tree.sign(db, origin, size)

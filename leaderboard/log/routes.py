@@ -1,8 +1,6 @@
 """The routes under `/log/`. None of them needs the verifier."""
 
-import asyncio
 import re
-from contextlib import suppress
 
 import msgspec
 from aiohttp import web
@@ -10,40 +8,15 @@ from aiohttp import web
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.log import records, tiles, tree
 from leaderboard.log.contexts import Contexts
+from leaderboard.log.sequencer import POLL_S, Sequencer
 from leaderboard.runtime.background import keep_running
-from leaderboard.storage import Database, StorageError
-from leaderboard.web.app_keys import DATABASE
+from leaderboard.web.app_keys import CLOCK, DATABASE
 from leaderboard.web.bodies import json_response
 from leaderboard.web.limits import limit
 from leaderboard.web.problems import Problem
 
-POLL_S = 1
 TILE_CACHING = "public, max-age=3600"
 """Not for ever, since a log that is begun anew has other tiles at the same addresses."""
-
-
-class Sequencer:
-    """Keeps the queue short, and empties it before a checkpoint is served."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._growing = asyncio.Lock()
-
-    async def catch_up(self) -> None:
-        """Where nothing can be written, the last checkpoint is still true."""
-        async with self._growing:
-            with suppress(StorageError):
-                more = await self._database.read(tree.is_behind)
-                while more:
-                    more = await self._database.write(tree.grow)
-
-    async def keep_up(self) -> None:
-        await self._database.leases.run("sequencer", self._poll)
-
-    async def _poll(self) -> None:
-        while True:
-            await self.catch_up()
-            await asyncio.sleep(POLL_S)
 
 
 SEQUENCER = web.AppKey("sequencer", Sequencer)
@@ -53,10 +26,11 @@ routes = web.RouteTableDef()
 
 
 def setup(app: web.Application, contexts: Contexts) -> None:
-    app[SEQUENCER] = Sequencer(app[DATABASE])
+    app[SEQUENCER] = Sequencer(app[DATABASE], app[CLOCK])
     app[CONTEXTS] = contexts
     app.add_routes(routes)
     keep_running(app, app[SEQUENCER].keep_up)
+    keep_running(app, app[SEQUENCER].keep_checking)
 
 
 @routes.get("/log/key")
@@ -67,7 +41,9 @@ async def get_key(request: web.Request) -> web.Response:
 @routes.get("/log/checkpoint")
 async def get_checkpoint(request: web.Request) -> web.Response:
     await request.app[SEQUENCER].catch_up()
-    return web.Response(text=await request.app[DATABASE].read(tree.signed_checkpoint))
+    note = await request.app[DATABASE].read(tree.signed_checkpoint)
+    request.app[SEQUENCER].remember(note)
+    return web.Response(text=note)
 
 
 @routes.get("/log/{path:tile/.+}")
@@ -87,6 +63,7 @@ async def get_proof(request: web.Request) -> web.Response:
     ticket_id = ticket_id_in(request.match_info["ticket_id"])
     await request.app[SEQUENCER].catch_up()
     if proof := await request.app[DATABASE].read(tree.find_proof, ticket_id):
+        request.app[SEQUENCER].remember(proof.checkpoint)
         return web.Response(text=proof.text)
     if await request.app[DATABASE].read(tree.is_behind):
         raise Problem(503, "The log has yet to take its latest leaves. Try again shortly.", POLL_S)

@@ -7,6 +7,7 @@ from sqlalchemy import delete, select
 
 from leaderboard.accepts import entries
 from leaderboard.accepts.records import read_record
+from leaderboard.app import open_database
 from leaderboard.log import leaves, store, tree
 from leaderboard.web.app_keys import FEED
 from tests.leaderboard.live.players import Game
@@ -79,7 +80,11 @@ async def rewrite_log(site, change):
         store.append_all(db, change(logged))
         tree.grow_fully(db)
 
-    await site.database.write(rewrite)
+    # A process that knew the true checkpoint would begin a new log.
+    await site.stop()
+    with open_database(site.settings) as database:
+        await database.write(rewrite)
+    await site.start()
 
 
 async def add_leaves(site, *added):
