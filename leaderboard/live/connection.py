@@ -12,6 +12,7 @@ from aiohttp import WSMsgType, web
 from leaderboard.live.messages import Decline, FromHost, FromPage, Hello, Move, Ping, Ready, Refusal, Sign
 from leaderboard.live.refusal import Refused
 from leaderboard.storage import StorageError
+from leaderboard.web.limits import limit_frame
 from leaderboard.web.problems import Problem
 from leaderboard.web.rate_limit import RateLimiter
 
@@ -35,13 +36,14 @@ log = logging.getLogger(__name__)
 
 
 class Connection:
-    def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport | None) -> None:
+    def __init__(self, request: web.Request, socket: web.WebSocketResponse) -> None:
         self.id = secrets.token_hex(8)
         self.wallet: str | None = None
         self.incremental = False
         self.moves_sent = 0
         self._socket = socket
-        self._transport = transport
+        self._request = request
+        self._transport = request.transport
         # Only the latest message of each type waits here, so a slow page skips states and costs no memory.
         self._outbox: dict[type, Callable[[], FromHost]] = {}
         self._has_mail = asyncio.Event()
@@ -80,11 +82,19 @@ class Connection:
         raise Refused("bad_message", f"The first message must be a hello, within {HELLO_TIMEOUT_S} seconds.")
 
     async def receive(self) -> bytes | None:
-        """The next message, or None once the socket has closed."""
-        # Messages that have piled up would otherwise be handled with no turn for anyone else.
-        await asyncio.sleep(0)
-        frame = await self._socket.receive()
-        return frame.data if frame.type in (WSMsgType.TEXT, WSMsgType.BINARY) else None
+        """The next message, or None once the socket has closed. Every frame counts towards the limits."""
+        while True:
+            # Messages that have piled up would otherwise be handled with no turn for anyone else.
+            await asyncio.sleep(0)
+            frame = await self._socket.receive()
+            if frame.type not in (WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.PING, WSMsgType.PONG):
+                return None
+            limit_frame(self._request, self.id)
+            if frame.type is WSMsgType.PING:
+                with suppress(ConnectionError):
+                    await self._socket.pong(frame.data)
+            elif frame.type is not WSMsgType.PONG:
+                return bytes(frame.data)
 
     def close(self) -> None:
         """Close once all that was sent has gone out."""
@@ -129,7 +139,7 @@ def _depth(value: object) -> int:
 
 def new_socket() -> web.WebSocketResponse:
     return web.WebSocketResponse(
-        heartbeat=HEARTBEAT_S, max_msg_size=MAX_FRAME_BYTES, compress=False, decode_text=False
+        heartbeat=HEARTBEAT_S, max_msg_size=MAX_FRAME_BYTES, compress=False, decode_text=False, autoping=False
     )
 
 
@@ -138,7 +148,7 @@ async def open_connection(request: web.Request, socket: web.WebSocketResponse) -
     """The socket closes as the block ends, once the page has been told why."""
     _require_upgrade(request, socket)
     await socket.prepare(request)
-    connection = Connection(socket, request.transport)
+    connection = Connection(request, socket)
     request.app[CONNECTIONS].add(connection)
     delivery = asyncio.create_task(connection.deliver())
     try:

@@ -29,11 +29,14 @@ from leaderboard.live.messages import (
 from leaderboard.live.refusal import Refused
 from leaderboard.storage import StorageError
 from leaderboard.web.app_keys import DATABASE, OUTAGES, SITE_CLOCK
+from leaderboard.web.budgets import Stores, charge, charging
 from leaderboard.web.limits import limit
 from verifier.client import RequestRefused, VerifierAway, message_to_sign, signed_by
 
 MESSAGES_PER_MINUTE = 240
 MAX_WATCHERS = 500
+MATCH_BYTES = 4096
+"""One player's share of what a match stores, beside its rows."""
 MATCH_ALLOWANCE_MS = 3_600_000
 """A pass must have this long left for a new match, so that it does not run out during it."""
 RECORD_WAIT_S = 3
@@ -55,6 +58,8 @@ async def lobby_socket(game: LiveGame, request: web.Request) -> web.StreamRespon
             return socket
         if not connection.incremental:
             raise Refused("old_page", OLD_PAGE, final=True)
+        with charging(request, Stores.SOMETHING_NEW):
+            charge(request, MATCH_BYTES)
         connection.send(Welcome(wallet=connection.wallet))
         with request.app[LOBBY].waiting(connection, game.name, connection.wallet, invitation):
             async for _ in _messages(request, connection):
@@ -101,7 +106,7 @@ async def _invitation(game: LiveGame, request: web.Request, wallet: str) -> invi
 
 async def _admit(request: web.Request, connection: Connection, live: LiveMatch) -> None:
     if connection.wallet in live.match.wallets:
-        # No limit applies, so that a busy address cannot keep a player from coming back. If the ticket
+        # No closer limit applies, so that a busy address cannot keep a player from coming back. If the ticket
         # cannot be renewed now, it is when the old one has been signed and refused.
         with suppress(VerifierAway, RequestRefused, StorageError):
             # A match that cannot pause is called off as soon as a player is back from an outage.

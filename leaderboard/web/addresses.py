@@ -10,10 +10,21 @@ from leaderboard.web.app_keys import SETTINGS
 SUBSCRIBER_PREFIX_BITS = 64
 """One IPv6 subscriber has a whole network of this size to pick addresses from."""
 
+_ADDRESS = web.RequestKey("client address", str)
+
 
 def client_address(request: web.Request) -> str:
-    forwarded = ",".join(request.headers.getall("X-Forwarded-For", ()))
-    return first_untrusted_hop(request.remote or "", forwarded, request.app[SETTINGS].trusted_proxies)
+    if _ADDRESS not in request:
+        forwarded = ",".join(request.headers.getall("X-Forwarded-For", ()))
+        trusted = request.app[SETTINGS].trusted_proxies
+        request[_ADDRESS] = first_untrusted_hop(request.remote or "", forwarded, trusted)
+    return request[_ADDRESS]
+
+
+def is_behind_unknown_proxy(request: web.Request) -> bool:
+    """Whether the peer says that it forwards for somebody, and is not believed."""
+    peer = first_untrusted_hop(request.remote or "", "", ())
+    return "X-Forwarded-For" in request.headers and client_address(request) == peer
 
 
 def first_untrusted_hop(peer: str, forwarded: str, trusted: Sequence[IPv4Network | IPv6Network]) -> str:

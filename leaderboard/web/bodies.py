@@ -9,6 +9,7 @@ from typing import TypeVar
 import msgspec
 from aiohttp import web
 
+from leaderboard.web.budgets import charge
 from leaderboard.web.problems import Problem
 from verifier.client import wallet_address
 
@@ -39,6 +40,7 @@ async def read_json(request: web.Request, shape: type[T], most_bytes: int = MAX_
             body = await request.read()
     except (TimeoutError, ConnectionError, web.RequestPayloadError) as error:
         raise Problem(400, f"The whole body must arrive within {timeout_s} seconds.") from error
+    charge(request, len(body))
     try:
         return msgspec.json.decode(decode_text(body), type=shape, strict=False)
     except RecursionError as error:

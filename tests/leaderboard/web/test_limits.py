@@ -1,13 +1,20 @@
 import asyncio
+import re
+from functools import partial
 from ipaddress import ip_network
 
+import aiohttp
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestClient, TestServer
 
+from leaderboard.app import create_app, open_database
 from leaderboard.runtime.settings import PER_WALLET
-from leaderboard.web import rate_limit
+from leaderboard.web import budgets, limits, rate_limit
 from leaderboard.web.addresses import first_untrusted_hop
 from leaderboard.web.rate_limit import RateLimiter
-from tests.leaderboard.rounds import finished
+from tests.leaderboard.live.players import connect, pass_for
+from tests.leaderboard.rounds import finished, posted, signed_card
 from tests.support.wallets import Wallet
 
 PROXIES = [ip_network("10.0.0.0/8"), ip_network("::1")]
@@ -91,3 +98,89 @@ async def test_an_address_gains_nothing_by_new_wallets_or_by_a_step_of_the_clock
     assert [await ask_for_a_ticket(site, name) for name in "aabc"] == [200, 429, 200, 429]
     site.steady.step_wall(240_000)
     assert await ask_for_a_ticket(site, "d") == 429
+
+
+@pytest.mark.databases("sqlite")
+async def test_every_route_is_limited_and_so_is_one_that_is_added_later(site, monkeypatch):
+    async def new_route(_request):
+        return web.Response()
+
+    monkeypatch.setattr(limits, "allowance_of", lambda route: limits.Allowance(times=1))
+    await site.restart(rate_limit=1, allow_origin=("*",))
+    await site.stop()
+    with open_database(site.settings) as database:
+        app = create_app(site.settings, database, site.clock, site.steady)
+        app.router.add_put("/something/new", new_route)
+        asked = {
+            (route.method, re.sub(r"\{\w+\}", "1", route.resource.canonical)) for route in app.router.routes()
+        }
+        assert len(asked) > 100
+        async with TestClient(TestServer(app)) as http:
+            for method, path in [*asked, ("GET", "/nowhere"), ("OPTIONS", "/api/games")]:
+                site.clock.advance(60_000)
+                ask = partial(http.request, method, path, headers={"Origin": "https://a.example"})
+                async with ask(allow_redirects=False) as first, ask(allow_redirects=False) as second:
+                    assert (first.status == 429, second.status) == (False, 429), (method, path)
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_flood_of_one_route_leaves_the_others_and_names_an_unknown_proxy(site, caplog):
+    await site.restart(rate_limit=1)
+    forwarded = {"X-Forwarded-For": "192.0.2.1"}
+    answers = [await site.http.get("/api/games", headers=forwarded) for _ in range(12)]
+    assert [answer.status for answer in answers] == [200] * 10 + [429] * 2
+    assert caplog.text.count("--trusted-proxies") == 1
+    await posted(site, "amber")
+
+
+@pytest.mark.databases("sqlite")
+async def test_an_address_has_only_so_many_sockets_open(site, game, monkeypatch):
+    monkeypatch.setattr(limits, "FEWEST_OPEN", 0)
+    await site.restart(rate_limit=1)
+    first, _second = await game.join(), await connect(site, f"matches/{game.id}")
+    assert "open at once" in (await site.get("/api/games", status=429))["detail"]
+    await first.socket.close()
+    async with asyncio.timeout(5):
+        while (await site.http.get("/healthz")).status == 429:
+            await asyncio.sleep(0.01)
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_sockets_own_pings_are_answered_and_limited(site, game):
+    socket = await site.http.ws_connect(f"/api/beads/matches/{game.id}", autoping=False)
+    for _ in range(limits.FRAMES_PER_SOCKET + 1):
+        await socket.ping()
+    *pongs, refusal = [frame async for frame in socket]
+    assert [frame.type for frame in pongs] == [aiohttp.WSMsgType.PONG] * limits.FRAMES_PER_SOCKET
+    assert refusal.json()["reason"] == "flooding"
+
+
+@pytest.mark.databases("sqlite")
+async def test_new_sockets_give_an_address_no_more_messages(site, game, monkeypatch):
+    monkeypatch.setattr(limits, "FRAME_TIMES", 2)
+    await site.restart(rate_limit=1)
+    watcher = await game.join()
+    await watcher.send("ping")
+    await watcher.next("pong")
+    refusal = await (await connect(site, f"matches/{game.id}")).next("refusal")
+    assert "Too many messages from your address" in refusal["detail"]
+
+
+@pytest.mark.databases("sqlite")
+async def test_free_keys_store_only_a_days_budget_and_a_round_that_was_begun_still_counts(site, monkeypatch):
+    monkeypatch.setattr(budgets, "BYTES_A_DAY", 20_000)
+    await site.restart(rate_limit=None, trusted_proxies=(ip_network("127.0.0.1"),))
+    begun = await finished(site, "amber")
+    for _ in range(20):
+        await site.post("/api/guests", wallet=Wallet().address, signature="a refusal is free", status=403)
+
+    cards = [await signed_card(site, key, "Tag") for key in range(10)]
+    statuses = [(await site.http.post("/api/cards", json=card)).status for card in cards]
+    assert statuses == [200] * 7 + [429] * 3
+    lobby = await connect(site, "lobby", await pass_for(site, Wallet("slate")))
+    assert "has stored all that it may" in (await lobby.next("refusal"))["detail"]
+    assert (await site.post("/api/noku/scores", **begun))["verdict"] == "accept"
+    assert await ask_for_a_ticket(site, "amber", "192.0.2.2") == 200
+
+    site.clock.advance(budgets.DAY_MS // 8)
+    await site.post("/api/cards", **await signed_card(site, "later", "Tag"))
