@@ -1,6 +1,5 @@
 """Game folders behind the API."""
 
-import asyncio
 import json
 
 import pytest
@@ -10,7 +9,6 @@ from tests.support.service import verifier_in_loop
 from tests.support.wallets import submission
 from tests.verifier.rounds import AMBER, assert_problem, played_round
 from tests.verifier.test_commands import run
-from verifier.engines import slots
 from verifier.engines.catalog import load_games
 
 LONGEST = 200_000
@@ -118,16 +116,3 @@ async def test_a_game_that_fails_uses_no_ticket(api, number, cause):
     assert_problem(failed, 400, "2048/1", cause)
     assert await api.metric("verifier_ruleset_errors_total", game="2048/1") == 1
     assert (await api.post("/v1/verify", body))["verdict"] == "accept"
-
-
-@pytest.mark.slow
-async def test_a_flood_of_endless_replays_is_shed_while_other_games_go_on(api, monkeypatch):
-    monkeypatch.setattr(slots, "MAX_WAIT_S", 0.05)
-    monkeypatch.setattr(slots, "SHARED_SLOTS", 0)
-    monkeypatch.setattr("verifier.http.load.RETRY_AFTER_S", 20)  # so that a paused connection would show
-    flood = [asyncio.create_task(api.send("POST", "/v1/replay", dry_run(666))) for _ in range(40)]
-    await asyncio.wait(flood, return_when=asyncio.FIRST_COMPLETED)
-    assert (await api.post("/v1/replay", dry_run(1, "arcade/1")))["verdict"] == "accept"
-    await api.get("/healthz")
-    assert not all(request.done() for request in flood)
-    assert sorted(answer.status for answer in await asyncio.gather(*flood)) == [400] + [503] * 39

@@ -1,12 +1,12 @@
 """An accept as the ledger stores it, and the verdict that follows from the ledger's answer."""
 
 import secrets
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable, Coroutine
 from hashlib import blake2b
 
 import msgspec
 
-from rules.contract import Log
+from rules.contract import Log, Outcome, Replay
 from verifier.core import hidden, rejects
 from verifier.core.judge import Judgement
 from verifier.crypto.tickets import Ticket
@@ -45,6 +45,27 @@ class Claimed(msgspec.Struct):
         return Accepted(self.ticket.game, holder.verdict)
 
 
+class Pending(msgspec.Struct):
+    """A signed round of a dear game. Its replay begins when its verdict is asked for."""
+
+    verdict: Callable[[], Coroutine[None, None, Accepted | Reject]]
+
+
+class _Replayed(msgspec.Struct):
+    log_hash: str
+    outcome: Outcome
+    signals: dict[str, int]
+
+
+def replay_in(entry: Entry, log_hash: str) -> Replay | None:
+    """Give the replay that an accept rests on, if it was of this log."""
+    try:
+        accepted = msgspec.json.decode(entry.verdict, type=_Replayed)
+    except msgspec.ValidationError:  # a plug-in once broke its contract
+        return None
+    return Replay(accepted.outcome, accepted.signals) if accepted.log_hash == log_hash else None
+
+
 def make_claim(accept: Accept, judgement: Judgement, idempotency_key: str | None) -> Claim:
     submission, ticket = judgement.submission, judgement.ticket
     verdict = msgspec.json.encode(flatten(accept))
@@ -68,7 +89,9 @@ def make_claim(accept: Accept, judgement: Judgement, idempotency_key: str | None
 
 
 def remember_until_ms(ticket: Ticket) -> int:
-    return ticket.expires_at_ms + REMEMBER_PAST_EXPIRY_MS
+    """A folder game's round may come at the last moment, and take as long to replay as it did to play."""
+    replay_ms = ticket.expires_at_ms - ticket.issued_at_ms if ticket.rules_hash else 0
+    return ticket.expires_at_ms + replay_ms + REMEMBER_PAST_EXPIRY_MS
 
 
 def record_format(ticket: Ticket) -> int:

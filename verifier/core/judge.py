@@ -22,9 +22,9 @@ class Judgement:
     """All that can be decided without the ledger, in two halves, since the replay may run elsewhere."""
 
     __slots__ = (
-        "_digest",
         "_relayed",
         "_secret",
+        "digest",
         "game",
         "log_json",
         "setup",
@@ -52,7 +52,7 @@ class Judgement:
             submission.opponent_score = None  # a typed language's number that was not set
         _check_players(submission, ticket, relayed)
         self.log_json = msgspec.json.encode(submission.moves)
-        self._digest = round_digest(submission.ticket, self.log_json)
+        self.digest = round_digest(submission.ticket, self.log_json)
 
     def decide_here(self, now_ms: int) -> Accept | Reject:
         return self.before_replay() or self.after_replay(
@@ -75,7 +75,7 @@ class Judgement:
                 setattr(submission, field, None)  # nothing checks it, so no record may show it
                 continue
             claimed = "{score}" if score is None else score
-            message = score_message(claimed, ticket.game, self.terms.audience, self._digest)
+            message = score_message(claimed, ticket.game, self.terms.audience, self.digest)
             checked = check_signature(wallet, message, signature)
             if isinstance(checked, SignatureFault):
                 return rejects.bad_signature(ticket, checked.detail(field, wallet), message)
@@ -102,7 +102,7 @@ class Judgement:
             witnessed=self._relayed or ticket.has_user,
             outcome=outcome,
             signals=played.signals,
-            log_hash=self._log_hash(),
+            log_hash=self.log_hash(),
             context=ticket.context,
             rules_hash=ticket.rules_hash,
             secret=self._secret,
@@ -117,14 +117,14 @@ class Judgement:
             return None
         if seal is None:
             return rejects.seal_required(ticket, outcome)
-        sealed_at_ms = rule.seals.sealed_at_ms(seal, self._digest)
+        sealed_at_ms = rule.seals.sealed_at_ms(seal, self.digest)
         if sealed_at_ms is None:
             return rejects.seal_of_another_round(ticket, outcome)
         if abs(sealed_at_ms - ended_at_ms) > rule.within_ms:
             return rejects.seal_out_of_time(ticket, outcome, sealed_at_ms - ended_at_ms, rule.within_ms)
         return None
 
-    def _log_hash(self) -> str:
+    def log_hash(self) -> str:
         """Name a game as it was played, whoever played it."""
         played_with = [self.setup.get(field.name) for field in self.game.setup_fields if not field.cosmetic]
         if self._secret:

@@ -4,25 +4,28 @@ The ledger and the runner are handed in, and the time is an argument.
 """
 
 import secrets
+from functools import partial
 from typing import Any
 
 import msgspec
 
-from rules.contract import IllegalMove
+from rules.contract import IllegalMove, Replay
 from verifier.core import hidden, issue, rejects
-from verifier.core.claims import Claimed, make_claim, remember_until_ms
+from verifier.core.arrivals import Arrivals
+from verifier.core.claims import Accepted, Claimed, Pending, make_claim, remember_until_ms, replay_in
 from verifier.core.judge import Judgement
 from verifier.core.setups import read_request, with_secret
 from verifier.core.terms import Terms
 from verifier.crypto.seals import Seals
 from verifier.crypto.tickets import Ticket, Tickets
+from verifier.engines import calls
 from verifier.engines.catalog import is_hidden, max_moves, rules_hash
 from verifier.engines.folders import FolderGame
-from verifier.engines.runner import Runner
-from verifier.ledger.contract import Ledger, Played, Take
+from verifier.engines.runner import Runner, is_dear
+from verifier.ledger.contract import Entry, Ledger, Played, Take
 from verifier.protocol.limits import Limits, check_length
 from verifier.protocol.messages import log_digest, message_template, round_digest
-from verifier.protocol.problems import Forbidden, Problem
+from verifier.protocol.problems import Conflict, Forbidden, Problem
 from verifier.protocol.schema import IssuedTicket, LogSoFar, Reject, Seal, Submission, TicketRequest, View
 
 
@@ -32,6 +35,7 @@ class Rounds:
     ) -> None:
         self._terms, self._tickets, self._seals = terms, tickets, seals
         self._ledger, self._runner = ledger, runner
+        self._arrivals = Arrivals(ledger, runner)
         self._rules_hashes = {name: rules_hash(game) for name, game in terms.catalog.items()}
         self._max_moves = limits.moves
 
@@ -41,12 +45,13 @@ class Rounds:
         wallet, opponent = issue.players(request, game, terms)
         context = issue.context_of(request)
         asked, seed = issue.setup_and_seed(request, game, terms)
+        seed = secrets.randbits(32) if seed is None else seed
         ticket = Ticket(
             id=ticket_id,
             game=game.name,
             wallet=wallet,
             opponent=opponent,
-            setup=await self._runner.make_setup(game, asked, secrets.randbits(32) if seed is None else seed),
+            setup=await self._runner.make_setup(game, asked, seed, wallet),
             issued_at_ms=now_ms,
             expires_at_ms=now_ms + game.clock_ms + terms.grace_ms,
             stamp=self._ledger.stamp(ticket_id),
@@ -70,18 +75,19 @@ class Rounds:
             secret_hash=ticket.secret_hash,
         )
 
-    def seal(self, request: LogSoFar, now_ms: int, vouched_at_ms: int | None = None) -> Seal:
+    async def seal(self, request: LogSoFar, now_ms: int, vouched_at_ms: int | None = None) -> Seal:
         if vouched_at_ms is not None:
             self._require_trust("vouch for a time")
         ticket = self._read_ticket(request)
         if ticket is None:
             raise Problem(f"The `ticket` is no ticket of the verifier for {self._terms.audience}.")
         if ticket.has_expired(now_ms):
+            if await self._awaited_round(ticket):
+                raise Conflict("The `ticket` has expired, and a round that came in time awaits its verdict.")
             raise Problem("The `ticket` has expired.")
         if vouched_at_ms is not None and vouched_at_ms < ticket.issued_at_ms:
             raise Problem("`Vouched-At` is before the ticket was issued. Give Unix milliseconds.")
-        digest = round_digest(request.ticket, msgspec.json.encode(request.moves))
-        return Seal(self._seals.write(digest, min(now_ms, vouched_at_ms or now_ms)))
+        return Seal(self._seals.write(_digest_of(request), min(now_ms, vouched_at_ms or now_ms)))
 
     async def move(self, request: LogSoFar, now_ms: int) -> View | Reject:
         """Take a hidden game's next move, and only then show what follows it."""
@@ -103,7 +109,7 @@ class Rounds:
             return reject
 
         setup = with_secret(ticket.setup, self._tickets.secret_of(ticket))
-        seen = await self._runner.look(game, setup, ticket.id, log)
+        seen = await self._runner.look(game, setup, log, ticket.wallet, ticket.id)
         if isinstance(seen, IllegalMove):
             return rejects.illegal_move(ticket, seen)
         if is_new:
@@ -118,7 +124,7 @@ class Rounds:
 
     async def judge(
         self, submission: Submission, key: str | None, now_ms: int, *, relayed: bool
-    ) -> Claimed | Reject:
+    ) -> Claimed | Pending | Reject:
         """Give the first reason to reject, or claim the ticket without waiting. Retries share a `key`."""
         if relayed:
             self._require_trust("witness a match")
@@ -128,10 +134,12 @@ class Rounds:
         if ticket.has_user:
             self._require_trust("post for a `user`")
 
-        # An expired ticket is never claimed, but one that counted in time still gets its answer.
-        entry = None
-        if ticket.has_expired(now_ms) and not (entry := await self._ledger.find(ticket.id)):
-            return rejects.ticket_expired(ticket, now_ms)
+        game, entry = self._terms.catalog[ticket.game], None
+        if ticket.has_expired(now_ms):
+            # The note goes only once the accept is there, so in this order one of the two is seen.
+            came_in_time = await self._awaited_round(ticket) == _digest_of(submission)
+            if not (entry := await self._ledger.find(ticket.id)) and not came_in_time:
+                return rejects.ticket_expired(ticket, now_ms)
 
         secret, log = self._tickets.secret_of(ticket), submission.moves
         terms = self._terms.for_ticket(ticket)
@@ -140,16 +148,40 @@ class Rounds:
             return reject
         if secret and (reject := hidden.untaken_fault(log, ticket, await self._played(ticket))):
             return reject
-        verdict = judgement.after_replay(
-            await self._runner.replay(judgement.game, judgement.setup, log), now_ms
-        )
+        if is_dear(game):
+            return Pending(partial(self._judge_dear, judgement, key, now_ms))
+        return self._claim(judgement, calls.replay(game, judgement.setup, log), key, now_ms, entry)
+
+    async def _judge_dear(self, judgement: Judgement, key: str | None, now_ms: int) -> Accepted | Reject:
+        """A round is judged as of its arrival, however long it waits."""
+        ticket, log = judgement.ticket, judgement.submission.moves
+        came_at_ms = min(now_ms, ticket.expires_at_ms)
+        entry = await self._ledger.find(ticket.id)
+        async with self._arrivals.noted(ticket, judgement.digest, now_ms):
+            played = (entry and replay_in(entry, judgement.log_hash())) or await self._runner.replay_once(
+                judgement.game, judgement.setup, log, ticket.wallet, judgement.digest
+            )
+            judged = self._claim(judgement, played, key, came_at_ms, entry)
+            return judged if isinstance(judged, Reject) else await judged.verdict()
+
+    def _claim(
+        self,
+        judgement: Judgement,
+        played: Replay | IllegalMove,
+        key: str | None,
+        now_ms: int,
+        entry: Entry | None,
+    ) -> Claimed | Reject:
+        verdict = judgement.after_replay(played, now_ms)
         if isinstance(verdict, Reject):
             return verdict
-
         claim = make_claim(verdict, judgement, key)
         # Logs that wait for the ledger push each other out of the CPU's cache, at a third of a check each.
-        kept = log if secret else ()
-        return Claimed(ticket, kept, verdict, claim.claim_id, entry or self._ledger.claim(claim))
+        kept = judgement.submission.moves if verdict.secret else ()
+        return Claimed(judgement.ticket, kept, verdict, claim.claim_id, entry or self._ledger.claim(claim))
+
+    async def _awaited_round(self, ticket: Ticket) -> str:
+        return await self._arrivals.awaited_round(ticket) if is_dear(self._terms.catalog[ticket.game]) else ""
 
     def _read_ticket(self, request: LogSoFar | Submission) -> Ticket | None:
         """Give the request's ticket, if it is ours and for rules that are on offer."""
@@ -166,3 +198,7 @@ class Rounds:
     def _require_trust(self, act: str) -> None:
         if not self._terms.trusts_host:
             raise Forbidden(f"Only a trusted host may {act}. Start the verifier with VERIFIER_TOKEN.")
+
+
+def _digest_of(request: LogSoFar | Submission) -> str:
+    return round_digest(request.ticket, msgspec.json.encode(request.moves))

@@ -15,7 +15,7 @@ from aiohttp import web
 class Answer:
     def __init__(self, body: bytes, status: int = 200, content_type: str = "application/json") -> None:
         self.keep_alive = True
-        self._body, self._status, self._content_type = body, status, content_type
+        self.body, self.status, self._content_type = body, status, content_type
         self._headers = ""
 
     def add_header(self, name: str, value: str) -> None:
@@ -23,9 +23,9 @@ class Answer:
         self._headers += f"{name}: {value}\r\n"
 
     def to_bytes(self, *, with_body: bool = True) -> bytes:
-        opening = _opening(self._status, self._content_type, self.keep_alive, int(time.time()))
-        head = f"{opening}{self._headers}Content-Length: {len(self._body)}\r\n\r\n".encode()
-        return head + self._body if with_body else head
+        opening = _opening(self.status, self._content_type, self.keep_alive, int(time.time()))
+        head = f"{opening}{self._headers}Content-Length: {len(self.body)}\r\n\r\n".encode()
+        return head + self.body if with_body else head
 
     async def prepare(self, request: web.BaseRequest) -> None:
         self.keep_alive &= request.keep_alive

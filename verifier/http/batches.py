@@ -1,11 +1,13 @@
 """Many rounds in one request. Each gets what it would have got alone: a verdict, or a problem of its own."""
 
+import asyncio
 from time import monotonic
 
 import msgspec
 from aiohttp import web
 
-from verifier.core.claims import Claimed
+from verifier.core.claims import Claimed, Pending
+from verifier.engines.slots import WAITER
 from verifier.http.answer import Answer
 from verifier.http.failures import report
 from verifier.http.responses import REQUEST_ID, details_of, log_reject, request_id
@@ -17,13 +19,12 @@ from verifier.protocol.schema import Reject
 
 PATH = "/v1/verify/batch"
 JUDGE_FOR_S = 0.75
-"""No round is begun later than this. The dearest replay then still ends before a client gives up."""
+"""No round is begun later than this, so that a batch cannot keep the event loop for long."""
 
 
 async def post_batch(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
     now_ms, stop_at_s, name = service.clock(), monotonic() + JUDGE_FOR_S, request_id(request)
-    # One at a time, so that a batch takes no more of a game's slots than a lone request does.
-    judged: list[Claimed | Reject | Exception] = []
+    judged: list[Claimed | Pending | Reject | Exception] = []
     for text in split_batch(body):
         if judged and monotonic() > stop_at_s:
             judged.append(Overloaded())
@@ -32,17 +33,22 @@ async def post_batch(service: Service, request: web.BaseRequest, body: bytes) ->
             judged.append(await service.rounds.judge(*read_round(text), now_ms, relayed=False))
         except Exception as error:
             judged.append(error)
-    answers = [await _answer(service, each, name) for each in judged]
+    if dear := sum(isinstance(each, Pending) for each in judged):
+        # Each takes its own turn, with its share of the body, as if it had come alone.
+        WAITER.get().size_bytes //= dear
+        answers = await asyncio.gather(*(_answer(service, each, name) for each in judged))
+    else:
+        answers = [await _answer(service, each, name) for each in judged]
     response = Answer(b'{"answers":[%b]}' % b",".join(answers))
     response.add_header(REQUEST_ID, name)
     return response
 
 
-async def _answer(service: Service, judged: Claimed | Reject | Exception, name: str) -> bytes:
+async def _answer(service: Service, judged: Claimed | Pending | Reject | Exception, name: str) -> bytes:
     if isinstance(judged, Exception):
         return msgspec.json.encode(details_of(report(judged, service.metrics, name, PATH)))
     try:
-        verdict = await judged.verdict() if isinstance(judged, Claimed) else judged
+        verdict = judged if isinstance(judged, Reject) else await judged.verdict()
     except Exception as error:
         return await _answer(service, error, name)
     count_verdict(service.metrics, verdict)

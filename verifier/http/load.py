@@ -32,6 +32,8 @@ class Load:
         self.requests = 0
         self.arriving = 0
         """Of those, the ones whose body is still on its way. They cost no work, and must keep nobody out."""
+        self._waiting = 0
+        """Those that wait for a dear call. `Slots` limits them by game and by player."""
         self._body_bytes = 0
         self._bytes_this_turn = 0
         self._beat()
@@ -40,7 +42,7 @@ class Load:
         # Being late is overload only if the time went on our own work, and that clock is dearer to read.
         late = time.monotonic() - self._beat_at_s > MAX_BACKLOG_S
         behind = late and time.thread_time() - self._cpu_at_beat_s > MAX_BACKLOG_S
-        if behind or self.requests - self.arriving > MAX_REQUESTS:
+        if behind or self.requests - self.arriving - self._waiting > MAX_REQUESTS:
             raise Overloaded
 
     def may_read(self, size: int) -> bool:
@@ -61,6 +63,14 @@ class Load:
 
     def release(self, size: int) -> None:
         self._body_bytes -= size
+
+    def set_aside(self, body_bytes: int) -> None:
+        self._waiting += 1
+        self._body_bytes -= body_bytes
+
+    def take_back(self, body_bytes: int) -> None:
+        self._waiting -= 1
+        self._body_bytes += body_bytes
 
     def close(self) -> None:
         self._next_beat.cancel()

@@ -34,7 +34,7 @@ async def post_moves(service: Service, request: web.BaseRequest, body: bytes) ->
 
 
 async def post_seal(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
-    return respond(service.rounds.seal(parse(body, LogSoFar), service.clock(), _vouched_at_ms(request)))
+    return respond(await service.rounds.seal(parse(body, LogSoFar), service.clock(), _vouched_at_ms(request)))
 
 
 async def post_witness(service: Service, request: web.BaseRequest, body: bytes) -> Answer:

@@ -56,7 +56,9 @@ ROUTES = (
         "/v1/tickets", rounds.post_ticket, "Issue a ticket", schema.TicketRequest, schema.IssuedTicket, (403,)
     ),
     Route("/v1/moves", rounds.post_moves, "Play a move of a hidden game", schema.LogSoFar, _VIEW, (409,)),
-    Route("/v1/seal", rounds.post_seal, "Seal a log as its game ends", schema.LogSoFar, schema.Seal, (403,)),
+    Route(
+        "/v1/seal", rounds.post_seal, "Seal a log as its game ends", schema.LogSoFar, schema.Seal, (403, 409)
+    ),
     Route("/v1/verify", rounds.post_verify, "Judge a signed round", schema.Submission, _VERDICT, (403,)),
     Route(batches.PATH, batches.post_batch, "Judge many signed rounds", schema.Batch, schema.BatchAnswers),
     Route("/v1/witness", rounds.post_witness, "Judge a relayed match", schema.Submission, _VERDICT, (403,)),

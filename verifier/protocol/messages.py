@@ -11,6 +11,8 @@ NO_AUDIENCE = "localhost"
 """That of a verifier which was given none."""
 AUDIENCE_HEADER = "Default-Audience"
 """Where a host names its site. Only a verifier with no audience of its own heeds it."""
+HEARTBEAT = "heartbeat"
+"""In the header `Prefer`, it asks for a sign of life each second while a slow answer is waited for."""
 
 _AUDIENCE = re.compile(r"[A-Za-z0-9._:/@\[\]-]{1,253}")
 
