@@ -7,6 +7,7 @@ from aiohttp import hdrs, web
 
 from verifier.http.answer import Answer
 from verifier.http.body import read_body
+from verifier.http.browsers import refuse_web_pages
 from verifier.http.failures import report
 from verifier.http.load import Load, pause_reading
 from verifier.http.problems import HttpProblem, status_of
@@ -62,6 +63,8 @@ class App:
         if route.guarded:
             if self._tokens:
                 check_token(request.headers.get(hdrs.AUTHORIZATION, ""), self._tokens)
+            else:
+                refuse_web_pages(request, self._service.settings)
             self._load.check_room()
         return route
 
