@@ -228,9 +228,18 @@ class VerifierClient:
         return None if answer is None else str(answer["receipt"])
 
     async def accepted(
-        self, after: str | None = None, limit: int = 100, *, games: Iterable[str] = ()
+        self,
+        after: str | None = None,
+        limit: int = 100,
+        *,
+        games: Iterable[str] = (),
+        reader: str | None = None,
     ) -> FeedPage:
-        """Get the accepted rounds after a cursor. A page has no `rounds` only when there are no more."""
+        """Get the accepted rounds after a cursor. A page has no `rounds` only when there are no more.
+
+        With a name as `reader`, the feed keeps what comes after this cursor for longer.
+        """
+        headers = {"Feed-Reader": reader} if reader else None
         asked = [
             ("limit", limit),
             *(("game", game) for game in ([games] if isinstance(games, str) else games)),
@@ -239,7 +248,7 @@ class VerifierClient:
         unreadable: list[UnreadableRecord] = []
         while True:
             page = await self._http.call(
-                "/v1/accepted?" + urlencode([*asked, ("after", after)] if after else asked)
+                "/v1/accepted?" + urlencode([*asked, ("after", after)] if after else asked), headers=headers
             )
             for record in page["records"]:
                 line = msgspec.json.encode(record)

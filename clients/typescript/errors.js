@@ -22,4 +22,6 @@ export class LogConflict extends RequestRefused {
 
 export class CursorGone extends RequestRefused {
   name = "CursorGone";
+  /** @type {number | null} */
+  missed = null;
 }

@@ -1,7 +1,7 @@
 // Reading the feed of accepted rounds.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { RequestRefused, VerifierAway } from "./errors.js";
+import { CursorGone, RequestRefused, VerifierAway } from "./errors.js";
 
 /** @import { FeedPage, FeedQuery, FollowedPage, FollowOptions } from "./index.js" */
 /** @import { Transport } from "./transport.js" */
@@ -13,12 +13,13 @@ const KNOWN_FORMATS = [1, 2];
  * @param {FeedQuery} query
  * @returns {Promise<FeedPage>}
  */
-export async function readPage(transport, { after, limit = 100, games = [], signal }) {
+export async function readPage(transport, { after, limit = 100, games = [], reader, signal }) {
+  const headers = reader ? { "Feed-Reader": reader } : undefined;
   const query = new URLSearchParams([["limit", String(limit)], ...games.map((game) => ["game", game])]);
   for (let cursor = after; ; ) {
     if (cursor) query.set("after", cursor);
     /** @type {{ records: any[], cursor: string, more?: boolean }} */
-    const page = await transport.call(`/v1/accepted?${query}`, { signal });
+    const page = await transport.call(`/v1/accepted?${query}`, { headers, signal });
     cursor = page.cursor;
     if (page.records.length || !page.more) {
       const unreadable = page.records.filter((record) => !isReadable(record));
@@ -32,12 +33,12 @@ export async function readPage(transport, { after, limit = 100, games = [], sign
  * @param {FollowOptions} options
  * @returns {AsyncGenerator<FollowedPage, void>}
  */
-export async function* follow(transport, { after, pauseMs = 1000, onAway, ...query }) {
+export async function* follow(transport, { after, pauseMs = 1000, onAway, reader = "follower", ...query }) {
   const { signal } = query;
   while (!signal?.aborted) {
     let page;
     try {
-      page = await readOrRestart(transport, { ...query, after });
+      page = await readOrRestart(transport, { ...query, after, reader });
     } catch (error) {
       if (signal?.aborted) return;
       if (!(error instanceof VerifierAway)) throw error;
@@ -61,10 +62,11 @@ export async function* follow(transport, { after, pauseMs = 1000, onAway, ...que
  */
 async function readOrRestart(transport, query) {
   try {
-    return { ...(await readPage(transport, query)), restarted: false };
+    return { ...(await readPage(transport, query)), restarted: false, missed: 0 };
   } catch (error) {
     if (!(query.after && error instanceof RequestRefused && [400, 410].includes(error.status))) throw error;
-    return { ...(await readPage(transport, { ...query, after: null })), restarted: true };
+    const missed = error instanceof CursorGone ? error.missed : null;
+    return { ...(await readPage(transport, { ...query, after: null })), restarted: true, missed };
   }
 }
 

@@ -30,6 +30,8 @@ export interface FeedQuery {
   limit?: number;
   /** Only the records of these games. */
   games?: readonly string[];
+  /** A name under which the feed keeps what this host has yet to read. `follow` has "follower" by default. */
+  reader?: string | null;
   signal?: AbortSignal;
 }
 
@@ -50,6 +52,8 @@ export interface FollowOptions extends FeedQuery {
 export interface FollowedPage extends FeedPage {
   /** The cursor was gone, so this page starts again at the oldest record kept. */
   restarted: boolean;
+  /** How many records were trimmed unread before this page, or null if some may have been lost. */
+  missed: number | null;
 }
 
 /** Each call tries again while the verifier is away, and then throws `VerifierAway`. A reject is no error. */
@@ -102,7 +106,10 @@ export class RequestRefused extends Error {
 export class LogConflict extends RequestRefused {}
 
 /** Records after the cursor were trimmed or lost. Start again with no cursor. */
-export class CursorGone extends RequestRefused {}
+export class CursorGone extends RequestRefused {
+  /** How many were trimmed, where the verifier knows. */
+  missed: number | null;
+}
 
 /** The line that a wallet signs for a finished game. */
 export function messageToSign(

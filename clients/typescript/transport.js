@@ -9,10 +9,6 @@ import { CursorGone, LogConflict, RequestRefused, VerifierAway } from "./errors.
 const FIRST_PAUSE_MS = 50;
 const LONGEST_PAUSE_MS = 1000;
 const WORTH_RETRYING = [502, 503, 504];
-const REFUSALS = new Map([
-  [409, LogConflict],
-  [410, CursorGone],
-]);
 
 /** @typedef {{ body?: object, headers?: Record<string, string>, signal?: AbortSignal }} Request */
 
@@ -84,7 +80,8 @@ export class Transport {
     if (status === 200 && answer) return answer;
     const detail = String(answer?.detail ?? `The answer, with status ${status}, is not a verifier's.`);
     if (WORTH_RETRYING.includes(status)) throw new VerifierAway(detail);
-    throw new (REFUSALS.get(status) ?? RequestRefused)(status, detail);
+    if (status === 410) throw Object.assign(new CursorGone(status, detail), { missed: answer?.missed ?? null });
+    throw new (status === 409 ? LogConflict : RequestRefused)(status, detail);
   }
 
   /**

@@ -72,6 +72,7 @@ server.listen(Number(PORT), "127.0.0.1", () => console.log(`The host is at http:
 
 // The feed brings every accept, also one that came as this host was stopping.
 for await (const page of verifier.follow({ after: store.cursor, onAway: ({ message }) => console.error(message) })) {
+  if (page.restarted) console.error(`The feed has a gap. Accepts missed: ${page.missed ?? "unknown"}.`);
   for (const record of page.unreadable) console.error(`A record cannot be read: ${JSON.stringify(record)}`);
   store.credit(page.records.map(({ verdict }) => verdict), page.cursor);
 }

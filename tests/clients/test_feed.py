@@ -1,6 +1,8 @@
 import pytest
 
 from tests.clients.node import with_client
+from tests.support.ledger_time import age_sqlite
+from tests.support.service import verifier_in_loop
 from tests.verifier.rounds import played_match, played_round
 
 FOLLOW = """
@@ -56,7 +58,24 @@ async def test_the_follower_starts_again_from_a_cursor_that_is_gone_or_of_anothe
 ):
     faults.append(fault)
     (page,) = await with_client(relay, FOLLOW, options={"after": "another-ledgers"}, last=ids[2])
-    assert (ids_in(page), page["restarted"]) == (ids, True)
+    assert (ids_in(page), page["restarted"], page["missed"]) == (ids, True, None)
+
+
+async def test_the_feed_waits_a_week_for_the_follower_which_then_learns_what_it_missed(tmp_path, clock):
+    async def accept_and_wait(days):
+        accept = await api.post("/v1/verify", (await played_match(api, clock))[1])
+        for _ in range(2):
+            age_sqlite(tmp_path, days * 43_200_000)
+            await api.get("/readyz")
+        return accept["ticket_id"]
+
+    async with verifier_in_loop(tmp_path, clock) as api:
+        (page,) = await with_client(api.url, FOLLOW, options={}, last=await accept_and_wait(days=0))
+        for days, missed in [(6, 0), (8, 1)]:
+            await accept_and_wait(days)
+            last = await accept_and_wait(days=0)
+            (page,) = await with_client(api.url, FOLLOW, options={"after": page["cursor"]}, last=last)
+            assert (len(page["records"]), page["missed"]) == (2 - missed, missed)
 
 
 async def test_the_follower_reads_on_past_records_that_it_cannot_read(relay, faults, ids):

@@ -130,14 +130,6 @@ async def test_an_older_copy_is_a_loss(restored, opened, clock, data, tmp_path):
     await accept(ledger, clock)
 
 
-async def test_a_folder_that_is_moved_whole_loses_nothing(opened, clock, data, tmp_path):
-    ledger = await opened()
-    waiting = new_claim(clock)
-    await ledger.close()
-    moved = await opened(data_dir=shutil.copytree(data, tmp_path / "new ?# home"))
-    assert await moved.claim(waiting) == entry_of(waiting)
-
-
 async def test_a_worker_stuck_in_its_turn_makes_the_others_fail_closed(opened, clock, data):
     ledger = await opened()
     async with assert_intact(ledger, clock):

@@ -38,7 +38,14 @@ async def test_a_cursor_behind_what_is_kept_is_gone(tmp_path, clock, redis_url):
         async with asyncio.timeout(60):
             while (await api.get("/v1/accepted"))["records"]:
                 await asyncio.sleep(0.1)
-        assert_problem(await api.send("GET", f"/v1/accepted?after={cursor}"), 410, "no `after`")
+        gone = await api.send("GET", f"/v1/accepted?after={cursor}")
+        assert (gone.status, gone.json["missed"]) == (410, 1)
+        assert "no `after`" in gone.json["detail"]
+
+
+@pytest.mark.parametrize("name", ["two words", "x" * 65, "é"])
+async def test_a_readers_name_is_short_and_plain(api, name):
+    assert_problem(await api.send("GET", "/v1/accepted", headers={"Feed-Reader": name}), 400, "Feed-Reader")
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,12 @@ def _seconds(least: int) -> dict[str, Any]:
 @setting(
     "--keep-feed", "How long the feed keeps a record.", default=_DEFAULT.ledger.keep_feed_s, **_seconds(1)
 )
+@setting(
+    "--keep-unread",
+    "How long it keeps one that a named reader has yet to read.",
+    default=_DEFAULT.ledger.keep_unread_s,
+    **_seconds(0),
+)
 def serve(**flags: Any) -> None:
     """Run the verifier.
 
@@ -59,6 +65,7 @@ def serve(**flags: Any) -> None:
         redis_wait_replicas=flags["redis_wait"],
         redis_durable=flags["redis_durable"],
         keep_feed_s=flags["keep_feed"],
+        keep_unread_s=flags["keep_unread"],
     )
     settings = Settings(
         host=flags["host"].strip(),

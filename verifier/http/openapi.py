@@ -14,11 +14,11 @@ from verifier.protocol.messages import AUDIENCE_HEADER
 _PROBLEMS = {
     400: "The request is malformed, or the game's rules failed on it. `detail` names the cause.",
     401: "The bearer token is missing or wrong.",
-    403: "The verifier has no token, so it does not take the host's word for a user, a time or a match.",
+    403: "The verifier has no token, so it refuses web pages, and takes no host's word for anything.",
     404: "The ledger remembers no accept of this ticket.",
     405: "The route takes another method.",
     409: "The log is not the one that was taken, or the round has been accepted.",
-    410: "Records after the cursor were trimmed or lost. Start again with no cursor.",
+    410: "Records after the cursor were trimmed or lost. `missed` counts those that were trimmed.",
     413: "The body is larger than 256 KiB, and than the longest log of any game folder needs.",
     503: "The ledger is away or the verifier is overloaded. It may hide an accept: retry with one key.",
 }
@@ -41,6 +41,12 @@ _AUDIENCE = {
     "schema": _TEXT,
     "description": "The site that players sign for, if the verifier has no --audience of its own.",
 }
+_READER = {
+    "name": "Feed-Reader",
+    "in": "header",
+    "schema": _TEXT,
+    "description": "A name of the host's own. The feed keeps what this reader has yet to read.",
+}
 _TICKET_ID = {"name": "ticket_id", "in": "path", "required": True, "schema": _TEXT}
 _NAMES = {"type": "array", "items": _TEXT}
 _LIMIT = {"type": ["integer", "null"], "minimum": 1, "maximum": MAX_FEED_LIMIT, "default": DEFAULT_FEED_LIMIT}
@@ -57,6 +63,7 @@ _PARAMETERS: dict[str, list[Json]] = {
         {"name": "after", "in": "query", "schema": _TEXT, "description": "The last page's cursor."},
         {"name": "limit", "in": "query", "schema": _LIMIT},
         {"name": "game", "in": "query", "schema": _NAMES, "description": "Only these games' records."},
+        _READER,
     ],
 }
 
@@ -97,7 +104,7 @@ def _operation(route: Route, reference: dict[object, Json], examples: dict[str, 
         405,
         *route.problems,
         *((400, 413) if route.takes else ()),
-        *((401, 503) if route.guarded else ()),
+        *((401, 403, 503) if route.guarded else ()),
     }
     media_type = "text/plain" if route.gives is str else "application/json"
     operation: Json = {

@@ -13,5 +13,12 @@ class HttpProblem(Problem):
         self.status = status
 
 
+class FeedGap(HttpProblem):
+    def __init__(self, missed: int | None) -> None:
+        cause = f"trimmed: at least {missed:,} of them" if missed else "trimmed or lost"
+        super().__init__(410, f"Records after this cursor were {cause}. Start again with no `after`.")
+        self.missed = missed
+
+
 def status_of(problem: Problem) -> int:
     return problem.status if isinstance(problem, HttpProblem) else _STATUS.get(type(problem), 400)

@@ -8,7 +8,7 @@ from aiohttp import web
 from rules.declaration import GAME_NAME
 from verifier.core.feed import read_feed
 from verifier.http.answer import Answer
-from verifier.http.problems import HttpProblem
+from verifier.http.problems import FeedGap, HttpProblem
 from verifier.http.responses import respond
 from verifier.http.service import Service
 from verifier.http.urls import plain_path, read_query
@@ -20,6 +20,7 @@ DEFAULT_FEED_LIMIT = 100
 MAX_FEED_LIMIT = 1_000
 
 _TICKET_ID = re.compile(r"[0-9a-f]{32}")
+_READER = re.compile(r"[!-~]{1,64}")
 _LIMIT = re.compile(r"0*([0-9]{1,4})(\.0*)?")
 
 
@@ -47,15 +48,22 @@ async def get_accepted(service: Service, request: web.BaseRequest, body: bytes) 
         raise Problem(f"`limit` must be a whole number from 1 to {MAX_FEED_LIMIT}.")
     games = {_game_name(name) for name in query.get("game", ())}
     try:
+        if reader := _reader_of(request):
+            await service.ledger.hold(reader, after or None)
         page, more = await read_feed(service.ledger, games, after or None, int(limit[1]))
     except BadCursor as error:
         raise Problem("`after` is no cursor of this feed. Send one as it was given, or none.") from error
     except CursorGone as error:
-        raise HttpProblem(
-            410, "Records after this cursor were trimmed or lost. Start again with no `after`."
-        ) from error
+        raise FeedGap(error.missed) from error
     answer = {"records": [msgspec.Raw(record) for record in page.records], "cursor": page.cursor}
     return respond(answer | {"more": True} if more else answer)
+
+
+def _reader_of(request: web.BaseRequest) -> str | None:
+    """It is a header, since a verifier of an earlier release refuses a parameter that it does not know."""
+    if (name := request.headers.get("Feed-Reader")) and not _READER.fullmatch(name):
+        raise Problem("The header `Feed-Reader` must be 1 to 64 printable ASCII characters with no space.")
+    return name
 
 
 def _game_name(text: str) -> str:

@@ -32,6 +32,11 @@ class RequestRefused(Exception):
 class CursorGone(RequestRefused):
     """Records after the cursor were trimmed or lost. Start again with no cursor."""
 
+    def __init__(self, status: int, detail: str, missed: int | None = None) -> None:
+        super().__init__(status, detail)
+        self.missed = missed
+        """How many were trimmed, where the verifier knows."""
+
 
 class Transport:
     def __init__(self, url: str, token: str | None, retry_for_s: float, timeout_s: float) -> None:
@@ -85,7 +90,9 @@ class Transport:
         detail = str((answer or {}).get("detail", f"The answer, with status {status}, is not a verifier's."))
         if status in _WORTH_RETRYING:
             raise VerifierAway(detail)
-        raise (CursorGone if status == 410 else RequestRefused)(status, detail)
+        if status == 410:
+            raise CursorGone(status, detail, (answer or {}).get("missed"))
+        raise RequestRefused(status, detail)
 
     def _open(self) -> aiohttp.ClientSession:
         if self._session is None:

@@ -22,6 +22,8 @@ class LedgerSettings(Struct, frozen=True, kw_only=True):
     redis_durable: bool = False
     """The operator's word that every write is on disk. It counts only where Redis will not say."""
     keep_feed_s: int = 86_400
+    keep_unread_s: int = 7 * 86_400
+    """How long the feed keeps a record that a named reader has yet to read."""
 
     def __rich_repr__(self) -> list[tuple[str, object]]:
         return [("data_dir", self.data_dir)]
@@ -99,6 +101,11 @@ class BadCursor(Exception):
 class CursorGone(Exception):
     """Records after the cursor were trimmed or lost, or the cursor is another ledger's."""
 
+    def __init__(self, missed: int | None = None) -> None:
+        super().__init__("Records after this cursor were trimmed or lost. Start again with no cursor.")
+        self.missed = missed
+        """How many were trimmed, where that is known."""
+
 
 class Ledger(Protocol):
     """Every call answers, or raises `LedgerAway`, within two seconds."""
@@ -132,6 +139,12 @@ class Ledger(Protocol):
 
     async def feed(self, after: str | None, limit: int) -> Page:
         """Give up to `limit` records after a cursor. A page is empty only when there are no more."""
+
+    async def hold(self, reader: str, after: str | None) -> None:
+        """Keep the records after a cursor for this reader, in place of those that it asked for before.
+
+        A cursor that shows that the ledger was put back to an earlier state makes that a loss.
+        """
 
     async def check(self) -> None:
         """Raise `LedgerAway` unless a claim could be written now."""

@@ -24,6 +24,7 @@ class Position(Struct, frozen=True, array_like=True, forbid_unknown_fields=True,
     number: _Count
     """Records are numbered without gaps, so a missing one shows."""
     at_ms: _Count
+    """Tells the record from another that had its number. Redis gives its time, and SQLite a checksum."""
 
 
 _DECODER = msgspec.msgpack.Decoder(list[Position])
@@ -42,9 +43,5 @@ def read_cursor(cursor: str, parts: int) -> list[Position]:
     if not positions or write_cursor(positions) != cursor:
         raise BadCursor("This is not a cursor that the feed gave.")
     if len(positions) != parts:
-        raise cursor_gone()
+        raise CursorGone
     return positions
-
-
-def cursor_gone() -> CursorGone:
-    return CursorGone("Records after this cursor were trimmed or lost. Start again with no cursor.")

@@ -1,19 +1,25 @@
-"""How long the feed keeps a record when the verifiers that share it disagree: as long as any of them asks."""
+"""How long the feed keeps a record. Where verifiers disagree on `--keep-feed`, the longest holds."""
 
 from collections.abc import Mapping
 
+from verifier.ledger.contract import LedgerSettings
 from verifier.ledger.heartbeat import Warnings
 
 WISH_KEPT_MS = 3_600_000
 """How long a verifier's `--keep-feed` is honoured after it was last heard, so that it outlasts a restart."""
+
+MOST_READERS = 32
+"""One more takes the place of the named reader that has been silent for longest."""
 
 _LISTEN_MS = 3_000
 _FOR_EVER_MS = 2**52
 
 
 class Retention:
-    def __init__(self, keep_feed_s: int, warnings: Warnings) -> None:
-        self.own_s = keep_feed_s
+    def __init__(self, settings: LedgerSettings, warnings: Warnings) -> None:
+        self.own_s = settings.keep_feed_s
+        self.keep_unread_ms = settings.keep_unread_s * 1000
+        """Also how long a silent reader is waited for."""
         self.keep_ms = _FOR_EVER_MS
         self._warnings = warnings
         self._began_ms: int | None = None

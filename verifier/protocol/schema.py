@@ -291,13 +291,14 @@ class Health(Struct):
     status: Literal["ok"] = "ok"
 
 
-class ProblemDetails(Struct):
+class ProblemDetails(Struct, omit_defaults=True):
     """An answer that is no verdict, as in RFC 9457."""
 
     type: str
     title: str
     status: int
     detail: str
+    missed: int | None = None
 
 
 class BatchAnswers(Struct):

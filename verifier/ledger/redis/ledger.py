@@ -14,6 +14,7 @@ from verifier.ledger.clock_steps import ClockSteps
 from verifier.ledger.contract import (
     PAGE_BYTES,
     Claim,
+    CursorGone,
     Entry,
     LedgerAway,
     LedgerSettings,
@@ -79,10 +80,15 @@ class RedisLedger:
         return await self._part_of(ticket_id).finds.submit(ticket_id)
 
     async def feed(self, after: str | None, limit: int) -> Page:
-        positions = {} if after is None else dict(enumerate(read_cursor(after, len(self.parts))))
+        positions = self._positions(after)
         async with answer_in_time():
             records = await self._read_on(positions, limit)
         return Page(records, write_cursor([positions[index] for index in range(len(self.parts))]))
+
+    async def hold(self, reader: str, after: str | None) -> None:
+        positions = self._positions(after)
+        async with answer_in_time():
+            await _all(part.hold(reader, positions.get(index)) for index, part in enumerate(self.parts))
 
     async def check(self) -> None:
         await self._checks.submit(None)
@@ -91,6 +97,9 @@ class RedisLedger:
         await self._checks.close()
         await _all(part.close() for part in self.parts)
         await self._topology.close()
+
+    def _positions(self, cursor: str | None) -> dict[int, Position]:
+        return {} if cursor is None else dict(enumerate(read_cursor(cursor, len(self.parts))))
 
     def _part_of(self, ticket_id: str) -> Part:
         return self.parts[part_number(ticket_id, len(self.parts))]
@@ -127,5 +136,7 @@ async def _all(calls: Iterable[Awaitable[Result]]) -> list[Result]:
     """Like `gather`, but leave nothing running after a failure, and raise a lasting one before an outage."""
     results = await asyncio.gather(*calls, return_exceptions=True)
     if errors := [result for result in results if isinstance(result, BaseException)]:
+        if gone := [error for error in errors if isinstance(error, CursorGone)]:
+            raise CursorGone(missed=sum(error.missed or 0 for error in gone) or None)
         raise min(errors, key=lambda error: isinstance(error, LedgerAway))
     return cast(list[Result], results)

@@ -9,13 +9,13 @@ from redis.crc import key_slot
 from redis.exceptions import MovedError, NoScriptError, ResponseError
 
 from verifier.ledger.batcher import Batcher
-from verifier.ledger.contract import PAGE_BYTES, Claim, Entry, LedgerAway, Played, Take
-from verifier.ledger.cursor import Position, cursor_gone
+from verifier.ledger.contract import PAGE_BYTES, Claim, CursorGone, Entry, LedgerAway, Played, Take
+from verifier.ledger.cursor import Position
 from verifier.ledger.heartbeat import Heartbeat, warn_of_loss
 from verifier.ledger.redis import scripts
 from verifier.ledger.redis.connection import Command, Connection, explain
 from verifier.ledger.redis.link import Deployment, Link, Session
-from verifier.ledger.retention import WISH_KEPT_MS, Retention
+from verifier.ledger.retention import MOST_READERS, WISH_KEPT_MS, Retention
 from verifier.ledger.timeline import Timeline, monotonic_ms
 
 CLAIM_ID_LENGTH = 32
@@ -41,7 +41,7 @@ class Part:
         self.history_key, self.feed_key = f"verifier:{{{tag}}}:history", f"verifier:{{{tag}}}:feed"
         self.ticket_prefix = f"verifier:{{{tag}}}:t:"
         self._steps = deployment.steps
-        self._retention = Retention(deployment.settings.keep_feed_s, deployment.warnings)
+        self._retention = Retention(deployment.settings, deployment.warnings)
         self._seen = "", 0, 0
         """The era, its count of writes, and the wall clock, at the last answer."""
         self.timeline = Timeline()
@@ -56,8 +56,8 @@ class Part:
         after = after or _NOWHERE
         arguments = after.era, after.number, after.at_ms, most_records, most_bytes, _LONG_RECORD_BYTES
         end, result = await self.run(scripts.FEED, (), arguments)
-        if result is None:
-            raise cursor_gone()
+        if not isinstance(result, list):
+            raise CursorGone(missed=result)
         number, start_at_ms, found = result
         records = [
             (Position(end.era, n, at_ms), record) for n, (at_ms, record) in enumerate(found, number + 1)
@@ -66,10 +66,17 @@ class Part:
 
     async def read_long(self, after: Position) -> bytes:
         _, result = await self.run(scripts.FEED, (), (after.era, after.number, after.at_ms, 1, 1, 2**32))
-        if result is None:
-            raise cursor_gone()
+        if not isinstance(result, list):
+            raise CursorGone(missed=result)
         _, _, [(_, record)] = result
         return bytes(record)
+
+    async def hold(self, reader: str, after: Position | None) -> None:
+        after = after or _NOWHERE
+        arguments = reader, MOST_READERS, after.era, after.number, after.at_ms
+        _, shows_a_loss = await self.run(scripts.HOLD, (), arguments)
+        if shows_a_loss:
+            await self.run(scripts.DECLARE_LOSS, (), ())
 
     async def check(self) -> None:
         # Trimming comes first, being what frees a Redis that is full.
@@ -90,7 +97,12 @@ class Part:
         await self.check()
 
     async def _trim(self) -> None:
-        arguments = self._retention.keep_ms, self._retention.own_s, WISH_KEPT_MS
+        arguments = (
+            self._retention.keep_ms,
+            self._retention.own_s,
+            WISH_KEPT_MS,
+            self._retention.keep_unread_ms,
+        )
         end, (redis_ms, trusted_from_ms, wishes) = await self.run(scripts.TRIM, (), arguments)
         self._retention.hear(msgspec.json.decode(wishes, type=dict[int, int]), end.at_ms)
         self._steps.watch_own(trusted_from_ms)

@@ -13,6 +13,7 @@ from verifier.ledger.sqlite import schema
 from verifier.ledger.sqlite.folder import DATABASE_NAME
 from verifier.ledger.sqlite.mark import MarkFile
 from verifier.ledger.sqlite.store import Store
+from verifier.ledger.sqlite.witness import sync
 from verifier.protocol.clock import Clock
 
 
@@ -42,7 +43,7 @@ def restore(file: Path, folder: Path, keys_name: str, clock: Clock) -> Path | No
                 aside = _move_aside(folder, names)
                 for draft in restored:
                     draft.rename(folder / draft.name)
-                _sync(folder)
+                sync(folder)
     declare_loss(folder, clock)
     return aside
 
@@ -90,9 +91,9 @@ def new_file(path: Path) -> Iterator[Path]:
         draft = Path(drafts).absolute() / "draft"
         draft.touch(0o600)
         yield draft
-        _sync(draft)
+        sync(draft)
         draft.rename(path)
-    _sync(path.parent)
+    sync(path.parent)
 
 
 def _advice(path: Path) -> str:
@@ -111,7 +112,7 @@ def _unpack(backup: sqlite3.Connection, folder: Path, keys_name: str) -> list[Pa
             files[1].write_bytes(database.execute("SELECT file FROM backup_keys").fetchone()[0])
             database.executescript("PRAGMA secure_delete = ON; DROP TABLE backup_keys;")
     for file in files:
-        _sync(file)
+        sync(file)
     return files
 
 
@@ -123,11 +124,3 @@ def _move_aside(folder: Path, names: list[str]) -> Path | None:
     for file in present:
         shutil.move(file, aside)
     return aside
-
-
-def _sync(path: Path) -> None:
-    file = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(file)
-    finally:
-        os.close(file)

@@ -9,6 +9,7 @@ from verifier.ledger.deadline import DEADLINE_S
 from verifier.ledger.sqlite import schema
 from verifier.ledger.sqlite.mark import MarkFile
 from verifier.ledger.sqlite.room import keep_room
+from verifier.ledger.sqlite.witness import Witness
 
 DATABASE_NAME = "ledger.sqlite3"
 
@@ -20,6 +21,9 @@ class Folder:
         self._database_path = path / DATABASE_NAME
         self._log_path = path / f"{DATABASE_NAME}-wal"
         self._index_path = path / f"{DATABASE_NAME}-shm"
+        self.witness = Witness(path)
+        self.is_checked = False
+        """Whether a transaction has made sure, since the folder was opened, that it is no copy."""
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
         with ExitStack() as opened:
             self.mark = MarkFile(path)

@@ -11,6 +11,12 @@ from verifier.ledger.timeline import read_stamp
 _FORMER_ERAS_KEPT = 16
 
 
+class Reader(Struct, array_like=True):
+    number: int
+    """The last record that it has."""
+    heard_at_ms: int
+
+
 class History(Struct):
     era: str = ""
     """Changes with every loss and at no other time, so it is the timeline's id too."""
@@ -28,6 +34,10 @@ class History(Struct):
     """Every ticket that was used with no stamp was issued before this."""
     upgraded_at_ms: int = 0
     """The wall clock when format 1 ended, which had been forgetting by that clock."""
+    witness: str = ""
+    """The identity of the file that `witness.py` keeps."""
+    readers: dict[str, Reader] = {}
+    """The feed's named readers, with the one that was heard last at the end."""
 
     def begin_era(self, wall_ms: int, seen_era: str, seen_now_ms: int) -> None:
         """Void what was issued until now. The noticing worker says which timeline it last saw, if any."""

@@ -14,7 +14,7 @@ from verifier.ledger.cursor import read_cursor
 from verifier.ledger.deadline import answer_in_time
 from verifier.ledger.heartbeat import Heartbeat, Warnings
 from verifier.ledger.retention import Retention
-from verifier.ledger.sqlite import queries
+from verifier.ledger.sqlite import queries, readers
 from verifier.ledger.sqlite.store import Store
 from verifier.ledger.sqlite.upkeep import Upkeep
 from verifier.protocol.clock import Clock
@@ -26,7 +26,7 @@ class SqliteLedger:
     def __init__(self, settings: LedgerSettings, clock: Clock) -> None:
         warnings = Warnings()
         self._store = Store(settings.data_dir, clock)
-        self._upkeep = Upkeep(self._store, Retention(settings.keep_feed_s, warnings), ClockSteps(clock))
+        self._upkeep = Upkeep(self._store, Retention(settings, warnings), ClockSteps(clock))
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="ledger")
         self._closed = False
         self._claims: Batcher[Claim, Entry | Played | None] = Batcher(partial(self._transact, queries.claim))
@@ -59,6 +59,13 @@ class SqliteLedger:
         position = None if after is None else read_cursor(after, parts=1)[0]
         async with answer_in_time():
             return await self._transact(queries.feed, position, limit)
+
+    async def hold(self, reader: str, after: str | None) -> None:
+        position = None if after is None else read_cursor(after, parts=1)[0]
+        async with answer_in_time():
+            # A full disk must not keep out the reader whose reading would free it.
+            with suppress(LedgerAway):
+                await self._transact(readers.hold, reader, position)
 
     async def check(self) -> None:
         await self._checks.submit(None)

@@ -9,8 +9,9 @@ from contextlib import closing
 from functools import cache
 from itertools import chain
 
-from verifier.ledger.contract import PAGE_BYTES, Claim, Entry, Page, Played, Take
-from verifier.ledger.cursor import Position, cursor_gone, write_cursor
+from verifier.ledger.contract import PAGE_BYTES, Claim, CursorGone, Entry, Page, Played, Take
+from verifier.ledger.cursor import Position, write_cursor
+from verifier.ledger.sqlite.readers import checksum, is_from_lost_writes, last_trimmed
 from verifier.ledger.sqlite.schema import write_history
 from verifier.ledger.sqlite.store import Transaction
 
@@ -62,10 +63,11 @@ def take(work: Transaction, takes: list[Take]) -> list[Played | None]:
 
 
 def feed(work: Transaction, after: Position | None, limit: int) -> Page:
-    (oldest,) = work.database.execute("SELECT min(number) FROM feed").fetchone()
-    trimmed = oldest - 1 if oldest else work.last_number
-    if after and not (after.era == work.history.era and trimmed <= after.number <= work.last_number):
-        raise cursor_gone()
+    trimmed = last_trimmed(work)
+    if after and (after.era != work.history.era or is_from_lost_writes(work, after)):
+        raise CursorGone
+    if after and after.number < trimmed:
+        raise CursorGone(missed=trimmed - after.number)
     start = after.number if after else trimmed
     records, size = [], 0
     query = "SELECT record FROM feed WHERE number > ? ORDER BY number LIMIT ?"
@@ -75,7 +77,8 @@ def feed(work: Transaction, after: Position | None, limit: int) -> Page:
             size += len(record)
             if size >= PAGE_BYTES:
                 break
-    return Page(records, write_cursor([Position(work.history.era, start + len(records), 0)]))
+    last = checksum(records[-1]) if records else after.at_ms if after else 0
+    return Page(records, write_cursor([Position(work.history.era, start + len(records), last)]))
 
 
 def _entries(work: Transaction, ticket_ids: list[str]) -> dict[str, Entry]:

@@ -33,6 +33,11 @@ class Transaction(msgspec.Struct):
     mark: MarkFile
     history: History
     last_number: int
+    loss: str | None = None
+
+    def declare_loss(self, cause: str) -> None:
+        """Begin a new era as this transaction ends."""
+        self.loss = cause
 
     @property
     def writes(self) -> int:
@@ -71,16 +76,25 @@ class Store:
                 is_first_start = not (history.era or mark or self._seen.era)
                 if mark and mark.era == history.era:
                     history.now_ms = max(history.now_ms, _moved_on(mark, machine_ms))
-                if lost := self._lacks_writes(work, mark):
-                    history.begin_era(max(wall_ms, self._seen.wall_ms), *self.timeline.read())
-                if history.move_bridge(self._seen.era, self.timeline.latest_stamp_ms) or lost:
+                if loss := self._find_loss(work, folder, mark):
+                    self._begin_era(work, folder, wall_ms)
+                elif not history.witness:
+                    _replace_witness(work, folder)
+                if history.move_bridge(self._seen.era, self.timeline.latest_stamp_ms):
                     write_history(database, history)
+                writes_before = work.writes
                 yield work
+                if work.loss:
+                    loss = work.loss
+                    self._begin_era(work, folder, wall_ms)
+            folder.is_checked = True
             # A mark that lags raises no false alarm, so only a new era has to reach the disk.
-            folder.mark.write(Mark(history.era, work.writes, history.now_ms, machine_ms), sync=lost)
+            folder.mark.write(Mark(history.era, work.writes, history.now_ms, machine_ms), sync=bool(loss))
+            if work.writes != writes_before:
+                folder.witness.advance(history.era, writes_before, work.writes)
             self.timeline.follow(history.era, history.now_ms, began_ms, history.latest_stamp_ms)
-            if lost and not is_first_start:
-                warn_of_loss("its files were deleted or replaced")
+            if loss and not is_first_start:
+                warn_of_loss(loss)
             self._seen = _Seen(history.era, work.writes, max(wall_ms, history.unstamped_until_ms))
 
     def keep_room(self) -> int:
@@ -109,6 +123,19 @@ class Store:
             self.failed = True
             raise self._explain(error) from None
 
+    def _find_loss(self, work: Transaction, folder: Folder, mark: Mark | None) -> str | None:
+        if self._lacks_writes(work, mark):
+            return "its files were deleted or replaced"
+        history = work.history
+        if not folder.is_checked and folder.witness.shows_a_copy(history.witness, history.era, work.writes):
+            return "its files are a copy, which may be an old one"
+        return None
+
+    def _begin_era(self, work: Transaction, folder: Folder, wall_ms: int) -> None:
+        work.history.begin_era(max(wall_ms, self._seen.wall_ms), *self.timeline.read())
+        work.history.move_bridge(self._seen.era, self.timeline.latest_stamp_ms)
+        _replace_witness(work, folder)
+
     def _lacks_writes(self, work: Transaction, mark: Mark | None) -> bool:
         era, seen = work.history.era, self._seen
         if mark is None or mark.era != era or mark.writes > work.writes:
@@ -131,6 +158,11 @@ class Store:
             f"The data folder {self._path} cannot be written ({getattr(error, 'strerror', error)}). "
             "Let this user write there, or give another --data."
         )
+
+
+def _replace_witness(work: Transaction, folder: Folder) -> None:
+    work.history.witness = folder.witness.replace(work.history.era, work.writes)
+    write_history(work.database, work.history)
 
 
 def _moved_on(mark: Mark, machine_ms: int) -> int:

@@ -59,8 +59,31 @@ class Upkeep:
             if any(forgotten):
                 # A ticket is void from the time that deleted its entry, so that time must be as durable.
                 write_history(work.database, work.history)
-            more_records = _trim_feed(work, work.history.now_ms - self._retention.keep_ms, most_rows)
-            return more_records or most_rows in forgotten
+            return self._trim_feed(work, most_rows) or most_rows in forgotten
+
+    def _trim_feed(self, work: Transaction, most_rows: int) -> bool:
+        head = work.database.execute("SELECT number, at_ms FROM feed ORDER BY number LIMIT 1").fetchone()
+        if head is None:
+            return False
+        (first, first_at_ms), now_ms = head, work.history.now_ms
+        keep_from_ms, unread_from_ms = (
+            now_ms - self._retention.keep_ms,
+            now_ms - self._retention.keep_unread_ms,
+        )
+        stop = first + most_rows
+        awaited = [
+            each.number for each in work.history.readers.values() if each.heard_at_ms >= unread_from_ms
+        ]
+        if awaited and min(awaited) < first:
+            keep_from_ms = min(keep_from_ms, unread_from_ms)
+        elif awaited:
+            stop = min(stop, min(awaited) + 1)
+        if first_at_ms >= keep_from_ms:
+            return False
+        limits = {"stop": stop, "keep_from_ms": keep_from_ms, "most_bytes": _MOST_RECORD_BYTES}
+        (last,) = work.database.execute(_LAST_TO_TRIM, limits).fetchone()
+        work.database.execute("DELETE FROM feed WHERE number <= ?", (last,))
+        return True
 
     def _exchange_wishes(self, work: Transaction) -> None:
         now_ms, stored = work.history.now_ms, work.mark.read_wishes()
@@ -73,13 +96,3 @@ def _forget(work: Transaction, table: str, most_rows: int) -> int:
     key = "rowid" if table == "tickets" else "ticket_id"
     query = f"DELETE FROM {table} WHERE {key} IN (SELECT {key} FROM {table} WHERE keep_until_ms < ? LIMIT ?)"
     return work.database.execute(query, (work.history.now_ms, most_rows)).rowcount
-
-
-def _trim_feed(work: Transaction, keep_from_ms: int, most_rows: int) -> bool:
-    head = work.database.execute("SELECT number, at_ms FROM feed ORDER BY number LIMIT 1").fetchone()
-    if head is None or head[1] >= keep_from_ms:
-        return False
-    limits = {"stop": head[0] + most_rows, "keep_from_ms": keep_from_ms, "most_bytes": _MOST_RECORD_BYTES}
-    (last,) = work.database.execute(_LAST_TO_TRIM, limits).fetchone()
-    work.database.execute("DELETE FROM feed WHERE number <= ?", (last,))
-    return True

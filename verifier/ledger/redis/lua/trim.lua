@@ -1,15 +1,31 @@
--- Arguments: how long records are kept, in ms; this verifier's own --keep-feed; how long such a wish is kept, in ms.
+-- Arguments: how long records are kept, in ms; this verifier's own --keep-feed; how long such a wish is kept, in ms;
+-- how long unread records are kept, in ms.
 -- Gives Redis's clock, the moment from which tickets are trusted, and the wishes as JSON.
 
 local MOST_RECORDS, MOST_KEYS, STEP = 20000, 20000, 32
 
 local keep_ms, own_wish, wish_kept_ms = tonumber(ARGV[FIRST_ARG]), ARGV[FIRST_ARG + 1], tonumber(ARGV[FIRST_ARG + 2])
+local unread_from_ms = timeline.now_ms - ARGV[FIRST_ARG + 3]
+
+local function oldest_id_to_keep()
+  local at_ms, number = timeline.now_ms - keep_ms, 0
+  for name, reader in pairs(history.readers or {}) do
+    local needs_ms, needs_number = reader.at_ms, reader.number + 1
+    if needs_ms < unread_from_ms then needs_ms, needs_number = unread_from_ms, 0 end
+    if reader.heard_at_ms < unread_from_ms then
+      history.readers[name] = nil
+    elseif needs_ms < at_ms or (needs_ms == at_ms and needs_number < number) then
+      at_ms, number = needs_ms, needs_number
+    end
+  end
+  return record_id(math.max(0, at_ms), number)
+end
 
 local function trim_feed()
-  local keep_from_ms = string.format('%d', math.max(0, timeline.now_ms - keep_ms))
+  local oldest_id = oldest_id_to_keep()
   -- Only a rough trim takes a limit, and without one a large backlog would stall Redis.
-  if redis.call('XTRIM', feed_key, 'MINID', '~', keep_from_ms, 'LIMIT', MOST_RECORDS) < MOST_RECORDS / 2 then
-    redis.call('XTRIM', feed_key, 'MINID', keep_from_ms)
+  if redis.call('XTRIM', feed_key, 'MINID', '~', oldest_id, 'LIMIT', MOST_RECORDS) < MOST_RECORDS / 2 then
+    redis.call('XTRIM', feed_key, 'MINID', oldest_id)
   end
 end
 
