@@ -114,6 +114,10 @@ class StoredMatch(Struct, frozen=True, kw_only=True):
         return self.seats[0].moves_made + self.seats[1].moves_made
 
     @property
+    def both_moved(self) -> bool:
+        return all(seat.moves_made for seat in self.seats)
+
+    @property
     def started(self) -> bool:
         return self.status not in ("ready_check", "called_off")
 

@@ -36,7 +36,7 @@ def _outlook(db: Connection, pair: PairDay) -> Outlook:
     both_seated = (MATCHES.c.id.in_(select(SEATS.c.match_id).filter_by(wallet=each)) for each in wallets)
     states = db.scalars(select(MATCHES.c.state).filter_by(game=pair.game).where(*both_seated)).all()
     matches = [store.decode(state) for state in states]
-    ended = [each for each in matches if each.has_result and all(seat.moves_made for seat in each.seats)]
+    ended = [each for each in matches if each.has_result and each.both_moved]
     return Outlook(
         meetings=meetings_so_far(db, pair),
         unverified=sum(not is_exempt(db, each.context) for each in ended),

@@ -17,7 +17,7 @@ _CANCELLED = exists().where(TOURNAMENTS.c.id == PAIRINGS.c.tournament, TOURNAMEN
 _HAS_LOST_A_PLAYER = exists().where(
     ENTRANTS.c.tournament == PAIRINGS.c.tournament,
     ENTRANTS.c.wallet.in_([PAIRINGS.c.first, PAIRINGS.c.second]),
-    ENTRANTS.c.status != "checked_in",
+    ~store.CAN_BE_PAIRED,
 )
 _GAMES = select(PAIRINGS.c.context).where(
     store.IS_OPEN,
@@ -39,7 +39,7 @@ class Game(NamedTuple):
     pairing: StoredPairing
     match: StoredMatch | None
     gone: list[bool]
-    """For each seat, whether its player has withdrawn or been removed."""
+    """For each seat, whether its player has withdrawn, or been removed or hidden."""
     busy: list[bool]
     """For each seat, whether its player is in a match."""
 
@@ -61,8 +61,8 @@ def game(db: Connection, context: str) -> Game | None:
         return None
     tournament, players = store.find(db, pairing.tournament), pairing.players
     state = db.scalar(select(MATCHES.c.state).filter_by(id=pairing.match_id)) if pairing.match_id else None
-    entrants = store.entrants(db, tournament, ENTRANTS.c.wallet.in_(players))
-    gone = {each.wallet for each in entrants if each.status != "checked_in"}
+    entrants = store.entrants(db, tournament, ENTRANTS.c.wallet.in_(players), ~store.CAN_BE_PAIRED)
+    gone = {each.wallet for each in entrants}
     busy = set(db.scalars(select(SEATS.c.wallet).where(SEATS.c.wallet.in_(players), SEATS.c.playing)))
     match = matches.decode(state) if state else None
     return Game(

@@ -32,7 +32,11 @@ def decide(db: Connection, pairing: StoredPairing, result: Result, *, walkover: 
     if tournament.phase != "running":
         store.change_pairing(db, tournament, pairing, stage="over")
         return
-    decided = store.change_pairing(db, tournament, pairing, stage="over", result=result, walkover=walkover)
+    stored = matches.read(db, pairing.match_id) if pairing.match_id and not walkover else None
+    played = stored is not None and stored.match.both_moved
+    decided = store.change_pairing(
+        db, tournament, pairing, stage="over", result=result, walkover=walkover, played=played
+    )
     public_log.paired_or_decided(db, decided)
     if tournament.format == "knockout" and (again := knockout.play_again(decided)):
         rounds.add_pairing(db, tournament, again)

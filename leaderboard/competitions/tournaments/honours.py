@@ -14,6 +14,8 @@ from leaderboard.competitions.tournaments.tournament import Tournament, seeds_of
 from leaderboard.storage import Connection, lock, upsert
 
 LAST_PLACE = 3
+MIN_FIELD = 4
+"""How many must each have played a game, in a tournament that a player made."""
 POSITION_NAME = "reviews for tournament honours"
 REVIEWS_A_WRITE = 20
 
@@ -27,10 +29,18 @@ _NEW_REVIEWS = (
 
 
 def podium(db: Connection, tournament: Tournament, table: Sequence[Standing]) -> list[Standing]:
-    """A place that was had without a point is no honour, and a hidden tournament gives none."""
+    """An honour needs a point and a game played, in a real field. A hidden tournament gives none."""
     if tournament.phase != "finished" or entries.is_hidden(db, tournament.context):
         return []
-    return [row for row in table if row.place <= LAST_PLACE and row.points]
+    placed = [row for row in table if row.place <= LAST_PLACE and row.points]
+    if tournament.honours_by_place_alone:
+        return placed
+    games = store.pairings(db, PAIRINGS.c.tournament == tournament.id, PAIRINGS.c.played)
+    field = {player for game in games for player in game.players}
+    if tournament.maker is not None and len(field) < MIN_FIELD:
+        return []
+    have_played = {player for game in games if not game.hidden for player in game.players}
+    return [row for row in placed if row.wallet in have_played]
 
 
 def award(db: Connection, tournament: Tournament) -> None:

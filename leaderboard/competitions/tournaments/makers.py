@@ -8,6 +8,7 @@ from leaderboard.accepts import entries
 from leaderboard.competitions.events.community import MAX_A_DAY, MAX_UNFINISHED
 from leaderboard.competitions.events.event import DAY_MS
 from leaderboard.competitions.tournaments import entering, public_log, store
+from leaderboard.competitions.tournaments.pairing import halves_by_player
 from leaderboard.competitions.tournaments.schema import ENTRANTS, TOURNAMENTS
 from leaderboard.competitions.tournaments.terms import Terms, checked
 from leaderboard.competitions.tournaments.tournament import UNFINISHED, Tournament, new_id
@@ -73,7 +74,14 @@ def remove(db: Connection, by: str | None, tournament_id: str, wallet: str) -> T
         raise Problem(409, "This tournament is over, so nobody can be removed.")
     if (entrant := store.entrant(db, tournament, wallet)) is None:
         raise Problem(404, "That wallet has not signed up for this tournament.")
+    # Or a maker could clear the way to the podium, for themselves or a friend.
+    if by is not None and _has_scored(db, tournament, wallet):
+        raise Problem(409, "That player has scored in a game, so only the site's operator can remove them.")
     return entering.take_out(db, tournament, entrant, "removed")
+
+
+def _has_scored(db: Connection, tournament: Tournament, wallet: str) -> bool:
+    return halves_by_player(game for game in store.pairings_of(db, tournament) if game.played)[wallet] > 0
 
 
 def _own(db: Connection, by: str | None, tournament_id: str) -> Tournament:

@@ -8,7 +8,6 @@ from msgspec.structs import asdict
 from leaderboard.accepts import entries
 from leaderboard.competitions.tournaments import honours, knockout, public_log, store, swiss
 from leaderboard.competitions.tournaments.pairing import Pairing
-from leaderboard.competitions.tournaments.schema import ENTRANTS
 from leaderboard.competitions.tournaments.terms import MIN_PLAYERS
 from leaderboard.competitions.tournaments.tournament import StoredPairing, Tournament, seeds_of
 from leaderboard.ratings import meetings
@@ -22,7 +21,7 @@ def start(db: Connection, due: Tournament) -> None:
     tournament = store.locked(db, due.id)
     if (tournament.phase, tournament.starts_at) != ("coming", due.starts_at):
         return
-    wallets = [each.wallet for each in store.entrants(db, tournament, ENTRANTS.c.status == "checked_in")]
+    wallets = [each.wallet for each in store.entrants(db, tournament, store.CAN_BE_PAIRED)]
     if len(wallets) < MIN_PLAYERS:
         store.change(db, tournament, phase="too_few")
         return
@@ -46,7 +45,7 @@ class SoFar(NamedTuple):
     pairings: Sequence[Pairing]
 
     def next_round(self) -> list[Pairing]:
-        """By the host's results, whatever a review has hidden. None once the tournament is played out."""
+        """By the host's results, whichever matches are hidden. None once the tournament is played out."""
         if self.tournament.round == self.tournament.rounds:
             return []
         pair = swiss.pair if self.tournament.format == "swiss" else knockout.pair
@@ -54,9 +53,10 @@ class SoFar(NamedTuple):
 
 
 def so_far(db: Connection, tournament: Tournament) -> SoFar:
-    entrants = store.entrants(db, tournament)
-    gone = {each.wallet for each in entrants if each.status != "checked_in"}
-    return SoFar(tournament, seeds_of(entrants), gone, store.pairings_of(db, tournament))
+    gone = {each.wallet for each in store.entrants(db, tournament, ~store.CAN_BE_PAIRED)}
+    return SoFar(
+        tournament, seeds_of(store.entrants(db, tournament)), gone, store.pairings_of(db, tournament)
+    )
 
 
 def advance(db: Connection, read: Tournament, pairings: Sequence[Pairing]) -> None:

@@ -1,6 +1,6 @@
 """The tables of tournaments."""
 
-from sqlalchemy import Column, Index, func, select
+from sqlalchemy import Column, Index, false, func, select
 
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.tallies import POSITIONS
@@ -20,6 +20,7 @@ TOURNAMENTS = table(
     Column("phase", Text, nullable=False),
     Column("round", Integer, nullable=False),
     Column("version", Integer, nullable=False),
+    Column("honours_by_place_alone", Boolean, nullable=False, server_default=false()),
     Index("tournaments_by_phase", "phase", "starts_at"),
     Index("tournaments_by_maker", "maker", "made_at"),
 )
@@ -49,6 +50,7 @@ PAIRINGS = table(
     Column("result", Text),
     Column("walkover", Boolean, nullable=False),
     Column("ticket_id", Text),
+    Column("played", Boolean, nullable=False, server_default=false()),
     Index("tournament_pairings_in_order", "tournament", "round", "board", "game"),
     Index("tournament_pairings_by_stage", "stage", "tournament"),
     Index("tournament_pairings_by_ticket", "ticket_id"),
@@ -64,4 +66,21 @@ def _pass_over_earlier_entries(db: Connection) -> None:
     upsert(db, POSITIONS, [{"name": tally_name(game), "last_entry": last} for game, last in latest])
 
 
-SCHEMA = Schema("tournaments", (TOURNAMENTS, ENTRANTS, PAIRINGS), on_create=_pass_over_earlier_entries)
+def _note_games_played(db: Connection) -> None:
+    """A tournament that has finished keeps the honours that it gave."""
+    for statement in (
+        "ALTER TABLE tournaments ADD COLUMN honours_by_place_alone BOOLEAN NOT NULL DEFAULT FALSE",
+        "UPDATE tournaments SET honours_by_place_alone = TRUE WHERE phase = 'finished'",
+        "ALTER TABLE tournament_pairings ADD COLUMN played BOOLEAN NOT NULL DEFAULT FALSE",
+        """UPDATE tournament_pairings SET played = TRUE
+            WHERE result IS NOT NULL AND match_id IS NOT NULL AND NOT walkover""",
+    ):
+        db.exec_driver_sql(statement)
+
+
+SCHEMA = Schema(
+    "tournaments",
+    (TOURNAMENTS, ENTRANTS, PAIRINGS),
+    on_create=_pass_over_earlier_entries,
+    upgrades=(_note_games_played,),
+)

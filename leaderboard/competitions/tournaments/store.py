@@ -19,6 +19,9 @@ CONTEXT = literal(CONTEXT_PREFIX, Text) + TOURNAMENTS.c.id
 SHOWN = ~exists().where(HIDDEN.c.subject.in_([CONTEXT, TOURNAMENTS.c.maker]))
 """Holds for a tournament unless a review hides it or its maker."""
 IS_OPEN = PAIRINGS.c.stage.in_(["waiting", "called", "playing"])
+_IS_HIDDEN = exists().where(HIDDEN.c.subject == ENTRANTS.c.wallet)
+CAN_BE_PAIRED = (ENTRANTS.c.status == "checked_in") & ~_IS_HIDDEN
+"""Holds for an entrant who has checked in, and is neither withdrawn, removed nor hidden."""
 
 _PAIRINGS = select(
     *(column for column in PAIRINGS.columns if column.name != "context"),
@@ -85,8 +88,7 @@ def change_entrant(db: Connection, tournament: Tournament, wallet: str, **fields
 
 def left_out(db: Connection, tournament: Tournament) -> set[str]:
     """Those who are on no table: the removed, and the wallets that a review hides."""
-    hidden = exists().where(HIDDEN.c.subject == ENTRANTS.c.wallet)
-    return {each.wallet for each in entrants(db, tournament, hidden | (ENTRANTS.c.status == "removed"))}
+    return {each.wallet for each in entrants(db, tournament, _IS_HIDDEN | (ENTRANTS.c.status == "removed"))}
 
 
 def pairings(db: Connection, *conditions: ColumnElement[bool]) -> list[StoredPairing]:

@@ -15,6 +15,7 @@ MAX_SURPLUS = 2
 # Each is more than all of a round's boards together can cost by the rules below it.
 REPEAT = 1 << 80
 BEYOND_MAX_SURPLUS = 1 << 70
+BYE_FOR_NO_SHOW = 1 << 66
 BYE_SCORE = 1 << 60
 SCORE_GAP = 1 << 40
 SAME_SIDE_OWED = 1 << 28
@@ -47,6 +48,14 @@ def pair(
     ]
 
 
+def no_shows(earlier: Sequence[Pairing]) -> set[str]:
+    """Those who lost their latest game by walkover."""
+    latest = {
+        player: game for game in sorted(earlier, key=lambda game: game.round) for player in game.players
+    }
+    return {player for player, game in latest.items() if game.walkover and game.winner != player}
+
+
 class _Field:
     def __init__(self, players: Sequence[str], earlier: Sequence[Pairing]) -> None:
         halves = halves_by_player(earlier)
@@ -54,6 +63,7 @@ class _Field:
         self.first_moves = FirstMoves(earlier)
         self._scores = [halves[player] for player in self.ranked]
         self._surpluses = [self.first_moves.surplus[player] for player in self.ranked]
+        self._no_shows = no_shows(earlier)
         self._with_score = Counter(self._scores)
         self._meetings = Counter(pair for each in earlier for pair in (each.players, each.players[::-1]))
 
@@ -64,7 +74,8 @@ class _Field:
             yield high, low, self._cost(high, low)
         for rank, player in enumerate(self.ranked):
             if size % 2 and not self._meetings[(player,)]:
-                yield rank, size, BYE_SCORE * self._scores[rank] + (size - rank) * size
+                cost = BYE_FOR_NO_SHOW * (player in self._no_shows) + BYE_SCORE * self._scores[rank]
+                yield rank, size, cost + (size - rank) * size
 
     def _cost(self, high: int, low: int) -> int:
         gap = self._scores[high] - self._scores[low]

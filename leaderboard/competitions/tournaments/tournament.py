@@ -37,6 +37,8 @@ class Tournament(Struct, frozen=True, kw_only=True):
     """The latest that has been paired."""
     version: int = 0
     """Rises with each change to it, its entrants or its games."""
+    honours_by_place_alone: bool = False
+    """It finished before an honour needed games played."""
 
     @property
     def context(self) -> str:
@@ -65,6 +67,8 @@ class StoredPairing(Pairing, frozen=True, kw_only=True):
     """By the site's clock, when its match could first not be made, since a player was in another."""
     ticket_id: str | None = None
     """That of its accept. Until there is one, its result is unverified."""
+    played: bool = False
+    """It is over, and both players moved in it."""
 
     @property
     def key(self) -> str:

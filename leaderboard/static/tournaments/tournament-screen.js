@@ -25,6 +25,7 @@ import { PHASES, kindOf, progress, rulesOf, titleOf } from "./wording.js";
 
 const REFRESH_MS = 2500;
 const ROUNDS_OF_A_BRACKET = 3;
+const NO_PODIUM = "It has no podium, since too few games were played for an honour.";
 const ENDINGS = { cancelled: "It was cancelled, so it has no podium.", too_few: "Fewer than two players had checked in at the start." };
 
 /** @param {import("../events/types.js").Asked} asked */
@@ -109,7 +110,7 @@ export function tournamentScreen({ argument, signal }) {
         "div",
         { class: "stack" },
         heading(tournament),
-        podium(tournament),
+        podium(tournament) || (tournament.phase === "finished" && tournament.title !== null && h("p", { class: "notice" }, NO_PODIUM)),
         h("section", { class: "panel stack", "aria-label": "Status" }, status(tournament), ownPart.draw(tournament, me)),
         h("button", { class: "button slim", onclick: share }, icon("share"), "Share"),
         me && tournament.maker?.wallet === me && makerControls(tournament, changed),

@@ -37,7 +37,8 @@ export const withHalf = (points) => (points % 1 ? `${Math.floor(points) || ""}½
 const SHARED_RULES = [
   "Check in during the 15 minutes before the start. Only those who have are paired.",
   "Any screen of this site calls you to your match. Whoever is not ready within two minutes loses by walkover, unrated.",
-  "Played matches count on the ladder. One that an outage of ours stops is played again.",
+  "A match counts on the ladder like any other, once both have moved. One that an outage of ours stops is played again.",
+  "An honour needs a game played. In a tournament that a player made, at least four must each have played one.",
 ];
 const OWN_RULES = {
   swiss: [

@@ -2,7 +2,9 @@
 
 from functools import cache
 
+from leaderboard.competitions.tournaments import makers
 from leaderboard.competitions.tournaments.routes import DRIVER
+from leaderboard.competitions.tournaments.terms import Terms
 from leaderboard.competitions.tournaments.tournament import CALL_MS
 from tests.leaderboard.live.players import Game, a_tick, pass_for
 from tests.support.games import WIPE_OUT
@@ -35,7 +37,12 @@ class Cup:
         self.site, self.id, self.passes, self.names = site, tournament_id, {}, {}
 
     @classmethod
-    async def make(cls, site, **changes):
+    async def make(cls, site, *, by_operator=False, **changes):
+        if by_operator:
+            asked = Terms(**terms(site, **changes))
+            return cls(
+                site, (await site.database.write(makers.make, None, asked, [asked.game], site.clock())).id
+            )
         cup = cls(site)
         made = await site.post(
             "/api/tournaments", terms=terms(site, **changes), **await cup.signed_in("maker")

@@ -81,7 +81,7 @@ async def test_a_ready_check_that_the_verifier_held_up_is_no_walkover(site, monk
 @pytest.mark.slow
 async def test_a_restart_between_any_two_steps_changes_nothing(site, monkeypatch):
     monkeypatch.setattr("leaderboard.competitions.tournaments.driver.POLL_S", 3600)
-    cup = await Cup.make(site, starts_at=site.clock() + 1, format="knockout")
+    cup = await Cup.make(site, starts_at=site.clock() + 1, format="knockout", by_operator=True)
     for name in "abc":
         await cup.post(name, "sign-ups")
 

@@ -108,6 +108,11 @@ async def test_a_player_is_called_from_another_screen_and_ends_on_the_podium(sit
     await cup.wait(CALL_MS)
     await follow(page, "Back to the tournament")
     await expect(page.get_by_text("You finished 1st of 2.")).to_be_visible()
+    await expect(page.get_by_text("It has no podium")).to_be_visible()
+
+    played = await Cup.start(site, ["me", "rival"], by_operator=True, title=TITLE)
+    await played.win("me")
+    await page.goto(f"{site.url}/games#/tournament/{played.id}")
     await page.get_by_role("list", name="Podium").get_by_role("link").click()
     await expect(page.get_by_role("heading", name=re.compile("Honours · 1 . 1st"))).to_be_visible()
     await check_screen(page)
@@ -159,7 +164,7 @@ async def test_a_visitor_follows_a_swiss_and_watches_a_board(site, browser):
 
 
 async def test_a_knockout_has_a_bracket_and_a_player_can_withdraw(site, browser):
-    cup = await Cup.start(site, "abcdef", format="knockout")
+    cup = await Cup.start(site, "abcdef", format="knockout", by_operator=True)
     page = await visit(browser, f"{site.url}/games#/tournament/{cup.id}", "a")
     await cup.give_up("e")
     await expect(page.get_by_text("You have a bye.")).to_be_visible()
@@ -173,7 +178,7 @@ async def test_a_knockout_has_a_bracket_and_a_player_can_withdraw(site, browser)
     await press(page, "Withdraw")
     await press(page, "Yes, withdraw")
     await expect(page.get_by_text("You are withdrawn")).to_be_visible()
-    await cup.give_up("c")
-    await cup.give_up("b")
-    await expect(page.get_by_role("list", name="Podium").get_by_role("listitem")).to_have_count(4)
+    await cup.win("b")
+    await cup.win("b")
+    await expect(page.get_by_role("list", name="Podium").get_by_role("listitem")).to_have_count(3)
     await check_screen(page)

@@ -61,6 +61,7 @@ def faults(boards, earlier):
         sum(met[frozenset(each)] for each in byes),
         sum(met[frozenset(each)] for each in pairs),
         sum(surplus[a] * surplus[b] > 0 and min(abs(surplus[a]), abs(surplus[b])) >= 2 for a, b in pairs),
+        sum(alone in swiss.no_shows(earlier) for (alone,) in byes),
         sum(halves[alone] for (alone,) in byes),
         sum((halves[a] - halves[b]) ** 2 for a, b in pairs),
         sum(surplus[a] * surplus[b] > 0 for a, b in pairs),
@@ -101,6 +102,11 @@ def test_256_players_meet_nobody_twice_and_move_first_in_about_half_of_their_gam
 def test_the_top_half_meets_the_bottom_half_and_the_last_seed_has_the_bye():
     boards = [each.players for each in swiss.pair(1, players(7), (), [])]
     assert boards == [("p1", "p4"), ("p5", "p2"), ("p3", "p6"), ("p7",)]
+
+
+def test_the_bye_passes_over_a_player_who_did_not_come():
+    earlier = [Pairing(1, 1, *"ac", result="first"), Pairing(1, 2, *"bd", result="first", walkover=True)]
+    assert swiss.pair(2, "abcde", (), [*earlier, bye(1, 3, "e")])[-1] == bye(2, 3, "c")
 
 
 def test_a_swiss_tie_goes_to_buchholz_and_then_to_the_direct_result():

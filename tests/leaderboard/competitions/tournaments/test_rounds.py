@@ -17,7 +17,7 @@ one_database = pytest.mark.databases("sqlite")
 
 @pytest.mark.slow
 async def test_a_swiss_is_played_to_a_podium_and_its_matches_are_rated(site):
-    cup = await Cup.start(site, "abc")
+    cup = await Cup.start(site, "abc", by_operator=True)
     assert await cup.boards() == ["a-b", "c first"]
     game = await cup.win("a")
     assert await cup.boards() == ["c-a", "b first"]
@@ -172,9 +172,9 @@ async def test_a_drawn_duel_is_played_again_until_the_higher_seed_goes_through(s
 
 @pytest.mark.slow
 async def test_a_review_corrects_the_table_and_the_honours_and_no_pairing(site):
-    cup = await Cup.start(site, "abc")
+    cup = await Cup.start(site, "abc", by_operator=True)
     ticket_id = (await cup.win("a")).amber.state["ticket"]["id"]
-    await cup.give_up("c")
+    await cup.win("a")
     boards = [await cup.boards(round) for round in (1, 2)]
     assert await cup.table() == [(1, "a", 2), (2, "b", 1), (2, "c", 1)]
 
@@ -182,7 +182,7 @@ async def test_a_review_corrects_the_table_and_the_honours_and_no_pairing(site):
     assert await cup.table() == [(1, "a", 1), (2, "c", 1), (3, "b", 1)]
     site.review("hide", address("a"), "--reason", "a script")
     await cup.wait()
-    assert [await cup.medals(name) for name in "abc"] == [[0, 0, 0], [0, 1, 0], [1, 0, 0]]
+    assert [await cup.medals(name) for name in "abc"] == [[0, 0, 0], [0, 0, 0], [1, 0, 0]]
     assert [await cup.boards(round) for round in (1, 2)] == boards
 
     for subject in (ticket_id, address("a")):

@@ -121,8 +121,8 @@ async def test_a_page_that_knows_the_stamp_is_sent_nothing_until_there_is_a_chan
 
 
 async def test_a_hidden_tournament_loses_its_title_its_listing_and_its_honours(site):
-    cup = await Cup.start(site, "ab")
-    await cup.give_up("b")
+    cup = await Cup.start(site, "ab", by_operator=True)
+    await cup.win("a")
     assert await cup.medals("a") == [1, 0, 0]
     assert "Friday cup" in site.review(
         "hide", f"{site.url}/games#/tournament/{cup.id}", "--reason", "its title"
