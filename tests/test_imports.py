@@ -57,9 +57,9 @@ AUDIT = ["leaderboard.audit", "leaderboard.cli.audit"]
 
 def test_the_leaderboard_reaches_the_verifier_through_its_client_alone():
     reached = {name for name in reached_from("leaderboard", but=AUDIT) if within(name, "verifier")}
-    # Both programs write their logs and read their settings in one way, which tells nothing of a verdict.
+    # Both programs handle logs, settings and files in one way, which tells nothing of a verdict.
     shared = {f"verifier.runtime.{name}" for name in ("logs", "secrets", "variables")}
-    assert reached - shared - {"verifier.protocol.problems"} == {"verifier.client"}
+    assert reached - shared - {"verifier.protocol.problems", "verifier.files"} == {"verifier.client"}
 
 
 def test_the_sites_audit_has_one_way_to_the_verifiers_decision():
@@ -72,6 +72,7 @@ def test_the_verifier_knows_no_host():
 
 
 LAYERS = [
+    "files",
     "protocol",
     "crypto",
     "engines",

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,7 +12,7 @@ from leaderboard.cli.options import data_option, database_option, located, requi
 from leaderboard.games.catalog import SCHEMAS
 from leaderboard.log import notes, restoring
 from leaderboard.runtime.clock import wall_clock
-from leaderboard.storage import Connection, backups
+from leaderboard.storage import Connection, backups, replacing
 from leaderboard.storage.sqlite import FILE_NAME, SqliteDatabase
 from leaderboard.storage.transfer import transfer
 
@@ -120,22 +119,13 @@ def _restore_folder(
 ) -> None:
     """All is made ready beside what is there, which is then moved aside and never deleted."""
     restored = [OWN_VERIFIER, FILE_NAME] if with_ledger else [FILE_NAME]
-    leftovers = [f"{FILE_NAME}-{ending}" for ending in ("wal", "shm", "journal")]
-    in_the_way = [data / name for name in (*restored, *leftovers) if (data / name).exists()]
-    if in_the_way and not replace:
+    if replacing.in_the_way(data, restored) and not replace:
         raise click.ClickException(f"{data} holds a site already. --replace moves it aside.")
     ready.close()
-    backups.flush(ready.folder / FILE_NAME)
     if with_ledger:
         _run_verifier("restore", backup / LEDGER_BACKUP, ready.folder / OWN_VERIFIER)
-    if in_the_way:
-        aside = Path(tempfile.mkdtemp(prefix="replaced-", dir=data))
-        for path in in_the_way:
-            path.rename(aside / path.name)
+    if aside := replacing.replace(data, ready.folder):
         click.echo(f"What was there is now in {aside}.")
-    for name in restored:
-        (ready.folder / name).rename(data / name)
-    backups.flush(data)
 
 
 def _run_verifier(command: str, file: Path, data: Path) -> None:

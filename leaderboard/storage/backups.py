@@ -1,7 +1,6 @@
 """A backup is a folder: the database as a SQLite file, any other files, and a list of their hashes."""
 
 import hashlib
-import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ from leaderboard.storage.errors import UnusableDatabase
 from leaderboard.storage.migrations import Schema
 from leaderboard.storage.sqlite import FILE_NAME, LOCK_NAME, SqliteDatabase
 from leaderboard.storage.transfer import transfer
+from verifier.files import flush, scratch_folder
 
 FORMAT = 1
 LIST_NAME = "backup.json"
@@ -35,8 +35,7 @@ def making(backup: Path, database: Database, schemas: Sequence[Schema]) -> Itera
         raise UnusableDatabase(f"{backup} exists, and is never overwritten. Name a new folder.")
     backup = backup.resolve()
     backup.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f"{backup.name}.partial-", dir=backup.parent) as name:
-        folder = Path(name)
+    with scratch_folder(backup.parent) as folder:
         if isinstance(database, SqliteDatabase):
             database.snapshot(folder)
         else:
@@ -72,20 +71,12 @@ def check(backup: Path) -> set[str]:
 @contextmanager
 def unpacked(backup: Path, schemas: Sequence[Schema], within: Path | None = None) -> Iterator[SqliteDatabase]:
     """A throwaway copy of a backup's database, brought up to date."""
-    with tempfile.TemporaryDirectory(prefix="restoring-", dir=within) as name:
-        shutil.copyfile(backup / FILE_NAME, Path(name) / FILE_NAME)
-        with SqliteDatabase(Path(name)) as database:
+    with scratch_folder(within or Path(tempfile.gettempdir())) as folder:
+        shutil.copyfile(backup / FILE_NAME, folder / FILE_NAME)
+        with SqliteDatabase(folder) as database:
             database.migrate(schemas)
+            (folder / LOCK_NAME).unlink(missing_ok=True)
             yield database
-
-
-def flush(*paths: Path) -> None:
-    for path in paths:
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 def _hash(file: Path) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import fcntl
+import logging
 import os
 import sqlite3
 import stat
@@ -18,11 +19,12 @@ from typing import Any, cast
 
 import sqlalchemy as sa
 
-from leaderboard.storage import migrations
+from leaderboard.storage import migrations, replacing
 from leaderboard.storage.database import READERS, Database, T, Work
 from leaderboard.storage.errors import DatabaseAway, DiskFull, StorageError, UnusableDatabase
 from leaderboard.storage.leases import Leases
 from leaderboard.storage.pubsub import OUTBOX
+from verifier.files import sweep
 
 FILE_NAME = "leaderboard.sqlite3"
 LOCK_NAME = "serve.lock"
@@ -37,6 +39,8 @@ _TROUBLE = (
     *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_IOERR),
     *(sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_PERM, sqlite3.SQLITE_PROTOCOL, sqlite3.SQLITE_READONLY),
 )
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -72,6 +76,9 @@ class SqliteDatabase(Database):
             self._claim = stack.pop_all()
 
     def exists(self) -> bool:
+        if replacing.is_pending(self.folder):
+            with self._sole_use("Wait until it has been restored."):
+                pass
         return (self.folder / FILE_NAME).exists()
 
     def migrate(self, schemas: Sequence[migrations.Schema]) -> None:
@@ -186,6 +193,7 @@ class SqliteDatabase(Database):
             self.folder / FILE_NAME, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
         )
         driver.execute("PRAGMA synchronous = FULL")
+        driver.execute("PRAGMA secure_delete = ON")  # What a player has erased must leave the file.
         driver.execute(f"PRAGMA journal_size_limit = {KEPT_WAL_BYTES}")
         return driver
 
@@ -205,7 +213,18 @@ class SqliteDatabase(Database):
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise UnusableDatabase(f"Another leaderboard is serving {self.folder}. {advice}") from None
+            self._finish_a_killed_restore()
             yield
+
+    def _finish_a_killed_restore(self) -> None:
+        sweep(self.folder)
+        if replacing.is_pending(self.folder):
+            try:
+                aside = replacing.finish(self.folder)
+            except OSError as error:
+                raise UnusableDatabase(f"Cannot finish the restore of {self.folder}: {error}.") from error
+            kept = f" What was there is now in {aside}." if aside else ""
+            log.warning("Finished a restore of %s that was cut short.%s", self.folder, kept)
 
     @contextmanager
     def _named_failures(self) -> Iterator[None]:
@@ -225,7 +244,7 @@ class SqliteDatabase(Database):
     def _has_no_room(self) -> bool:
         """Try a write of our own, past the end of SQLite's log, to meet a quota or a limit on size too."""
         try:
-            logged = sum(log.stat().st_size for log in self.folder.glob(f"{FILE_NAME}-wal"))
+            logged = sum(wal.stat().st_size for wal in self.folder.glob(f"{FILE_NAME}-wal"))
             with tempfile.TemporaryFile(dir=self.folder) as file:
                 for block in range(PROBE_BLOCKS):
                     os.pwrite(file.fileno(), bytes(BLOCK_BYTES), logged + block * BLOCK_BYTES)
