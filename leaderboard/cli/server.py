@@ -15,6 +15,7 @@ from aiohttp import web
 
 from leaderboard.app import create_app, open_database
 from leaderboard.games.catalog import GAMES
+from leaderboard.games.folders.folder import FOLDERS, agreed_files
 from leaderboard.live.app_keys import REGISTRY
 from leaderboard.runtime.clock import Clock, steady_clock, wall_clock
 from leaderboard.runtime.own_verifier import own_verifier
@@ -57,11 +58,14 @@ async def running(
         raise CannotStart("--database needs --verifier, since all processes must share one verifier.")
     async with AsyncExitStack() as stack:
         database = stack.enter_context(open_database(settings))
+        own = None
         if settings.verifier is None:
             own = await stack.enter_async_context(own_verifier(settings.data / "verifier", settings.games))
             settings = replace(settings, verifier=own.address, verifier_token=own.token)
 
         app = create_app(settings, database, clock, steady)
+        if own:
+            own.game_files = lambda: agreed_files(app[FOLDERS].values())
         app[REGISTRY].not_offered = await _check(app[VERIFIER])
         url = await listen(stack, app, settings.host, settings.port, "--", listener)
         if (port := settings.metrics_port) is not None:

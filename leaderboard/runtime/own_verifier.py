@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
@@ -39,11 +39,12 @@ class OwnVerifier:
     def __init__(self, data: Path, games: Path | None, socket: Path) -> None:
         self.address = f"unix:{socket}"
         self.token = secrets.token_urlsafe(32)
-        self._socket = socket
+        self.game_files: Callable[[], Mapping[str, bytes] | None] = lambda: None
+        """Gives the games as the site serves them, by path. With None, a restart reads their folder."""
+        self._games, self._socket = games, socket
         self._command = [
             *(sys.executable, "-P", "-m", "verifier", "serve", "--workers", "1"),
             *("--socket", str(socket), "--data", str(data), "--seal-within", str(SEAL_WITHIN_S)),
-            *(("--games", str(games)) if games else ()),
         ]
         self._launch()
 
@@ -51,14 +52,25 @@ class OwnVerifier:
         inherited = {name: value for name, value in os.environ.items() if name not in OVERRIDDEN_VARIABLES}
         # With -P, it imports from where we do, and never from a `rules` folder that happens to be here.
         own = {"VERIFIER_TOKEN": self.token, "PYTHONPATH": os.pathsep.join(sys.path)}
+        games = self._folder_of_games()
         self._socket.unlink(missing_ok=True)
         self._tether = subprocess.Popen(["/bin/sh", "-c", TETHER], stdin=subprocess.PIPE, process_group=0)
         self._process = subprocess.Popen(
-            self._command,
+            [*self._command, *(("--games", str(games)) if games else ())],
             env=inherited | own,
             stdin=subprocess.DEVNULL,
             process_group=self._tether.pid,
         )
+
+    def _folder_of_games(self) -> Path | None:
+        """An edit since the site started must neither stop a restart nor make open tickets invalid."""
+        if not (files := self.game_files()):
+            return self._games
+        copy = self._socket.with_name("games")
+        for name, data in files.items():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            (copy / name).write_bytes(data)
+        return copy
 
     async def wait_until_listening(self) -> None:
         while self._process.poll() is None:

@@ -1,6 +1,6 @@
 """A game's folder, as far as the leaderboard reads it. It never runs the rules."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -73,6 +73,17 @@ def read_folders(path: Path | None, taken: Iterable[str]) -> dict[str, GameFolde
             raise CannotStart(f"{file}: another game has the name {folder.name}.")
         folders[folder.name] = folder
     return folders
+
+
+def agreed_files(folders: Collection[GameFolder]) -> dict[str, bytes] | None:
+    """The files of a folder of games that has these very rules. None while some are not known."""
+    if not all(folder.agreed for folder in folders):
+        return None
+    return {
+        f"{folder.name.replace('/', '-')}/{name}": data
+        for folder in folders
+        for name, data in {"game.json": folder.manifest_text, **folder.rules.files}.items()
+    }
 
 
 def _manifests(path: Path) -> list[Path]:

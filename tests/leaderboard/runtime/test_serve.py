@@ -11,11 +11,14 @@ import pytest
 from click.testing import CliRunner
 
 from leaderboard.cli import main
+from tests.leaderboard.games.folders.games import write_games
 from tests.leaderboard.process import served
+from tests.leaderboard.rounds import ROOM
 from tests.shipping.commands import answers, fetch
 from tests.support.folders import add_game
 from tests.support.processes import ROOT, VerifierProcess, wait_until
 from tests.support.service import AUDIENCE, TOKEN
+from tests.support.wallets import Wallet, submission
 
 pytestmark = pytest.mark.slow
 
@@ -110,6 +113,26 @@ def test_its_own_verifier_loads_the_games(tmp_path, capfd):
     (game / "rules.js").write_text("export const")
     assert "own verifier did not start" in failure(tmp_path, LEADERBOARD_GAMES=str(game.parent))
     assert "rules.js" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("edited", ["export const", "export const start = () => ({ holes: [9], next: 0 });"])
+def test_a_verifier_that_restarts_after_an_edit_loses_no_round_of_any_game(tmp_path, edited):
+    golf, amber = write_games(tmp_path / "games"), Wallet("amber")
+    with served(tmp_path, "--games", golf.parent) as site:
+
+        def post(path, body):
+            return json.loads(fetch(f"{site.url}/api/{path}", json.dumps(body).encode()))
+
+        issued = post("games/golf/1/tickets", {"wallet": amber.address})
+        (golf / "parts/start.js").write_text(edited)
+        (tmp_path / "games/doors-1/game.json").write_text("{")
+        (first,) = [child for child in children(site) if "--seal-within" in child.cmdline()]
+        first.kill()
+        wait_until(lambda: gone(first) and audience_of(site), "a new verifier")
+
+        assert post("noku/tickets", {"wallet": amber.address, "room": ROOM})["ticket"]
+        assert post("games/doors/1/tickets", {"wallet": amber.address})["ticket"]
+        assert post("games/golf/1/scores", submission(issued, [[0, 4]], amber, 4))["entry"]["total"] == 1
 
 
 def test_metrics_have_a_port_of_their_own_and_no_client_text(tmp_path, verifier):
