@@ -1,24 +1,24 @@
 """`leaderboard serve --dev`: the site starts anew, with empty boards, whenever a game's rules are edited."""
 
 import asyncio
+import gc
 import logging
-import os
 import socket
-import subprocess
-import sys
 import tempfile
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
 import click
-from aiohttp import web
+from aiohttp import web, web_app
 
 from leaderboard.cli import server
+from leaderboard.games.folders import dev_errors
 from leaderboard.runtime.clock import Clock, steady_clock, wall_clock
 from leaderboard.runtime.own_verifier import DidNotStart
 from leaderboard.runtime.settings import CannotStart, Settings
 from leaderboard.web import pages, reloading
+from leaderboard.web.bodies import json_response
 from leaderboard.web.problems import Problem
 from leaderboard.web.wrong_addresses import failure_page
 
@@ -44,14 +44,16 @@ async def serve(settings: Settings, clock: Clock = wall_clock, steady: Clock = s
                     site = server.running(replace(settings, data=data), clock, steady, listener)
                     url = await stack.enter_async_context(site)
                 except CannotStart as error:
-                    fault = await _fault_of(games) if isinstance(error, DidNotStart) else None
-                    log.error("%s", fault or error)
-                    broken = _broken_site(games, fault or str(error))
+                    fault = await dev_errors.check(games) if isinstance(error, DidNotStart) else ""
+                    fault = fault.removeprefix("Error: ") or str(error)
+                    log.error("%s", fault)
+                    broken = _broken_site(games, fault)
                     url = await server.listen(stack, broken, settings.host, settings.port, "--", listener)
                 if not announced:
                     click.echo(f"Open {url} to play. Edits are loaded as you save, and no board is kept.")
                     announced = True
                 await _until_edited(games, rules, stopping)
+            _forget_last_site()
 
 
 def _listener(settings: Settings) -> socket.socket:
@@ -68,14 +70,11 @@ async def _until_edited(games: Path, rules: int, stopping: asyncio.Event) -> Non
             await asyncio.wait_for(stopping.wait(), POLL_S)
 
 
-async def _fault_of(games: Path) -> str | None:
-    """The verifier's own words for what is wrong with the games, with the file and line."""
-    command = [sys.executable, "-P", "-m", "verifier", "check", "--rounds", "1", str(games)]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    checked = await asyncio.to_thread(
-        subprocess.run, command, env=environment, capture_output=True, text=True
-    )
-    return (checked.stderr or checked.stdout).strip() if checked.returncode else None
+def _forget_last_site() -> None:
+    """aiohttp caches the handlers of every app that has answered, and has no public way to drop them."""
+    with suppress(AttributeError):
+        web_app._cached_build_middleware.cache_clear()
+    gc.collect()
 
 
 def _broken_site(games: Path, fault: str) -> web.Application:
@@ -83,11 +82,15 @@ def _broken_site(games: Path, fault: str) -> web.Application:
         if "text/html" not in request.headers.get("Accept", ""):
             return Problem(503, fault).response()
         page = failure_page(request, 503, "The game does not load", f"{fault}\n\nMend it and save.")
-        page.text = f"{page.text}{(await reloading.script(request.app, pages.way_to_root(request))).decode()}"
+        page.body = await reloading.with_script(app, (page.text or "").encode(), pages.way_to_root(request))
         return page
+
+    async def get_version(_request: web.Request) -> web.Response:
+        return json_response({"version": await app[reloading.VERSION](), "errors": []})
 
     app = web.Application()
     pages.setup(app)
     reloading.setup(app, games)
+    app.router.add_get("/api/dev", get_version)
     app.router.add_route("*", "/{path:.*}", answer)
     return app

@@ -75,8 +75,8 @@ async def send_file(
 ) -> web.StreamResponse:
     if path.suffix != ".html" or reloading.VERSION not in request.app:
         return web.FileResponse(path, headers=headers)
-    page = await asyncio.to_thread(path.read_bytes) + await reloading.script(
-        request.app, way_to_root(request)
+    page = await reloading.with_script(
+        request.app, await asyncio.to_thread(path.read_bytes), way_to_root(request)
     )
     return web.Response(body=page, content_type="text/html", headers=headers)
 

@@ -2,19 +2,20 @@
 
 import asyncio
 import os
+import re
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from aiohttp import web
 
-from leaderboard.web.bodies import json_response
-
 RULE_SUFFIXES = (".js", ".mjs", ".json", ".wasm")
 NOT_WATCHED = ("node_modules", "logs", "target", "__pycache__")
 
 VERSION: web.AppKey[Callable[[], Awaitable[str]]] = web.AppKey("version")
+
+_DOCTYPE = re.compile(rb"<!doctype[^>]*>", re.IGNORECASE)
 
 
 def setup(app: web.Application, games: Path) -> None:
@@ -23,29 +24,29 @@ def setup(app: web.Application, games: Path) -> None:
     async def version() -> str:
         return f"{start}.{await asyncio.to_thread(stamp, games, of_pages=True)}"
 
-    async def get_version(_request: web.Request) -> web.Response:
-        return json_response({"version": await version()})
-
     app[VERSION] = version
-    app.router.add_get("/api/dev", get_version)
 
 
-async def script(app: web.Application, root: str) -> bytes:
-    """What to add to a page's end."""
-    address = f"{root}static/hub/reload.js?version={await app[VERSION]()}"
-    return f'\n<script type="module" src="{address}"></script>\n'.encode()
+async def with_script(app: web.Application, page: bytes, root: str) -> bytes:
+    """The script comes first, to hear every error of the page. It adds no line, so errors keep theirs."""
+    address = f"{root}static/hub/dev.js?version={await app[VERSION]()}"
+    start = doctype.end() if (doctype := _DOCTYPE.search(page)) else 0
+    return page[:start] + f'<script src="{address}"></script>'.encode() + page[start:]
+
+
+def watched_files(folder: Path) -> Iterator[Path]:
+    for parent, inner, names in os.walk(folder):
+        inner[:] = [name for name in inner if not name.startswith(".") and name not in NOT_WATCHED]
+        yield from (Path(parent, name) for name in names if not name.startswith("."))
 
 
 def stamp(games: Path, *, of_pages: bool) -> int:
     """Changes with any file of the games' pages, or else with any that could be of their rules."""
     files = set()
-    for folder, inner, names in os.walk(games):
-        inner[:] = [name for name in inner if not name.startswith(".") and name not in NOT_WATCHED]
-        if ("page" in Path(folder).relative_to(games).parts) != of_pages:
-            continue
-        for name in names:
-            if not name.startswith(".") and (of_pages or name.endswith(RULE_SUFFIXES)):
-                with suppress(OSError):
-                    status = Path(folder, name).stat()
-                    files.add((folder, name, status.st_mtime_ns, status.st_size))
+    for path in watched_files(games):
+        is_of_page = "page" in path.parent.relative_to(games).parts
+        if is_of_page == of_pages and (of_pages or path.suffix in RULE_SUFFIXES):
+            with suppress(OSError):
+                status = path.stat()
+                files.add((str(path), status.st_mtime_ns, status.st_size))
     return hash(frozenset(files))

@@ -9,13 +9,14 @@ from aiohttp.typedefs import Handler
 from leaderboard.accepts.entries import first_rules_hash
 from leaderboard.accepts.records import Record
 from leaderboard.boards.standings import Boards
-from leaderboard.games.folders import agreement, file_routes
+from leaderboard.games.folders import agreement, dev_errors, file_routes
 from leaderboard.games.folders.folder import FOLDERS
 from leaderboard.games.ranked import RANKED_GAMES, RankedGame
 from leaderboard.solo import routes as solo_routes
 from leaderboard.solo.game import SoloGame
 from leaderboard.storage import Connection
 from leaderboard.web import pages
+from leaderboard.web.app_keys import SETTINGS
 from rules.contract import BadSetup
 from rules.manifest import Manifest, chosen_word
 
@@ -50,6 +51,8 @@ def ranked(manifest: Manifest) -> RankedGame:
 def setup(app: web.Application) -> None:
     app.cleanup_ctx.append(agreement.check_at_start)
     app.middlewares.append(_agree_before_a_ticket)
+    if app[SETTINGS].dev and (games := app[SETTINGS].games):
+        dev_errors.setup(app, games)
     for folder in sorted(app[FOLDERS].values(), key=lambda each: int(each.name.partition("/")[2])):
         game = app[RANKED_GAMES][folder.name]
         solo_routes.add_game(app, f"/api/games/{game.name}", SoloGame.of(folder.manifest, game.find_entry))

@@ -183,10 +183,6 @@ function show(next) {
   next.onChange(draw);
 }
 
-try {
-  game = await connect();
-  find("header").append(game.account());
-  find("#menu").replaceChildren(game.menu(show, { stage, practice: true }));
-} catch (error) {
-  write("#menu", /** @type {Error} */ (error).message);
-}
+game = await connect();
+find("header").append(game.account());
+find("#menu").replaceChildren(game.menu(show, { stage, practice: true }));

@@ -90,13 +90,9 @@ function show(next) {
   });
 }
 
-try {
-  const game = await connect();
-  const still = await game.practice({}, { seed: 3 });
-  sky.draw(still.view, 0);
-  still.leave();
-  find("header").append(game.account());
-  find("#menu").replaceChildren(game.menu(show, { stage }));
-} catch (error) {
-  write("#menu", /** @type {Error} */ (error).message);
-}
+const game = await connect();
+const still = await game.practice({}, { seed: 3 });
+sky.draw(still.view, 0);
+still.leave();
+find("header").append(game.account());
+find("#menu").replaceChildren(game.menu(show, { stage }));

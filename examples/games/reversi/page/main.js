@@ -102,10 +102,6 @@ stage.addEventListener("focus", () =>
   buttons.find((button) => button.tabIndex === 0)?.focus({ preventScroll: true }),
 );
 
-try {
-  const game = await connect();
-  find("header").append(game.account());
-  find("#menu").replaceChildren(game.menu(show, { stage, practice: true }));
-} catch (error) {
-  write("#menu", /** @type {Error} */ (error).message);
-}
+const game = await connect();
+find("header").append(game.account());
+find("#menu").replaceChildren(game.menu(show, { stage, practice: true }));

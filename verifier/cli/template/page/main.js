@@ -38,11 +38,7 @@ addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if (/^[1-4]$/.test(key) && !ctrlKey && !metaKey) round?.play(Number(key) - 1);
 });
 
-try {
-  const game = await connect();
-  document.title = find("h1").textContent = game.manifest.title;
-  find("header").append(game.account());
-  find("main").append(game.menu(show, { stage: find("#stage"), practice: true }));
-} catch (error) {
-  find("h1").textContent = /** @type {Error} */ (error).message;
-}
+const game = await connect();
+document.title = find("h1").textContent = game.manifest.title;
+find("header").append(game.account());
+find("main").append(game.menu(show, { stage: find("#stage"), practice: true }));
