@@ -1,40 +1,45 @@
 // A wallet's signature, in each of the spellings and packagings that a record may keep it in.
 
-import { concat, fromBase64, fromHex, toBigEndian, utf8 } from "../shell/bytes.js";
+import { concat, fromBase64, fromBigEndian, fromHex, utf8 } from "../shell/bytes.js";
 import { isSignedBy, sameBytes } from "./crypto.js";
+import { signerIndex, usualForms } from "./offchain.js";
 
 /** @typedef {import("./types.js").Bytes} Bytes */
 
 const SIGNATURE_BYTES = 64;
-const KEY_BYTES = 32;
+const POINT_BYTES = 32;
 const BASE58_DIGITS = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
-/** Solana's off-chain header begins so. Hardware wallets put one before what they sign. */
-const OFF_CHAIN = concat([0xff], utf8("solana offchain"));
+const FIELD_PRIME = 2n ** 255n - 19n;
+const ORDER_8_Y = 0x7a03ac9277fdc74ec6cc392cfa53202a0f67100d760b3cba4fd84d3d706a17c7n;
+const SMALL_ORDER_YS = [0n, 1n, FIELD_PRIME - 1n, ORDER_8_Y, FIELD_PRIME - ORDER_8_Y];
 
-/** @param {string} wallet @param {string} text @param {unknown} signature */
-export async function walletSigned(wallet, text, signature) {
+/** @param {string} wallet @param {string} text @param {unknown} given */
+export async function walletSigned(wallet, text, given) {
   const [key, message] = [fromBase58(wallet), utf8(text)];
-  if (!key) return false;
-  for (const [signatures, attached] of readings(signature).flatMap(unpack)) {
-    for (const signed of coveredBytes(attached, message, key)) {
-      for (let at = 0; at < signatures.length; at += SIGNATURE_BYTES) {
-        if (await isSignedBy(key, signatures.slice(at, at + SIGNATURE_BYTES), signed)) return true;
-      }
+  if (!key || hasSmallOrder(key)) return false;
+  for (const [signatures, attached] of readings(given).flatMap(unpack)) {
+    for (const [signature, signed] of candidates(signatures, attached, message, key)) {
+      if (!hasSmallOrder(signature.slice(0, POINT_BYTES)) && (await isSignedBy(key, signature, signed))) return true;
     }
   }
   return false;
 }
 
-/** One string can be valid in two spellings. @param {any} value @returns {Bytes[]} */
+/** Anybody can sign for such a key. The verifier refuses these points, and some browsers do not. @param {Bytes} point */
+function hasSmallOrder(point) {
+  return SMALL_ORDER_YS.includes(BigInt.asUintN(255, fromBigEndian([...point].reverse())) % FIELD_PRIME);
+}
+
+/** One string can be valid in two spellings. @param {unknown} value @returns {Bytes[]} */
 function readings(value) {
-  if (typeof value !== "string") return [Uint8Array.from(value?.data ?? Object.values(value ?? {}))];
+  if (typeof value !== "string") return [fromArray(value) ?? new Uint8Array()];
   const text = value.trim();
   const hex = text.replace(/^0x|\s/gi, "");
   return [
     () => fromBase58(text),
-    () => fromBase64(text.replace(/[\s=]/g, "")),
-    () => /^[0-9a-f]+$/i.test(hex) && fromHex(hex),
-    () => readings(JSON.parse(/^[[{]/.test(text) ? text : `[${text}]`))[0],
+    () => fromBase64(text.replace(/\s/g, "").replace(/=+$/, "")),
+    () => /^([0-9a-f]{2})+$/i.test(hex) && fromHex(hex),
+    () => fromArray(JSON.parse(/^[[{]/.test(text) ? text : `[${text}]`)),
   ].flatMap((read) => {
     try {
       const bytes = read();
@@ -45,6 +50,12 @@ function readings(value) {
   });
 }
 
+/** An array of bytes, or what `JSON.stringify` makes of a Buffer or a Uint8Array. @param {any} value */
+function fromArray(value) {
+  const numbers = Object.values((value?.type === "Buffer" ? value.data : value) ?? {});
+  return numbers.every((each) => Number.isInteger(each) && each >= 0 && each < 256) ? Uint8Array.from(numbers) : null;
+}
+
 /** Each way to split a package into signatures and what came with them. @param {Bytes} bytes */
 function unpack(bytes) {
   if (bytes.length < SIGNATURE_BYTES) return [];
@@ -52,24 +63,23 @@ function unpack(bytes) {
   return [
     [bytes.slice(0, SIGNATURE_BYTES), bytes.slice(SIGNATURE_BYTES)],
     [bytes.slice(-SIGNATURE_BYTES), bytes.slice(0, -SIGNATURE_BYTES)],
-    ...(envelopeEnd < bytes.length ? [[bytes.slice(1, envelopeEnd), bytes.slice(envelopeEnd)]] : []),
+    ...(bytes[0] && envelopeEnd < bytes.length ? [[bytes.slice(1, envelopeEnd), bytes.slice(envelopeEnd)]] : []),
   ];
 }
 
-/** The message, bare or under a header. @param {Bytes} attached @param {Bytes} message @param {Bytes} key */
-function coveredBytes(attached, message, key) {
-  if (attached.length && !sameBytes(attached, message)) {
-    const isHeaded = sameBytes(attached.slice(0, OFF_CHAIN.length), OFF_CHAIN);
-    return isHeaded && sameBytes(attached.slice(-message.length), message) ? [attached] : [];
+/**
+ * Each signature that may be the wallet's, with the bytes that it would have to cover.
+ * @param {Bytes} signatures @param {Bytes} attached @param {Bytes} message @param {Bytes} key @returns {Bytes[][]}
+ */
+function candidates(signatures, attached, message, key) {
+  const isOne = signatures.length === SIGNATURE_BYTES;
+  if (!attached.length || sameBytes(attached, message)) {
+    return isOne ? [message, ...usualForms(message, key)].map((signed) => [signatures, signed]) : [];
   }
-  const length = toBigEndian(message.length, 2).reverse();
-  const headers = [
-    concat([0, 0], length),
-    concat([0], new Uint8Array(KEY_BYTES), [0, 1], key, length),
-    concat([1, 1], key),
-    concat([1, 1], key, length),
-  ];
-  return [message, ...headers.map((header) => concat(OFF_CHAIN, header, message))];
+  // An envelope has a signature for each signer, in their order.
+  const index = signerIndex(attached, message, key);
+  const start = isOne ? 0 : SIGNATURE_BYTES * index;
+  return index >= 0 && start < signatures.length ? [[signatures.slice(start, start + SIGNATURE_BYTES), attached]] : [];
 }
 
 /** @param {string} text @returns {Bytes | null} */

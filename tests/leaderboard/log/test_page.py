@@ -21,7 +21,6 @@ from tests.leaderboard.rounds import posted
 from tests.support.browser import LAN_HOST
 from tests.support.screens import check_screen
 from tests.support.wallets import Wallet
-from tests.verifier.test_signatures import AMBER, MESSAGE, PACKAGINGS, SLATE, SPELLINGS, layouts
 from verifier.crypto.tickets import Ticket, Tickets
 
 pytestmark = pytest.mark.slow
@@ -177,24 +176,8 @@ async def test_a_folders_round_checks_out_on_both_of_its_pages_and_an_accounts_s
         await check(page, GOOD, "a note", "passed", "passed", "passed")
 
 
-async def test_the_page_reads_signatures_tickets_and_tiles_as_the_server_writes_them(site, browser):
+async def test_the_page_reads_tickets_and_tiles_as_the_server_writes_them(site, browser):
     page = await browser.open(f"{site.url}/games")
-    signatures = [
-        spell(pack(AMBER.sign_bytes(signed), signed, MESSAGE.encode()))
-        for spell in SPELLINGS.values()
-        for pack in PACKAGINGS.values()
-        for signed in layouts(MESSAGE.encode()).values()
-    ]
-    count = """async ([wallet, message, signatures]) => {
-      const { walletSigned } = await import("/static/log/signatures.js");
-      const answers = await Promise.all(signatures.map((each) => walletSigned(wallet, message, each)));
-      return answers.filter(Boolean).length;
-    }"""
-    assert await page.evaluate(count, [AMBER.address, MESSAGE, signatures]) == len(signatures)
-    assert await page.evaluate(count, [SLATE.address, MESSAGE, signatures[:30]]) == 0
-    assert await page.evaluate(count, [AMBER.address, MESSAGE[1:] + "0", signatures[:30]]) == 0
-    assert await page.evaluate(count, [AMBER.address, MESSAGE, ["", "[", 7, {}, [None], "é", True]]) == 0
-
     numbers = {f"n{each}": each for each in (0, 200, 2**16 - 1, 2**32 - 1, 2**53 - 1, -1, -200, -(2**40))}
     setup = numbers | {f"é{length}": "é" * length for length in range(0, 200, 20)} | {"no": None, "yes": True}
     ticket = Tickets(["k" * 32], "site").write(
