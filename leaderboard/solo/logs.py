@@ -55,4 +55,7 @@ async def read_log(game: SoloGame, request: web.Request, shape: type[L]) -> L:
         raise Problem(400, f"`moves` holds at most {most_moves} moves of {game.move_numbers} numbers.")
     if isinstance(body, Report) and body.first + len(body.moves) > game.max_moves:
         raise Problem(400, f"A log holds at most {game.max_moves} moves.")
+    last_tick = game.clock_ms * game.ticks_per_s // 1000
+    if isinstance(body, Report) and not all(0 <= move[0] <= last_tick for move in body.moves):
+        raise Problem(400, f"A move's first number is its tick, from 0 to {last_tick}.")
     return body

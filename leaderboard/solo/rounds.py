@@ -1,7 +1,7 @@
 """Rounds under way, as stored: each report with the time that it arrived, and the host's seal."""
 
 from hashlib import sha256
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 import msgspec
@@ -11,6 +11,9 @@ from sqlalchemy import Column, Index, bindparam, delete, select, update
 from leaderboard.storage import Blob, Connection, Integer, Schema, insert_new, table
 
 Moves = list[list[int]]
+
+REPORT_ROW_BYTES = 112
+"""What a report takes in its table and index, beside its moves."""
 
 ROUNDS = table(
     "solo_rounds",
@@ -32,7 +35,7 @@ REPORTS = table(
 SCHEMA = Schema("solo", tables=(ROUNDS, REPORTS))
 
 _IS_THE_ROUND = ROUNDS.c.key == bindparam("round_key")
-_FIND = select(ROUNDS.c.round).where(_IS_THE_ROUND)
+_FIND = select(ROUNDS.c.round, ROUNDS.c.forget_at_ms).where(_IS_THE_ROUND)
 _FIND_TO_CHANGE = _FIND.with_for_update()
 _CHANGE = update(ROUNDS).where(_IS_THE_ROUND)
 _REPORTS_PAST = (
@@ -63,6 +66,17 @@ class Round(Struct):
     length: int = 0
     """How many moves have been reported."""
     sealed: HostSeal | None = None
+    game: str | None = None
+    """None in a round that an earlier release began."""
+
+    def is_of(self, game: str) -> bool:
+        return self.game in (game, None)
+
+
+class Added(NamedTuple):
+    round: Round | None
+    size_bytes: int = 0
+    forget_at_ms: int = 0
 
 
 class Log(NamedTuple):
@@ -94,26 +108,33 @@ def find(db: Connection, key: bytes, *, to_change: bool = False) -> Round | None
     return msgspec.json.decode(stored, type=Round) if stored else None
 
 
-def add_report(db: Connection, key: bytes, first: int, moves: Moves, arrived_ms: int) -> Round | None:
+def add_report(db: Connection, key: bytes, game: str, first: int, moves: Moves, arrived_ms: int) -> Added:
     """`moves` are the log's from its move `first`. A log only grows, so no move can be taken back.
 
     Reports can overtake each other. One that leaves a gap, or differs from an earlier one, changes nothing.
+    Nor does a move that the round's clock has yet to reach. The countdown is the margin for a page's clock.
     """
-    round = find(db, key, to_change=True)
-    if round is None or not moves or first > round.length:
-        return round
+    if (row := db.execute(_FIND_TO_CHANGE, {"round_key": key}).first()) is None:
+        return Added(None)
+    round = msgspec.json.decode(row.round, type=Round)
+    arrived_ms -= round.started_ms
+    last_tick = min(arrived_ms, round.clock_ms) * round.ticks_per_s // 1000
+    moves = list(takewhile(lambda move: 0 <= move[0] <= last_tick, moves))
+    if not round.is_of(game) or not moves or first > round.length:
+        return Added(round)
     known = _moves_from(db, key, first, round.length)
     if moves[: len(known)] != known[: len(moves)]:
-        return round
-    length, arrived_ms = first + len(moves), arrived_ms - round.started_ms
+        return Added(round)
+    length, new_moves = first + len(moves), msgspec.json.encode(moves[len(known) :])
     report = {"key": key, "length": length, "arrived_ms": arrived_ms}
-    if not insert_new(db, REPORTS, {**report, "moves": msgspec.json.encode(moves[len(known) :])}):
+    is_new = insert_new(db, REPORTS, {**report, "moves": new_moves})
+    if not is_new:
         sooner = {"round_key": key, "of_length": length, "sooner_ms": arrived_ms}
         db.execute(_BRING_FORWARD, {**sooner, "arrived_ms": arrived_ms})
     if length > round.length:
         round.length = length
         db.execute(_CHANGE, {"round_key": key, "round": msgspec.json.encode(round)})
-    return round
+    return Added(round, REPORT_ROW_BYTES + len(new_moves) if is_new else 0, row.forget_at_ms)
 
 
 def log_of(db: Connection, key: bytes) -> Log:

@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 from hashlib import sha256
-from http import HTTPStatus
 
 import msgspec
 from aiohttp import web
@@ -11,19 +10,25 @@ from aiohttp import web
 from leaderboard.accepts.entries import is_hidden
 from leaderboard.runtime.background import keep_running
 from leaderboard.solo.game import EventEntry, SoloGame, Start
+from leaderboard.solo.hidden_moves import HiddenMoves
 from leaderboard.solo.logs import FinishedLog, LogSoFar, Post, Report, read_log
+from leaderboard.solo.reports import HELD_BYTES, Reports
 from leaderboard.solo.sealing import Sealer
 from leaderboard.storage import Connection
-from leaderboard.web.app_keys import DATABASE, FEED, OUTAGES, SITE_CLOCK, VERIFIER
+from leaderboard.web.addresses import client_address
+from leaderboard.web.app_keys import DATABASE, FEED, OUTAGES, SETTINGS, SITE_CLOCK, STEADY_CLOCK, VERIFIER
 from leaderboard.web.bodies import json_response, read_json, read_wallet
+from leaderboard.web.budgets import scaled
 from leaderboard.web.limits import limit
 from leaderboard.web.problems import Problem
-from verifier.client import Accept, IssuedTicket, Reject, RequestRefused
+from verifier.client import Accept, IssuedTicket, Reject
 
 EventTickets = Callable[[web.Request, SoloGame, str, EventEntry], Awaitable[IssuedTicket]]
 EventEntries = Callable[[Connection, Accept], object]
 EventRejects = Callable[[web.Application, str, Reject], Awaitable[None]]
 
+REPORTS = web.AppKey("reports", Reports)
+HIDDEN_MOVES = web.AppKey("hidden moves", HiddenMoves)
 SEALER = web.AppKey("sealer", Sealer)
 EVENT_TICKETS: web.AppKey[EventTickets] = web.AppKey("event_tickets")
 """Issues the ticket for a wallet's try at an event, or raises a `Problem`."""
@@ -34,7 +39,9 @@ EVENT_REJECTS: web.AppKey[EventRejects] = web.AppKey("event_rejects")
 
 
 def setup(app: web.Application) -> None:
-    sealer = app[SEALER] = Sealer(app[VERIFIER], app[DATABASE], app[SITE_CLOCK], app[OUTAGES])
+    app[REPORTS] = Reports(app[DATABASE], app[SITE_CLOCK], scaled(app[SETTINGS], HELD_BYTES))
+    app[HIDDEN_MOVES] = HiddenMoves(app[VERIFIER], app[STEADY_CLOCK])
+    sealer = app[SEALER] = Sealer(app[VERIFIER], app[DATABASE], app[REPORTS], app[SITE_CLOCK], app[OUTAGES])
     keep_running(app, sealer.seal_as_clocks_end)
     keep_running(app, sealer.forget_as_tickets_expire)
 
@@ -67,18 +74,15 @@ async def _issue(game: SoloGame, request: web.Request, wallet: str, start: Start
 
 async def _post_report(game: SoloGame, request: web.Request) -> web.Response:
     report, sealer = await read_log(game, request, Report), request.app[SEALER]
-    round = await sealer.report(report.ticket, report.moves, report.first)
+    round = await request.app[REPORTS].add(
+        client_address(request), game, report.ticket, report.moves, report.first
+    )
     return json_response({"received": round.length, "elapsed_ms": sealer.elapsed_ms(round)} if round else {})
 
 
 async def _post_move(game: SoloGame, request: web.Request) -> web.Response:
     log = await read_log(game, request, LogSoFar)
-    try:
-        answer = await request.app[VERIFIER].move(log.ticket, log.moves)
-    except RequestRefused as refusal:
-        if refusal.status != HTTPStatus.CONFLICT:
-            raise
-        raise Problem(409, refusal.detail) from refusal
+    answer = await request.app[HIDDEN_MOVES].play(client_address(request), log.ticket, log.moves)
     if isinstance(answer, Reject):
         await request.app[EVENT_REJECTS](request.app, log.ticket, answer)
     return json_response(answer)
@@ -87,13 +91,13 @@ async def _post_move(game: SoloGame, request: web.Request) -> web.Response:
 async def _post_seal(game: SoloGame, request: web.Request) -> web.Response:
     log = await read_log(game, request, FinishedLog)
     limit(request, "seals", log.ticket)
-    return json_response(await request.app[SEALER].seal(log.ticket, log.moves, log.duration_ms))
+    return json_response(await request.app[SEALER].seal(game, client_address(request), log))
 
 
 async def _post_score(game: SoloGame, request: web.Request) -> web.Response:
     post, app = await read_log(game, request, Post), request.app
     limit(request, "posts", post.ticket)
-    verdict = await _verify(app, post)
+    verdict = await _verify(game, request, post)
     if isinstance(verdict, Reject):
         await app[EVENT_REJECTS](app, post.ticket, verdict)
     # A ticket is found to be used only after its own wallet's signature has passed: this is that player.
@@ -111,7 +115,8 @@ async def _post_score(game: SoloGame, request: web.Request) -> web.Response:
     return json_response(answer)
 
 
-async def _verify(app: web.Application, post: Post) -> Accept | Reject:
+async def _verify(game: SoloGame, request: web.Request, post: Post) -> Accept | Reject:
+    app = request.app
     # The key depends on the round alone, so it is the same after a reload of the page or a restart of ours.
     key = sha256(msgspec.json.encode([post.ticket, post.moves])).hexdigest()
     verify = partial(
@@ -120,7 +125,7 @@ async def _verify(app: web.Application, post: Post) -> Accept | Reject:
     verdict = await verify(seal=post.seal)
     # A seal can be out of time through no fault of the player's, as when the verifier's clock has stepped.
     if isinstance(verdict, Reject) and verdict.reason == "seal_invalid":
-        seal = await app[SEALER].vouch(post.ticket, post.moves, post.duration_ms)
+        seal = await app[SEALER].vouch(game, client_address(request), post)
         return await verify(seal=seal) if seal else verdict
     return verdict
 

@@ -7,15 +7,15 @@ the seal is asked for. It also seals each round as its clock ends, which needs n
 import asyncio
 from contextlib import suppress
 from http import HTTPStatus
-from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
 
 from leaderboard.runtime.clock import Clock
 from leaderboard.runtime.outages import Outages
 from leaderboard.solo import rounds
 from leaderboard.solo.game import SoloGame
+from leaderboard.solo.logs import FinishedLog
+from leaderboard.solo.reports import OverBudget, Reports
 from leaderboard.solo.rounds import HostSeal, Log, Moves, Round
 from leaderboard.solo.timing import COUNTDOWN_MS, NETWORK_ALLOWANCE_MS, Arrival, Timely, timely
 from leaderboard.storage import Connection, Database, StorageError
@@ -26,8 +26,6 @@ LAST_REPORT_WAIT_MS = 2_000
 PROMPT_START_MS = 1_000
 LATER_STARTS = 3
 SEALS_AT_ONCE = 500
-MAX_UNSAVED_REPORTS = 10_000
-MAX_UNSAVED_BYTES = 16 * 1024
 TICK_S = 0.5
 FORGET_EVERY_S = 60
 
@@ -45,25 +43,19 @@ class Seals(Struct, omit_defaults=True):
     """The moves that came in time, to post in place of a log whose seal is late."""
 
 
-class Unsaved(NamedTuple):
-    length: int
-    first: int
-    moves: bytes
-    arrived_ms: int
-
-
 class Sealer:
-    def __init__(self, verifier: VerifierClient, database: Database, clock: Clock, outages: Outages) -> None:
+    def __init__(
+        self, verifier: VerifierClient, database: Database, reports: Reports, clock: Clock, outages: Outages
+    ) -> None:
         self._verifier = verifier
         self._database = database
+        self._reports = reports
         self._clock = clock
         self._outages = outages
-        self._unsaved: dict[bytes, Unsaved] = {}
-        """The longest report of each round that the database refused, and when it arrived."""
 
     async def watch(self, game: SoloGame, issued: IssuedTicket) -> Round:
         now_ms = self._clock()
-        new = Round(issued.ticket, issued.issued_at, now_ms, game.ticks_per_s, game.clock_ms)
+        new = Round(issued.ticket, issued.issued_at, now_ms, game.ticks_per_s, game.clock_ms, game=game.name)
         round = await self._database.write(
             rounds.add,
             new,
@@ -86,22 +78,11 @@ class Sealer:
         """The time since its ticket."""
         return self._clock() - round.started_ms
 
-    async def report(self, ticket: str, moves: Moves, first: int = 0) -> Round | None:
-        key, arrived_ms = rounds.key_of(ticket), self._clock()
-        if not moves and key not in self._unsaved:
-            return await self._database.read(rounds.find, key)
-        try:
-            await self._save_late(key)
-            return await self._database.write(rounds.add_report, key, first, moves, arrived_ms)
-        except StorageError:
-            # The page sends it again, unless the phone falls asleep first.
-            self._keep(key, Unsaved(first + len(moves), first, msgspec.json.encode(moves), arrived_ms))
-            raise
-
-    async def seal(self, ticket: str, moves: Moves, duration_ms: int | None = None) -> Seals:
-        """`duration_ms` is the page's word for when the game ended. A false one gains nothing: the moves are
-        timed by their own ticks, and the verifier holds the seal to the end that its replay finds."""
-        if (round := await self.report(ticket, moves)) is None:
+    async def seal(self, game: SoloGame, address: str, log: FinishedLog) -> Seals:
+        """`log.duration_ms` is the page's word for when the game ended. A false one gains nothing: the moves
+        are timed by their own ticks, and the verifier holds the seal to the end that its replay finds."""
+        ticket, moves, duration_ms = log.ticket, log.moves, log.duration_ms
+        if (round := await self._report_whole(game, address, log)) is None:
             return Seals(await self._verifier.seal(ticket, moves))
         in_time = await self._seal_timely_moves(round, duration_ms)
         if in_time and in_time.moves == moves:
@@ -110,12 +91,13 @@ class Sealer:
         late = self.elapsed_ms(round) > _end_ms(round, duration_ms) + NETWORK_ALLOWANCE_MS
         return Seals(seal, late, in_time)
 
-    async def vouch(self, ticket: str, moves: Moves, duration_ms: int | None = None) -> str | None:
+    async def vouch(self, game: SoloGame, address: str, post: FinishedLog) -> str | None:
         """A fresh seal, if these are the round's timely moves."""
-        if (round := await self.report(ticket, moves)) is None:
+        if (round := await self._report_whole(game, address, post)) is None:
             return None
-        log, counted = await self._timely(round, duration_ms)
-        return await self._vouch(round, moves, counted) if log.moves[: counted.moves] == moves else None
+        log, counted = await self._timely(round, post.duration_ms)
+        is_timely = log.moves[: counted.moves] == post.moves
+        return await self._vouch(round, post.moves, counted) if is_timely else None
 
     async def seal_as_clocks_end(self) -> None:
         while True:
@@ -124,8 +106,7 @@ class Sealer:
             await asyncio.sleep(TICK_S)
 
     async def seal_those_due(self) -> None:
-        for key in list(self._unsaved):
-            await self._save_late(key)
+        await self._reports.save_those_refused()
         now_ms = self._clock()
         earliest_ms = now_ms - (NETWORK_ALLOWANCE_MS - LAST_REPORT_WAIT_MS)
         due = await self._database.read(rounds.to_seal, earliest_ms, now_ms, SEALS_AT_ONCE)
@@ -137,18 +118,14 @@ class Sealer:
                 await self._database.write(rounds.forget_expired, self._clock())
             await asyncio.sleep(FORGET_EVERY_S)
 
-    def _keep(self, key: bytes, report: Unsaved) -> None:
-        kept = self._unsaved.get(key)
-        is_wanted = report.length > kept.length if kept else len(self._unsaved) < MAX_UNSAVED_REPORTS
-        if is_wanted and len(report.moves) <= MAX_UNSAVED_BYTES:
-            self._unsaved[key] = report
-
-    async def _save_late(self, key: bytes) -> None:
-        if report := self._unsaved.get(key):
-            moves = msgspec.json.decode(report.moves)
-            await self._database.write(rounds.add_report, key, report.first, moves, report.arrived_ms)
-            if self._unsaved.get(key) is report:
-                del self._unsaved[key]
+    async def _report_whole(self, game: SoloGame, address: str, log: FinishedLog) -> Round | None:
+        """None where the site has no word on the round's time."""
+        if not game.sealed:
+            return None
+        try:
+            return await self._reports.add(address, game, log.ticket, log.moves)
+        except OverBudget:
+            return await self._reports.add(address, game, log.ticket, [])
 
     async def _seal_now(self, round: Round, moves: Moves) -> None:
         with suppress(VerifierAway, RequestRefused, StorageError):

@@ -27,9 +27,10 @@ async def report(site, issued, moves, status=200):
 async def go_quiet_after(site, *reports):
     """Start a round, report these logs, and come back minutes after its end."""
     issued = await start(site, "amber")
+    site.clock.advance(ROUND_MS)
     for moves in reports:
         await report(site, issued, moves)
-    site.clock.advance(ROUND_MS + LAST_REPORT_WAIT_MS)
+    site.clock.advance(LAST_REPORT_WAIT_MS)
     await site.app[SEALER].seal_those_due()
     site.clock.advance(MINUTES_MS)
     return issued
@@ -186,6 +187,7 @@ async def test_a_step_of_the_wall_clock_loses_no_round(site, step_ms):
 async def test_a_round_may_go_from_one_process_to_another(site):
     twin = await site.twin()
     issued = await play(site, for_s=30, as_far_as_s=30)
+    site.clock.advance(15_000)
     await report(twin, issued, MOVES)
     site.clock.advance(MINUTES_MS)
     await twin.stop()
@@ -197,4 +199,4 @@ async def test_a_round_is_forgotten_once_its_ticket_has_expired(site):
     for passing_ms, kept in ((issued["expires_at"] - issued["issued_at"], True), (1, False)):
         site.clock.advance(passing_ms)
         await site.database.write(rounds.forget_expired, site.app[SITE_CLOCK]())
-        assert bool(await site.app[SEALER].report(issued["ticket"], [])) == kept
+        assert bool(await site.post("/api/noku/reports", ticket=issued["ticket"], moves=[])) == kept
