@@ -102,6 +102,7 @@ class VerifierClient:
     """Talks to the verifier at `http://HOST:PORT` or `unix:PATH`.
 
     Each call tries again for `retry_for_s` while the verifier is away, and then raises `VerifierAway`.
+    `timeout_s` is the longest silence: a replay is waited for while the verifier shows that it is at work.
     Players sign for `default_audience`, if the verifier has no `--audience` of its own.
     """
 

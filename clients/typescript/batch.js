@@ -38,7 +38,7 @@ export async function sendRounds(transport, rounds) {
         const answer = answers[place];
         if (answer.verdict) outcomes[sent.index] = answer;
         else if (answer.status === 503) waiting.push(sent);
-        else outcomes[sent.index] = new RequestRefused(answer.status, answer.detail);
+        else outcomes[sent.index] = new RequestRefused(answer.status, answer.detail, answer.code);
       });
     } catch (error) {
       if (!(error instanceof VerifierAway || error instanceof RequestRefused)) throw error;
@@ -66,6 +66,8 @@ function takePart(waiting) {
 async function attempt(transport, part) {
   /** @type {{ answers: any[] }} */
   const { answers } = await transport.attempt("/v1/verify/batch", { body: { rounds: part.map(({ round }) => round) } });
-  if (answers.every((answer) => !answer.verdict && answer.status === 503)) throw new VerifierAway(answers[0].detail);
+  if (answers.every((answer) => !answer.verdict && answer.status === 503)) {
+    throw Object.assign(new VerifierAway(answers[0].detail), { code: answers[0].code ?? null });
+  }
   return answers;
 }

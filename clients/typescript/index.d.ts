@@ -7,7 +7,7 @@ export interface ClientOptions {
   token?: string | null;
   /** How long a call tries again while the verifier is away. 10,000 by default. */
   retryForMs?: number;
-  /** How long one attempt may take. 5,000 by default. */
+  /** How long the verifier may be silent. A replay is waited for however long it takes. 5,000 by default. */
   timeoutMs?: number;
 }
 
@@ -93,13 +93,18 @@ export class VerifierClient {
 }
 
 /** No answer came in time. A submission may still have been accepted: send it again, or read the feed. */
-export class VerifierAway extends Error {}
+export class VerifierAway extends Error {
+  /** Set where the verifier is there, and has no room. */
+  code: "overloaded" | null;
+}
 
 /** The verifier will not take the request as it is, and sending it again will not help. */
 export class RequestRefused extends Error {
   constructor(status: number, detail: string);
   status: number;
   detail: string;
+  /** Set where the game's rules gave no result. */
+  code: "over_limit" | "rules_failed" | null;
 }
 
 /** The log of a hidden game is not the one that the verifier has taken. */

@@ -2,13 +2,14 @@
 
 import http from "node:http";
 import https from "node:https";
-import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CursorGone, LogConflict, RequestRefused, VerifierAway } from "./errors.js";
 
 const FIRST_PAUSE_MS = 50;
 const LONGEST_PAUSE_MS = 1000;
 const WORTH_RETRYING = [502, 503, 504];
+/** Asks for a space each second while a replay is waited for. The real status and answer follow them. */
+const HEARTBEAT = "heartbeat";
 
 /** @typedef {{ body?: object, headers?: Record<string, string>, signal?: AbortSignal }} Request */
 
@@ -57,12 +58,14 @@ export class Transport {
    * @param {AbortSignal} [signal]
    */
   async retried(attempt, signal) {
-    const deadline = performance.now() + this.#retryForMs;
+    let deadline = performance.now() + this.#retryForMs;
     for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
       try {
         return await attempt();
       } catch (error) {
-        if (!(error instanceof VerifierAway) || performance.now() + pauseMs > deadline) throw error;
+        if (!(error instanceof VerifierAway)) throw error;
+        deadline += error.workedMs;
+        if (performance.now() + pauseMs > deadline) throw error;
       }
       // Jitter keeps the hosts that one outage stopped from all coming back at once.
       await sleep(pauseMs * (0.5 + Math.random() / 2), undefined, { signal });
@@ -75,13 +78,13 @@ export class Transport {
    * @returns {Promise<any>}
    */
   async attempt(path, request = {}) {
-    const { status, body } = await this.#exchange(path, request);
-    const answer = parseObject(body);
+    const { status, answer, workedMs } = await this.#exchange(path, request);
     if (status === 200 && answer) return answer;
     const detail = String(answer?.detail ?? `The answer, with status ${status}, is not a verifier's.`);
-    if (WORTH_RETRYING.includes(status)) throw new VerifierAway(detail);
+    const code = answer?.code ?? null;
+    if (WORTH_RETRYING.includes(status)) throw Object.assign(new VerifierAway(detail), { code, workedMs });
     if (status === 410) throw Object.assign(new CursorGone(status, detail), { missed: answer?.missed ?? null });
-    throw new (status === 409 ? LogConflict : RequestRefused)(status, detail);
+    throw new (status === 409 ? LogConflict : RequestRefused)(status, detail, code);
   }
 
   /**
@@ -92,22 +95,35 @@ export class Transport {
     const json = JSON.stringify(body);
     const outgoing = this.#protocol.request(this.#base + path, {
       method: json ? "POST" : "GET",
-      headers: { "Content-Type": "application/json", ...this.#headers, ...headers },
+      headers: { "Content-Type": "application/json", Prefer: HEARTBEAT, ...this.#headers, ...headers },
       agent: this.#agent,
       socketPath: this.#socketPath,
       signal,
     });
     const timer = setTimeout(() => outgoing.destroy(new Error("timed out")), this.#timeoutMs);
+    const beganAt = performance.now();
+    let workedMs = 0;
     try {
       /** @type {http.IncomingMessage} */
       const incoming = await new Promise((resolve, reject) => {
         outgoing.on("response", resolve).on("error", reject).end(json);
       });
-      return { status: incoming.statusCode ?? 0, body: await text(incoming) };
+      const isSlow = incoming.headers["preference-applied"] === HEARTBEAT;
+      let text = "";
+      for await (const chunk of incoming.setEncoding("utf8")) {
+        text += chunk;
+        if (!isSlow) continue;
+        workedMs = performance.now() - beganAt;
+        timer.refresh();
+      }
+      const parsed = parseObject(text);
+      if (!isSlow) return { status: incoming.statusCode ?? 0, answer: parsed, workedMs };
+      if (!parsed) throw new Error("the answer was cut short");
+      return { status: parsed.status, answer: parsed.answer, workedMs };
     } catch (cause) {
       signal?.throwIfAborted();
       const { message, code } = /** @type {NodeJS.ErrnoException} */ (cause);
-      throw new VerifierAway(`The verifier does not answer: ${message || code}.`, { cause });
+      throw Object.assign(new VerifierAway(`The verifier does not answer: ${message || code}.`, { cause }), { workedMs });
     } finally {
       clearTimeout(timer);
     }

@@ -30,6 +30,10 @@ class Proxy:
         with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
             self._acceptor.join()
         self._listener.close()
+        self.cut()
+
+    def cut(self):
+        """Close the present connections. New ones work."""
         for pipe in list(self._pipes):
             pipe.cut()
 

@@ -11,7 +11,7 @@ from tests.support.ledger_time import age_sqlite
 from tests.support.service import verifier_in_loop
 from tests.support.slow_replays import SLOW, SlowReplays, hang_up, until
 from tests.support.wallets import submission
-from tests.verifier.rounds import AMBER, SLATE, assert_problem, played_round
+from tests.verifier.rounds import AMBER, SLATE, STRANGER, assert_problem, played_round
 from tests.verifier.test_commands import run
 from verifier.engines.catalog import load_games
 from verifier.engines.slots import PLACES_A_PLAYER, SLOTS
@@ -90,6 +90,18 @@ async def test_floods_of_every_kind_delay_no_other_game_and_no_other_player(api,
     slow.end()
     answers = [each.json.get("rule") or each.json["score"] for each in await asyncio.gather(*flood)]
     assert answers == ["no_such_door"] * 6 + [SLOW] * 12
+
+
+async def test_replays_that_wait_are_no_load_on_the_worker(api, slow, clock, monkeypatch):
+    monkeypatch.setattr("verifier.http.load.MAX_REQUESTS", 2)
+    wallets, waiting = [AMBER, SLATE, STRANGER], []
+    for wallet in wallets:
+        body = json.dumps(await signed(api, wallet=wallet)).encode().ljust(900_000)
+        waiting.append(begin(api, "/v1/verify", body))
+        await slow.have_begun(len(waiting))
+    assert (await api.post("/v1/verify", (await played_round(api, clock))[1]))["verdict"] == "accept"
+    slow.end()
+    assert [each.json["score"] for each in await asyncio.gather(*waiting)] == [SLOW] * 3
 
 
 async def test_a_player_with_too_many_rounds_waiting_is_refused_at_once(api, slow, monkeypatch):

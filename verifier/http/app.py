@@ -5,6 +5,7 @@ from time import perf_counter
 
 from aiohttp import hdrs, web
 
+from verifier.engines.slots import WAITER
 from verifier.http.answer import Answer
 from verifier.http.body import read_body
 from verifier.http.browsers import refuse_web_pages
@@ -17,6 +18,7 @@ from verifier.http.routes import ROUTES
 from verifier.http.service import Service
 from verifier.http.tokens import check_token
 from verifier.http.urls import plain_path
+from verifier.http.waiting import WaitingRequest
 from verifier.protocol.problems import GameBusy, Overloaded, excerpt
 from verifier.runtime.metrics import UNKNOWN
 
@@ -35,25 +37,28 @@ class App:
         self._tokens = service.settings.tokens
         self.closing = False
 
-    async def handle(self, request: web.BaseRequest) -> Answer:
+    async def handle(self, request: web.BaseRequest) -> Answer | web.StreamResponse:
         started_s = perf_counter()
         route = _BY_PATH.get(request.rel_url.path) or _find_route(plain_path(request.path))
-        body = b""
+        body, waiter = b"", None
         self._load.requests += 1
         try:
             route = self._admit(request, route)
             if route.takes:
                 body = await read_body(request, self._load)
+                WAITER.set(waiter := WaitingRequest(request, self._load, len(body)))
             response = await route.handle(self._service, request, body)
         except Exception as error:
             response = self._refuse(request, route, error)
         finally:
             self._load.requests -= 1
             self._load.release(len(body))
+            if waiter and waiter.heartbeat:
+                waiter.heartbeat.cancel()
         if self.closing:
             response.keep_alive = False
         self._service.metrics.latency.add(route.path if route else UNKNOWN, perf_counter() - started_s)
-        return response
+        return await waiter.finish(response) if waiter and waiter.heartbeat else response
 
     def _admit(self, request: web.BaseRequest, route: Route | None) -> Route:
         if route is None:

@@ -41,7 +41,7 @@ async def send_rounds(http: Transport, rounds: Sequence[BatchRound]) -> list[Out
                 elif answer["status"] == 503:
                     waiting.append((index, text))
                 else:
-                    outcomes[index] = RequestRefused(answer["status"], answer["detail"])
+                    outcomes[index] = RequestRefused(answer["status"], answer["detail"], answer.get("code"))
     return [outcomes[index] for index in range(len(rounds))]
 
 
@@ -60,5 +60,5 @@ def _take_part(waiting: deque[tuple[int, bytes]]) -> dict[int, bytes]:
 async def _attempt(http: Transport, body: bytes) -> list[dict[str, Any]]:
     answers: list[dict[str, Any]] = (await http.attempt("/v1/verify/batch", body))["answers"]
     if all("verdict" not in answer and answer["status"] == 503 for answer in answers):
-        raise VerifierAway(answers[0]["detail"])
+        raise VerifierAway(answers[0]["detail"], answers[0].get("code"))
     return answers

@@ -17,7 +17,7 @@ _PROBLEMS = {
     403: "The verifier has no token, so it refuses web pages, and takes no host's word for anything.",
     404: "The ledger remembers no accept of this ticket.",
     405: "The route takes another method.",
-    409: "The log is not the one that was taken, or the round has been accepted.",
+    409: "The log is not the one that was taken, or the round has been accepted or awaits its verdict.",
     410: "Records after the cursor were trimmed or lost. `missed` counts those that were trimmed.",
     413: "The body is larger than 256 KiB, and than the longest log of any game folder needs.",
     503: "The ledger is away or the verifier is overloaded. It may hide an accept: retry with one key.",

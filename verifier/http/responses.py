@@ -8,7 +8,7 @@ import msgspec
 from aiohttp import web
 
 from verifier.http.answer import Answer
-from verifier.http.problems import FeedGap, status_of
+from verifier.http.problems import FeedGap, code_of, status_of
 from verifier.protocol.problems import Problem
 from verifier.protocol.schema import CardReject, ProblemDetails, Reject
 from verifier.runtime.logs import log
@@ -43,7 +43,9 @@ def log_reject(reject: Reject | CardReject, name: str) -> None:
 def details_of(problem: Problem) -> ProblemDetails:
     status = status_of(problem)
     missed = problem.missed if isinstance(problem, FeedGap) else None
-    return ProblemDetails("about:blank", HTTPStatus(status).phrase, status, problem.detail, missed)
+    return ProblemDetails(
+        "about:blank", HTTPStatus(status).phrase, status, problem.detail, missed, code_of(problem)
+    )
 
 
 def problem_response(problem: Problem, *, close: bool) -> Answer:

@@ -1,5 +1,10 @@
 """The ways of saying no without a verdict."""
 
+from typing import Literal, TypeAlias
+
+ProblemCode: TypeAlias = Literal["overloaded", "over_limit", "rules_failed"]
+"""For a cause that a player should hear of in other words than its status would suggest."""
+
 
 class Problem(Exception):
     """A request that gets no verdict, as it is written. `detail` is a sentence that names the cause."""

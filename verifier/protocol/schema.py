@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 
 from rules.contract import Frame, Outcome, Setup
 from rules.declaration import LATER_FIELDS
+from verifier.protocol.problems import ProblemCode
 
 NEWEST_RECORD_FORMAT = 2
 USER_PREFIX = "user:"
@@ -299,6 +300,7 @@ class ProblemDetails(Struct, omit_defaults=True):
     status: int
     detail: str
     missed: int | None = None
+    code: ProblemCode | None = None
 
 
 class BatchAnswers(Struct):

@@ -48,7 +48,8 @@ def cluster_tags() -> list[str]:
 
 
 def part_number(ticket_id: str, parts: int) -> int:
-    return crc32(ticket_id.encode()) % parts
+    """A note under the name `TICKET_ID:…` goes to its ticket's part."""
+    return crc32(ticket_id.partition(":")[0].encode()) % parts
 
 
 class RedisLedger:
