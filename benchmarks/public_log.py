@@ -17,9 +17,10 @@ from statistics import median
 
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.tallies import POSITIONS
-from leaderboard.competitions.events.log_history import CONTEXTS
+from leaderboard.competitions.contexts import CONTEXTS
 from leaderboard.games.catalog import SCHEMAS
 from leaderboard.log import leaves, records, store, tree
+from leaderboard.log.access import Access
 from leaderboard.storage import Connection, Database, insert_many
 from leaderboard.storage.locate import database_at
 from leaderboard.storage.transfer import settle
@@ -60,7 +61,9 @@ def add_a_leaf(db: Connection, _size: int) -> object:
 CASES: dict[str, Callable[[Connection, int], object]] = {
     "A leaf and its checkpoint, before the flush": add_a_leaf,
     "A proof": lambda db, size: tree.find_proof(db, f"{random.randint(1, size):032x}"),
-    "A page of 256 records": lambda db, size: records.page(db, CONTEXTS, random.randint(0, size - 256), size),
+    "A page of 256 records": lambda db, size: records.page(
+        db, CONTEXTS, Access(), random.randint(0, size - 256), size
+    ),
 }
 
 

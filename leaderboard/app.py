@@ -8,9 +8,10 @@ from aiohttp import web
 
 from leaderboard.accepts import audiences
 from leaderboard.accepts.feed import Feed
+from leaderboard.competitions.contexts import CONTEXTS
 from leaderboard.competitions.events import routes as event_routes
-from leaderboard.competitions.events.log_history import CONTEXTS
 from leaderboard.competitions.tournaments import routes as tournament_routes
+from leaderboard.erasure import routes as erasure_routes
 from leaderboard.games import catalog
 from leaderboard.identity import player_routes, sign_in_routes
 from leaderboard.live import engine as live_engine
@@ -109,6 +110,7 @@ def create_app(
     tournament_routes.setup(app)
     log_routes.setup(app, CONTEXTS)
     moderation_routes.setup(app)
+    erasure_routes.setup(app)
     if settings.dev and settings.games:
         reloading.setup(app, settings.games)
     keep_running(app, app[FEED].follow)

@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator, Sequence
 import msgspec
 from sqlalchemy import Column, Index, bindparam, exists, func, select
 
-from leaderboard.accepts.records import Record, Verdict, read_record
+from leaderboard.accepts.records import ERASED_PREFIX, Record, Verdict, is_erased, read_record, without_player
+from leaderboard.log.erasures import latest_erasure
 from leaderboard.storage import (
     Blob,
     Connection,
@@ -21,6 +22,7 @@ from leaderboard.storage import (
 LOCK = "entries"
 """Every write that adds an entry, or changes what one counts for, takes this. So ids commit in order."""
 BATCH_BYTES = 256 * 1024
+BECAUSE_ERASED = " Its player's data was deleted."
 BECAUSE_HIDDEN = " A moderator has hidden it, or a player in it."
 
 ENTRIES = table(
@@ -55,8 +57,12 @@ REVIEWS = table(
 APPROVED = table("approved", Column("subject", Text, primary_key=True), clustered=True)
 HIDDEN = table("hidden", Column("subject", Text, primary_key=True), clustered=True)
 
-VISIBLE = ~exists().where(HIDDEN.c.subject.in_([ENTRIES.c.ticket_id, ENTRIES.c.wallet, ENTRIES.c.opponent]))
+NOT_HIDDEN = ~exists().where(
+    HIDDEN.c.subject.in_([ENTRIES.c.ticket_id, ENTRIES.c.wallet, ENTRIES.c.opponent])
+)
 """Holds for an entry unless a review hides it or one of its players."""
+VISIBLE = NOT_HIDDEN & (_HAS_OPPONENT | ~ENTRIES.c.wallet.startswith(ERASED_PREFIX))
+"""The same, but not for a solo round of a player who was erased. Their matches stay, for their opponents."""
 REVIEWED = exists().where(APPROVED.c.subject == ENTRIES.c.ticket_id)
 """Holds for an entry that a review has approved."""
 
@@ -81,17 +87,23 @@ _FIRST_RECORD = (
 )
 _CHOSEN = ENTRIES.c.id.in_(bindparam("ids", expanding=True))
 _SIZES = select(ENTRIES.c.id, func.length(ENTRIES.c.record)).where(_CHOSEN)
+_PLAYERS = select(ENTRIES.c.id, ENTRIES.c.wallet, func.coalesce(ENTRIES.c.opponent, "")).where(_CHOSEN)
 _RECORDS = select(ENTRIES.c.id, ENTRIES.c.record).where(_CHOSEN)
 
 
 def add(db: Connection, record: Record) -> None:
-    """Store an accept, unless its ticket has an entry already."""
+    """Store an accept, unless its ticket has an entry already. It may come after its player's erasure."""
+    for player in filter(None, (record.verdict.wallet, record.verdict.opponent)):
+        if (erasure := latest_erasure(db, player)) and record.verdict.accepted_at <= erasure.at:
+            record = without_player(record, player, erasure.stand_in)
+    insert_new(db, ENTRIES, row_of(record))
+
+
+def row_of(record: Record) -> dict[str, object]:
     verdict = record.verdict
     copied = ("ticket_id", "game", "wallet", "opponent", "score", "accepted_at")
     row = {name: getattr(verdict, name) for name in copied}
-    insert_new(
-        db, ENTRIES, row | {"signals": msgspec.json.encode(verdict.signals).decode(), "record": record.text}
-    )
+    return row | {"signals": msgspec.json.encode(verdict.signals).decode(), "record": record.text}
 
 
 def is_hidden(db: Connection, subject: str) -> bool:
@@ -101,8 +113,11 @@ def is_hidden(db: Connection, subject: str) -> bool:
 
 def why_missing(db: Connection, ticket_id: str, sought: str) -> str:
     """A sentence for whoever asks for an entry that is not shown. `sought` is like "match on the ladder"."""
-    hidden = db.scalar(select(ENTRIES.c.id).where(ENTRIES.c.ticket_id == ticket_id, ~VISIBLE))
-    return f"No {sought} has this id.{BECAUSE_HIDDEN if hidden else ''}"
+    not_hidden = db.scalar(
+        select(NOT_HIDDEN).select_from(ENTRIES).filter_by(ticket_id=ticket_id).where(~VISIBLE)
+    )
+    because = "" if not_hidden is None else BECAUSE_ERASED if not_hidden else BECAUSE_HIDDEN
+    return f"No {sought} has this id.{because}"
 
 
 def find_verdict(db: Connection, ticket_id: str) -> Verdict | None:
@@ -138,5 +153,13 @@ def in_batches(db: Connection, entry_ids: Sequence[int]) -> list[list[int]]:
 
 
 async def stream_records(database: Database, entry_ids: Sequence[int]) -> AsyncIterator[list[bytes]]:
+    """For a download. A match of a player who was erased has no record left to check."""
+
+    def whole(db: Connection, batch: Sequence[int]) -> list[bytes]:
+        rows = db.execute(_PLAYERS, {"ids": batch})
+        erased = {entry_id for entry_id, *players in rows if any(map(is_erased, players))}
+        return find_records(db, [entry_id for entry_id in batch if entry_id not in erased])
+
     for batch in await database.read(in_batches, entry_ids):
-        yield await database.read(find_records, batch)
+        if texts := await database.read(whole, batch):
+            yield texts

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import ColumnElement, func, or_, select
 
-from leaderboard.accepts.entries import ENTRIES, REVIEWED, VISIBLE
+from leaderboard.accepts.entries import ENTRIES, NOT_HIDDEN, REVIEWED
 from leaderboard.storage import Connection, json_number
 
 COLUMNS = ("score", "accepted_at")
@@ -59,7 +59,7 @@ def list_entries(
     order = _figure(db, sort)
     query = (
         select(*(ENTRIES.c[name] for name in Listed.__struct_fields__ if name in ENTRIES.c))
-        .add_columns(ENTRIES.c.copy_of.is_not(None).label("copy"), (~VISIBLE).label("hidden"))
+        .add_columns(ENTRIES.c.copy_of.is_not(None).label("copy"), (~NOT_HIDDEN).label("hidden"))
         .add_columns(REVIEWED.label("reviewed"))
         .where(*(COMPARISONS[each.comparison](_figure(db, each.figure), each.value) for each in conditions))
         .where(order.is_not(None))
@@ -71,7 +71,7 @@ def list_entries(
     if wallet:
         query = query.where(or_(ENTRIES.c.wallet == wallet, ENTRIES.c.opponent == wallet))
     if hidden_only:
-        query = query.where(~VISIBLE)
+        query = query.where(~NOT_HIDDEN)
     rows = db.execute(query)
     return [Listed(**{**row._asdict(), "signals": msgspec.json.decode(row.signals)}) for row in rows]
 

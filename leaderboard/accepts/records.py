@@ -11,6 +11,8 @@ from rules import Outcome
 MAX_SCORE = 2**53 - 1
 LAST_MS = 253_370_764_800_000
 """The start of the year 9999."""
+ERASED_PREFIX = "deleted:"
+"""Begins the name that stands in for a player who was erased."""
 
 Name = Annotated[str, Meta(min_length=1, max_length=256)]
 
@@ -42,12 +44,37 @@ class Record(Struct):
     """As JSON, since a log of several MB is seldom needed as anything else."""
     text: bytes
 
+    @property
+    def room(self) -> str | None:
+        """The code of its room. A game folder has no rooms, but may have such an option."""
+        return None if "rules_hash" in self.fields else self.fields.get("room")
+
+    @property
+    def is_erased(self) -> bool:
+        """One of its players was, so it no longer has its ticket and its signatures."""
+        return any(map(is_erased, (self.verdict.wallet, self.verdict.opponent or "")))
+
 
 class _Written(Struct):
     format: Literal[1, 2]
     audience: str
     verdict: dict[str, Any]
     moves: msgspec.Raw
+
+
+def is_erased(player: str) -> bool:
+    return player.startswith(ERASED_PREFIX)
+
+
+def without_player(record: Record, player: str, stand_in: str) -> Record:
+    """Only what tables need. A match keeps its moves, which are the opponent's too."""
+    fields = record.fields | {
+        seat: stand_in for seat in ("wallet", "opponent") if record.fields.get(seat) == player
+    }
+    moves = record.moves
+    if record.verdict.opponent is None:
+        fields, moves = fields | {"signals": {}}, msgspec.Raw(b"[]")
+    return read_record(msgspec.json.encode(_Written(2, record.audience, fields, moves)))
 
 
 def ticket_id_in(typed: str) -> str:

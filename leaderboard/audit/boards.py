@@ -1,6 +1,6 @@
 """Which boards a site must have, and how each is read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import Any
@@ -63,8 +63,10 @@ class GameBoards:
             for board in self._note(game, fields, leaf.accepted_at):
                 self._standings.enter(board, position, leaf)
 
-    def tables(self, game: RankedGame, now_ms: int) -> Iterator[BoardTable]:
-        """Those that the log has entries for, and those of the present that a visitor is offered."""
+    def tables(self, game: RankedGame, now_ms: int, rooms: Iterable[str]) -> Iterator[BoardTable]:
+        """Those that the log has entries for, and those of the present that this visitor can open."""
+        for room in rooms if game is NOKU else ():
+            self._note(game, {"room": room}, now_ms)
         for words in islice(product(*game.options.values()), MAX_UNPLAYED_SETUPS):
             self._note(game, dict(zip(game.options, words, strict=True)), now_ms)
         found = self._scratch.walk(

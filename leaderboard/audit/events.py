@@ -1,7 +1,8 @@
 """Events as the log gives them: their terms, their tables, and whether each try kept to the terms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -22,6 +23,7 @@ from leaderboard.competitions.events.terms import LONGEST_DAYS
 from leaderboard.games.ranked import RankedGame
 from leaderboard.log import leaves
 from rules.manifest import MAX_CLOCK_MS
+from rules.noku import NOKU
 
 SETTLED_WITHIN_MS = 2 * MAX_CLOCK_MS
 """Far longer than an event's last ticket can outlive it."""
@@ -36,19 +38,26 @@ class _Setup(Struct):
 
 class Events:
     def __init__(
-        self, scratch: Scratch, history: History, standings: Standings, games: Mapping[str, RankedGame]
+        self,
+        scratch: Scratch,
+        history: History,
+        standings: Standings,
+        games: Mapping[str, RankedGame],
+        given_ids: Iterable[str],
     ) -> None:
+        self._given = {sha256(each.encode()).hexdigest(): each for each in given_ids}
         self._scratch, self._history, self._standings, self._games = scratch, history, standings, games
         scratch.create("""
-            CREATE TABLE events (context TEXT PRIMARY KEY, id TEXT, position INTEGER, terms BLOB, setup TEXT);
+            CREATE TABLE events (context TEXT PRIMARY KEY, id TEXT, position INTEGER, terms BLOB, setup TEXT,
+                first_format INTEGER);
             CREATE INDEX events_by_id ON events (id);
             CREATE TABLE tries (position INTEGER PRIMARY KEY, issued_at INTEGER, setup BLOB)""")
 
     def set_terms(self, position: int, leaf: leaves.EventTerms) -> None:
-        row = leaf.context, leaf.id, position, msgspec.json.encode(leaf)
+        row = leaf.context, self._id_of(leaf), position, msgspec.json.encode(leaf), leaf.format
         self._scratch.run(
-            """INSERT INTO events VALUES (?1, ?2, ?3, ?4, NULL)
-            ON CONFLICT DO UPDATE SET id = coalesce(?2, id), position = ?3, terms = ?4, setup = NULL""",
+            """INSERT INTO events VALUES (?1, ?2, ?3, ?4, NULL, ?5)
+            ON CONFLICT DO UPDATE SET id = ?2, position = ?3, terms = ?4, setup = NULL""",
             *row,
         )
 
@@ -72,16 +81,26 @@ class Events:
             self._scratch.run("INSERT INTO tries VALUES (?, ?, ?)", *row)
 
     def may_withhold_try(self, leaf: leaves.Accept) -> bool:
-        """An event that is never made final is no excuse for ever."""
+        """An unlisted event is an excuse for ever. One that is never made final is not."""
         terms = self._terms("context = ?", leaf.context)
-        if terms is None or _is_open_to_view(terms) or leaf.opponent is not None:
+        if terms is None or leaf.opponent is not None:
+            return False
+        if self._id_of(terms) is None:
+            return True
+        if _is_open_to_view(terms):
             return False
         ends_at = min(terms.ends_at, leaf.accepted_at + LONGEST_DAYS * DAY_MS)
         return self._history.latest_ms < ends_at + SETTLED_WITHIN_MS
 
-    def may_withhold_setup(self, position: int, leaf: leaves.EventTerms) -> bool:
-        latest = self._scratch.value("SELECT position FROM events WHERE context = ?", leaf.context)
-        return position != latest or not _is_open_to_view(leaf)
+    def may_withhold_setup(self, position: int, leaf: leaves.EventTerms, reason: str | None) -> bool:
+        """Only an event that was made before format 2 can be listed and in a room."""
+        query = "SELECT position, first_format FROM events WHERE context = ?"
+        latest, first_format = self._scratch.run(query, leaf.context).fetchone()
+        in_a_room = reason == "room" and first_format == 1 and leaf.game == NOKU.name
+        return position != latest or not _is_open_to_view(leaf) or self._id_of(leaf) is None or in_a_room
+
+    def given_but_unknown(self) -> list[str]:
+        return [each for each in self._given.values() if self._terms("id = ?", each) is None]
 
     def count(self) -> int:
         return int(self._scratch.value("SELECT count(*) FROM events"))
@@ -103,7 +122,8 @@ class Events:
         terms = self._terms("id = ?", event_id)
         if terms is None or (game := self._games.get(terms.game)) is None:
             return Page(0)
-        if self._history.hides(terms.context, terms.maker):
+        source_player = self._scratch.value("SELECT player FROM accepts WHERE ticket_id = ?", terms.source)
+        if self._history.hides(terms.context, terms.maker, terms.source, source_player):
             return NOT_SHOWN
         return self._standings.page(_board(game, terms.context), False, number)
 
@@ -115,7 +135,8 @@ class Events:
             too_many = f"SELECT player, count(*) FROM accepts WHERE {counted} GROUP BY 1 HAVING count(*) > ?2"
             for player, taken in self._scratch.run(too_many, context, terms.tries):
                 report.fault(
-                    f"{title} counts {taken} tries of {player}, where its terms allow {terms.tries}."
+                    f"{title} counts {taken} tries of {self._history.name_of(player)}, "
+                    f"where its terms allow {terms.tries}."
                 )
             tries = (
                 f"SELECT ticket_id, issued_at, setup FROM accepts JOIN tries USING (position) WHERE {counted}"
@@ -126,6 +147,9 @@ class Events:
                     report.fault(f"{title} counts the entry {ticket_id}, which was not begun while it ran.")
                 elif setup and not _was_played_on(setup, msgspec.json.decode(played)):
                     report.fault(f"{title} counts the entry {ticket_id}, which has another seed or options.")
+
+    def _id_of(self, terms: leaves.EventTerms) -> str | None:
+        return terms.id or self._given.get(terms.id_hash)
 
     def _terms(self, condition: str, value: str | None) -> leaves.EventTerms | None:
         text = self._scratch.value(f"SELECT terms FROM events WHERE {condition}", value)

@@ -5,10 +5,14 @@ from collections.abc import Iterable
 from leaderboard.audit.scratch import Scratch
 from leaderboard.games.catalog import GAMES
 from leaderboard.log import leaves
+from leaderboard.log.aliases import is_wallet
+from leaderboard.log.erasures import stand_in_for
 
-VISIBLE = """NOT EXISTS (
+NOT_HIDDEN = """NOT EXISTS (
     SELECT 1 FROM hidden WHERE subject IN (accepts.ticket_id, accepts.player, accepts.opponent))"""
 """Holds for a row of `accepts` unless a review hides it or one of its players."""
+VISIBLE = f"({NOT_HIDDEN} AND (accepts.opponent IS NOT NULL OR accepts.player NOT IN erased))"
+"""The same, but not for a solo round of a player who was erased."""
 NAMED = "(accepts.ticket_id = ?1 OR accepts.player = ?1 OR accepts.opponent = ?1)"
 """Holds for the rows of `accepts` that a review's subject names."""
 
@@ -32,8 +36,9 @@ class History:
             CREATE INDEX accepts_by_context ON accepts (context) WHERE context IS NOT NULL;
             CREATE TABLE hidden (subject TEXT PRIMARY KEY);
             CREATE TABLE approved (subject TEXT PRIMARY KEY);
+            CREATE TABLE erased (player TEXT PRIMARY KEY);
             CREATE TABLE aliases (name TEXT PRIMARY KEY, alias TEXT) WITHOUT ROWID;
-            CREATE TABLE users (alias TEXT PRIMARY KEY, name TEXT) WITHOUT ROWID""")
+            CREATE TABLE players (alias TEXT PRIMARY KEY, name TEXT) WITHOUT ROWID""")
 
     def add(self, position: int, leaf: leaves.Accept) -> int:
         """Gives the position of the ticket's first leaf, which alone is kept."""
@@ -71,14 +76,34 @@ class History:
     def learn_alias(self, name: str, alias: str) -> bool:
         """False where the name has another already, by which a copy or a hidden player could pass for new."""
         if self._scratch.run("INSERT OR IGNORE INTO aliases VALUES (?, ?)", name, alias).rowcount:
-            if name.startswith("user:"):
-                self._scratch.run("INSERT OR IGNORE INTO users VALUES (?, ?)", alias, name)
+            if is_wallet(name) or name.startswith("user:"):
+                self._scratch.run("INSERT OR IGNORE INTO players VALUES (?, ?)", alias, name)
             return True
-        return bool(self._scratch.value("SELECT alias = ? FROM aliases WHERE name = ?", alias, name))
+        return self.alias_of(name) == alias
+
+    def alias_of(self, name: str) -> str | None:
+        found: str | None = self._scratch.value("SELECT alias FROM aliases WHERE name = ?", name)
+        return found
+
+    def erase(self, player: str) -> None:
+        """Whoever had this alias may come back under another."""
+        self._scratch.run("INSERT OR IGNORE INTO erased VALUES (?)", player)
+        self._scratch.run("DELETE FROM aliases WHERE name = ?", self.name_of(player))
+        self._scratch.run("REPLACE INTO players VALUES (?, ?)", player, stand_in_for(player))
+
+    def is_erased(self, *players: str | None) -> bool:
+        return any(self._scratch.value("SELECT 1 FROM erased WHERE player = ?", each) for each in players)
 
     def name_of(self, player: str) -> str:
         """As a table shows a leaf's player."""
-        return str(self._scratch.value("SELECT name FROM users WHERE alias = ?", player) or player)
+        return str(self._scratch.value("SELECT name FROM players WHERE alias = ?", player) or player)
 
     def count_hidden(self) -> int:
-        return int(self._scratch.value(f"SELECT count(*) FROM accepts WHERE NOT ({VISIBLE})"))
+        return int(self._scratch.value(f"SELECT count(*) FROM accepts WHERE NOT ({NOT_HIDDEN})"))
+
+    def count_erased(self) -> int:
+        return int(self._scratch.value("SELECT count(*) FROM erased"))
+
+    def count_erased_matches(self) -> int:
+        theirs = "opponent IS NOT NULL AND (player IN erased OR opponent IN erased)"
+        return int(self._scratch.value(f"SELECT count(*) FROM accepts WHERE {theirs} AND {NOT_HIDDEN}"))

@@ -42,7 +42,8 @@ class LadderTable:
         if self._rated_up_to is None:
             self._rate_anew()
         for player, skill in self._rate_on():
-            ranking.put(self._standing(player, skill))
+            if not self._history.is_erased(player):
+                ranking.put(self._standing(player, skill))
         ranked = ranking.page((number - 1) * self.page_rows + 1, self.page_rows)
         rows = [
             _row(rank, self._history.name_of(each.wallet), self._skill(each.wallet)) for rank, each in ranked
@@ -57,7 +58,9 @@ class LadderTable:
         self._rated_up_to = -1
         for _ in self._rate_on():
             pass
-        skills = self._scratch.run("SELECT player, skill FROM skills WHERE game = ?", self._game)
+        skills = self._scratch.run(
+            "SELECT player, skill FROM skills WHERE game = ? AND player NOT IN erased", self._game
+        )
         self._scratch.rank_anew(self.title, (self._standing(who, _SKILL.decode(how)) for who, how in skills))
 
     def _rate_on(self) -> Iterator[tuple[str, Skill]]:

@@ -16,6 +16,7 @@ from leaderboard.audit.tree import Tree
 from leaderboard.audit.visitor import BadAnswer, CannotAudit, Pause, Visitor, visit
 from leaderboard.games.catalog import GAMES
 from leaderboard.games.ranked import RankedGame
+from leaderboard.log.access import Access
 from verifier.offline import RecordChecker
 
 
@@ -26,7 +27,10 @@ class Audit:
         games: Mapping[str, RankedGame],
         report: Report,
         pause: Pause = asyncio.sleep,
+        access: Access | None = None,
     ) -> None:
+        """`access` holds the rooms and the unlisted events to check too."""
+        self._access = access or Access()
         self._checker, self._games, self._report, self._pause = checker, games, report, pause
 
     async def run(self, site: URL, since: str | None) -> None:
@@ -50,7 +54,7 @@ class Audit:
     async def _check(self, visitor: Visitor, scratch: Scratch, since: str | None) -> None:
         tree = Tree(visitor, scratch, self._report)
         await tree.open(since)
-        log = Follower(visitor, tree, scratch, self._report, self._checker, self._games)
+        log = Follower(visitor, tree, scratch, self._report, self._checker, self._games, self._access)
         await log.catch_up()
         await log.ask_for_withheld_records()
 
@@ -63,9 +67,16 @@ class Audit:
         await log.ask_for_withheld_records()
         log.events.check_tries(self._report)
         log.tournaments.check_results()
+        for event_id in log.events.given_but_unknown():
+            self._report.unchecked.note(f"The log has no event with the id {event_id}.")
+        for room in self._access.rooms:
+            self._report.remarks.note(f"Entries in the room {room}: {log.entries_by_room[room]:,}.")
         self._report.counts.update(
             {
                 "withheld": log.count_withheld(),
+                "in rooms": log.count_withheld("room"),
+                "erased players": log.history.count_erased(),
+                "erased matches": log.history.count_erased_matches(),
                 "hidden": log.history.count_hidden(),
                 "copies of unseen rounds": log.standings.count_copies_of_unseen_rounds(),
                 "unlisted events": log.events.count_unlisted(),
@@ -76,7 +87,7 @@ class Audit:
         """First those that the log has, and then those that only the site's lists name."""
         today, games = await listings.today(visitor), await self._games_to_compare(visitor, log)
         for game in games:
-            yield log.boards.tables(game, today.now)
+            yield log.boards.tables(game, today.now, self._access.rooms)
         yield log.ladders.tables.values()
         yield log.events.tables()
         yield log.tournaments.tables()

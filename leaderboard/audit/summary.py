@@ -10,6 +10,9 @@ _LIMITS = (
 )
 _ON_THE_SITES_WORD = {
     "hidden": "Entries that reviews hide",
+    "in rooms": "Entries in rooms, which --room checks for whoever has the code",
+    "erased players": "Players whose data was deleted",
+    "erased matches": "Their matches, which still count and have no record",
     "copies of unseen rounds": "Entries that are unranked as copies of a hidden round, or of another host's",
     "no tries": "Entries that the site says were no tries of their events",
     "on the host's word": "Tournament results with no accept, walkovers among them",

@@ -81,7 +81,10 @@ class Tournaments:
             if self._history.hides(player) or self._scratch.value(removed, tournament_id, player)
         }
         pairings = [self._pairing(start, leaf) for leaf in self._pairings(tournament_id)]
-        return _page(standings(start.system, start.seeds, pairings, left_out))
+        table = standings(start.system, start.seeds, pairings, left_out)
+        return _page(
+            [msgspec.structs.replace(row, wallet=self._history.name_of(row.wallet)) for row in table]
+        )
 
     def check_results(self) -> None:
         """A result is the host's word until its accept comes, and must then be the accept's."""
@@ -120,7 +123,7 @@ class Tournaments:
         same = "SELECT leaf FROM pairings WHERE (tournament, round, board, game) = (?, ?, ?, ?)"
         if text := self._scratch.value(same, *_key(leaf)):
             undecided = msgspec.structs.replace(leaf, result=None, walkover=False)
-            if _PAIRING.decode(text) not in (leaf, undecided):
+            if msgspec.structs.replace(_PAIRING.decode(text), format=leaf.format) not in (leaf, undecided):
                 return "changes what an earlier leaf had settled"
         return None
 

@@ -10,8 +10,10 @@ from leaderboard.audit.report import Report
 from leaderboard.audit.scratch import Scratch
 from leaderboard.audit.visitor import BadAnswer, CannotAudit, Missing, Visitor
 from leaderboard.log import leaves, merkle, notes, tiles
+from leaderboard.log.aliases import PUBLIC_SALT, alias_of, is_wallet
 
 _MAX_BUNDLE_BYTES = tiles.WIDTH * (2 + tiles.MAX_LEAF_BYTES)
+_PLAYER_FIELDS = ("player", "opponent", "subject", "maker", "first", "second")
 
 
 class Tree:
@@ -141,3 +143,28 @@ def read_leaf(position: int, data: bytes) -> leaves.Leaf:
         if isinstance(value, int) and not least <= value <= most:
             raise BadAnswer(f"Leaf {position} has an impossible `{name}`.")
     return leaf
+
+
+def with_aliases(leaf: leaves.Leaf) -> leaves.Leaf:
+    """A leaf of format 1 with its wallets as later leaves name them. It keeps its format."""
+
+    def aliased(name: str | None) -> str | None:
+        return alias_of(name, PUBLIC_SALT) if name and is_wallet(name) else name
+
+    if leaf.format > 1:
+        return leaf
+    fields = msgspec.structs.asdict(leaf)
+    changed: dict[str, object] = {name: aliased(fields[name]) for name in _PLAYER_FIELDS if name in fields}
+    if "seeds" in fields:
+        changed["seeds"] = [*map(aliased, fields["seeds"])]
+    return msgspec.structs.replace(leaf, **changed)
+
+
+def wallets_in(leaf: leaves.Leaf) -> list[str]:
+    """Those that a leaf of format 1 holds as they are."""
+    fields = msgspec.structs.asdict(leaf) if leaf.format == 1 else {}
+    return [
+        name
+        for name in (*map(fields.get, _PLAYER_FIELDS), *fields.get("seeds", ()))
+        if name and is_wallet(name)
+    ]

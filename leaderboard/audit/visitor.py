@@ -20,7 +20,7 @@ _FAILING = (500, 502, 503, 504)
 
 Pause = Callable[[float], Awaitable[None]]
 """Lets so many seconds pass."""
-Query = Mapping[str, str | int] | None
+Query = Mapping[str, str | int | list[str]] | None
 T = TypeVar("T")
 
 

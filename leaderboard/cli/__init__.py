@@ -3,6 +3,7 @@
 import click
 
 from leaderboard.cli.audit import audit
+from leaderboard.cli.erase import erase
 from leaderboard.cli.events import events
 from leaderboard.cli.ladder import rebuild_ladder
 from leaderboard.cli.looks import list_looks
@@ -13,7 +14,19 @@ from leaderboard.cli.transfer import backup, copy, restore
 
 
 @click.group(
-    commands=[serve, review, events, tournaments, rebuild_ladder, list_looks, copy, backup, restore, audit],
+    commands=[
+        serve,
+        review,
+        erase,
+        events,
+        tournaments,
+        rebuild_ladder,
+        list_looks,
+        copy,
+        backup,
+        restore,
+        audit,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="replay-verifier")

@@ -11,9 +11,13 @@ from leaderboard.audit import summary
 from leaderboard.audit.report import Report
 from leaderboard.audit.visitor import site_address
 from leaderboard.cli.options import games_option
+from leaderboard.competitions.events.store import id_in
 from leaderboard.games.catalog import ranked_games
 from leaderboard.log import notes
+from leaderboard.log.access import Access
 from leaderboard.runtime.settings import CannotStart
+from rules.contract import BadSetup
+from rules.noku.room import read_room
 from verifier.protocol.problems import CannotStart as CannotLoadRules
 from verifier.runtime.terminal import Progress, printable
 
@@ -42,6 +46,13 @@ def _checkpoint(_context: click.Context, _parameter: click.Parameter, file: Bina
     return note
 
 
+def _room(typed: str) -> str:
+    try:
+        return read_room(typed).code
+    except BadSetup as error:
+        raise click.BadParameter(str(error)) from None
+
+
 @click.command()
 @click.argument("url", callback=_address)
 @click.option(
@@ -57,8 +68,21 @@ def _checkpoint(_context: click.Context, _parameter: click.Parameter, file: Bina
     metavar="FILE",
     help="If the site passes, write its checkpoint here, for the next --since.",
 )
+@click.option(
+    "--room", "rooms", type=_room, multiple=True, metavar="CODE", help="A room to check too, or its link."
+)
+@click.option(
+    "--event", "events", type=id_in, multiple=True, metavar="LINK", help="An unlisted event to check too."
+)
 @games_option
-def audit(url: URL, since: str | None, save: Path | None, games: Path | None) -> None:
+def audit(
+    url: URL,
+    since: str | None,
+    save: Path | None,
+    rooms: tuple[str, ...],
+    events: tuple[str, ...],
+    games: Path | None,
+) -> None:
     """Check a site from outside, with no access but a visitor's.
 
     This checks the site's public log, and every signature and replay in it. It then works out the boards, the
@@ -84,7 +108,9 @@ def audit(url: URL, since: str | None, save: Path | None, games: Path | None) ->
 
     report = Report(on_fault=lambda fault: say(f"Fault: {fault}"), on_progress=progress.show)
     try:
-        asyncio.run(Audit(checker, ranked, report).run(url, since))
+        asyncio.run(
+            Audit(checker, ranked, report, access=Access(frozenset(rooms), frozenset(events))).run(url, since)
+        )
     except KeyboardInterrupt:
         report.stopped = "It was interrupted."
     for sentence in summary.sentences(report):

@@ -12,7 +12,9 @@ from leaderboard.accepts.tallies import any_behind
 from leaderboard.boards import pages
 from leaderboard.boards.board import Board, neighbours, read_period
 from leaderboard.games.folders.folder import FOLDERS
-from leaderboard.games.ranked import RANKED_GAMES, RankedGame, Withheld, find_game
+from leaderboard.games.ranked import RANKED_GAMES, RankedGame, find_game
+from leaderboard.log.access import Access
+from leaderboard.log.routes import CONTEXTS
 from leaderboard.web.app_keys import CLOCK, DATABASE
 from leaderboard.web.bodies import json_response
 from leaderboard.web.downloads import send_records
@@ -20,9 +22,6 @@ from leaderboard.web.paging import PAGING, board_page, filtered
 from leaderboard.web.problems import Problem
 
 GAME = "/api/games/{slug}/{version}"
-
-WITHHELD: web.AppKey[Withheld] = web.AppKey("withheld")
-"""With none, no round that has a context is shown."""
 
 routes = web.RouteTableDef()
 
@@ -61,7 +60,9 @@ async def get_entry(request: web.Request) -> web.Response:
 
 async def asked_entry(request: web.Request, game: RankedGame) -> dict[str, Any]:
     ticket_id = ticket_id_in(request.match_info["ticket_id"])
-    entry = await request.app[DATABASE].read(game.find_entry, ticket_id, request.app.get(WITHHELD))
+    entry = await request.app[DATABASE].read(
+        game.show_entry, ticket_id, request.app[CONTEXTS], Access.of(request)
+    )
     if entry is None:
         raise Problem(404, await request.app[DATABASE].read(why_missing, ticket_id, "round on the boards"))
     return entry

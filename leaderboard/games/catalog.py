@@ -8,8 +8,9 @@ from aiohttp import web
 from leaderboard.accepts import audiences, entries, feed, tallies
 from leaderboard.accepts.listing import stored_games
 from leaderboard.boards import standings
+from leaderboard.competitions.contexts import CONTEXTS
 from leaderboard.competitions.events import schema as events_schema
-from leaderboard.competitions.events.log_history import CONTEXTS, log_past_events
+from leaderboard.competitions.events.log_history import log_past_events
 from leaderboard.competitions.events.tally import EventTally
 from leaderboard.competitions.tournaments import schema as tournaments_schema
 from leaderboard.competitions.tournaments.tally import TournamentTally

@@ -7,15 +7,14 @@ from typing import Any
 import msgspec
 from aiohttp import web
 
-from leaderboard.accepts.records import Verdict
+from leaderboard.accepts.records import Record
 from leaderboard.boards import pages
 from leaderboard.boards.board import Best, Board, Period
 from leaderboard.boards.standings import Boards
+from leaderboard.log.access import NO_EVENT_OF_OURS, WHY_CLOSED, Access
+from leaderboard.log.contexts import Contexts
 from leaderboard.storage import Connection
 from leaderboard.web.problems import Problem
-
-Withheld = Callable[[Connection, Verdict], str | None]
-"""Says why a round that has a context may not be shown yet, or gives None."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,18 +45,27 @@ class RankedGame:
         """Raises `BadSetup`."""
         return Board(self.name, self.setup_of(self.choose(typed)), self.best, period)
 
-    def find_entry(
-        self, db: Connection, ticket_id: str, withheld: Withheld | None = None
+    def find_entry(self, db: Connection, ticket_id: str) -> dict[str, Any] | None:
+        """An entry with all that its replay needs, for the player who has just posted it."""
+        found = pages.find_entry(db, self.boards["all"], ticket_id)
+        return self._for_replay(*found) if found and found[1].verdict.context is None else None
+
+    def show_entry(
+        self, db: Connection, ticket_id: str, contexts: Contexts, access: Access
     ) -> dict[str, Any] | None:
-        """An entry with all that its replay needs. One that has a context is given if `withheld` allows."""
+        """The same for any visitor, who is refused a round that is closed to them."""
         if not (found := pages.find_entry(db, self.boards["all"], ticket_id)):
             return None
         entry, record = found
-        if record.verdict.context is not None:
-            if withheld is None:
-                return None
-            if reason := withheld(db, record.verdict):
-                raise Problem(403, reason)
+        context = record.verdict.context
+        event = None if context is None else contexts.event(db, context)
+        if context is not None and event is None:
+            raise Problem(403, NO_EVENT_OF_OURS)
+        if closed := access.why_closed(record.room, event):
+            raise Problem(403, WHY_CLOSED[closed])
+        return self._for_replay(entry, record)
+
+    def _for_replay(self, entry: pages.Entry, record: Record) -> dict[str, Any]:
         setup = {name: record.fields.get(name) for name in self.setup_fields}
         return msgspec.structs.asdict(entry) | {"setup": setup, "context": record.verdict.context}
 

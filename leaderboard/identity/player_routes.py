@@ -33,7 +33,7 @@ class SignedCard(Body):
     motto: str | None = None
 
 
-class CardDeletion(Body):
+class Deletion(Body):
     wallet: str
     signed_at: int
     signature: Any
@@ -85,16 +85,22 @@ async def post_card(request: web.Request) -> web.Response:
 
 @routes.post("/api/cards/deletions")
 async def post_card_deletion(request: web.Request) -> web.Response:
-    deletion = await read_json(request, CardDeletion)
-    limit(request, "cards", deletion.wallet)
+    wallet, signed_at = await read_deletion(request, "cards", CARD_DELETION)
+    if not await request.app[DATABASE].write(players.delete_card, wallet, signed_at):
+        raise Problem(409, "This wallet has signed a later card, which stays.")
+    return json_response(await request.app[DATABASE].read(players.find_profile, wallet))
+
+
+async def read_deletion(request: web.Request, kind: str, template: str) -> tuple[str, int]:
+    """The wallet that has just signed this line, and when. `kind` is what the rate limit counts."""
+    deletion = await read_json(request, Deletion)
+    limit(request, kind, deletion.wallet)
     wallet = read_wallet(deletion.wallet)
     audience = (await request.app[VERIFIER].games()).audience
-    message = CARD_DELETION.format(audience=audience, signed_at=deletion.signed_at)
+    message = template.format(audience=audience, signed_at=deletion.signed_at)
     if not signed_by(wallet, message, deletion.signature):
         raise Problem(403, f"The wallet must itself sign this line: {message}")
     # One from the far future would block every later card.
     if abs(request.app[CLOCK]() - deletion.signed_at) > DELETION_FRESH_FOR_MS:
         raise Problem(403, "That deletion was signed over ten minutes from now. Sign it again.")
-    if not await request.app[DATABASE].write(players.delete_card, wallet, deletion.signed_at):
-        raise Problem(409, "This wallet has signed a later card, which stays.")
-    return json_response(await request.app[DATABASE].read(players.find_profile, wallet))
+    return wallet, deletion.signed_at

@@ -8,10 +8,12 @@ from msgspec import Struct
 from sqlalchemy import Column, RowMapping, bindparam, exists, select
 
 from leaderboard.accepts.entries import HIDDEN, is_hidden
+from leaderboard.accepts.records import ERASED_PREFIX
+from leaderboard.log.erasures import is_erased_since
 from leaderboard.storage import Connection, Integer, Schema, Text, insert_new, lock, table, upsert
 from verifier.client import CardAccept, wallet_address
 
-USER = re.compile("user:[!-~]{1,128}")
+NO_WALLET = re.compile(f"user:[!-~]{{1,128}}|{ERASED_PREFIX}[0-9a-f]{{64}}")
 CARD_PREFIX = "card:"
 """Before a wallet, it names that wallet's card to a review."""
 _DELETED = {"tag": "", "colour": "", "motto": ""}
@@ -55,8 +57,8 @@ class Profile(Player, omit_defaults=True):
 
 
 def player_id(typed: str) -> str:
-    """Read whom an entry may belong to: a wallet, or a host's own `user:ID`. Raises `ValueError`."""
-    return typed.strip() if USER.fullmatch(typed.strip()) else wallet_address(typed)
+    """Read whom an entry may belong to: a wallet, a `user:ID` or a stand-in. Raises `ValueError`."""
+    return typed.strip() if NO_WALLET.fullmatch(typed.strip()) else wallet_address(typed)
 
 
 def find_players(db: Connection, wallets: Iterable[str]) -> dict[str, Player]:
@@ -96,6 +98,8 @@ def save_card(db: Connection, card: CardAccept) -> bool:
     stored = _locked_card(db, card.wallet)
     if stored and stored["signed_at"] >= card.signed_at:
         return dict(stored) == row
+    if is_erased_since(db, card.wallet, card.signed_at):
+        return False
     upsert(db, CARDS, row)
     return True
 

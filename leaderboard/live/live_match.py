@@ -125,6 +125,10 @@ class LiveMatch:
     def _take(self, match: Match, version: int, new_moves: list[list[int]]) -> None:
         self.match, self.version = match, version
         self.moves += new_moves
+        if tuple(player.wallet for player in self._players) != match.wallets:  # One has been erased.
+            known = {player.wallet: player for player in self._players}
+            first, second = (known.get(wallet, Player(wallet, False, None)) for wallet in match.wallets)
+            self._players = first, second
         self._tell_all()
 
     def _hear(self, version: str | int) -> None:

@@ -32,7 +32,7 @@ class LogTally:
 
     def leaf_for(self, db: Connection, record: Record, aliases: Aliases) -> tuple[leaves.Leaf, str | None]:
         leaf, context = leaf_of(record, aliases), record.verdict.context
-        if leaf.opponent or context is None or self.contexts.is_ours(db, context):
+        if leaf.opponent or context is None or self.contexts.event(db, context):
             return leaf, leaf.ticket_id
         return leaves.Elsewhere(
             game=leaf.game, accepted_at=leaf.accepted_at, log=leaf.log, moves=leaf.moves
@@ -47,6 +47,7 @@ def leaf_of(record: Record, aliases: Aliases) -> leaves.Accept:
         player=aliases.of_player(verdict.wallet),
         opponent=verdict.opponent and aliases.of_player(verdict.opponent),
         context=None if verdict.context is None else aliases.of(verdict.context),
+        room=record.room and aliases.of(record.room),
         in_tournament=in_tournament(verdict),
         unplayed=is_unplayed(verdict),
         score=verdict.score,

@@ -9,8 +9,12 @@ import re
 from collections.abc import Callable
 from hashlib import sha256
 
+from leaderboard.accepts.records import ERASED_PREFIX
+
 PREFIX = "#"
 SALT_BYTES = 16
+PUBLIC_SALT = "00" * SALT_BYTES
+"""That of a wallet which a leaf of format 1 holds as it is, so that a reader knows it in later leaves too."""
 
 _WALLET = re.compile("[1-9A-HJ-NP-Za-km-z]{32,44}")
 
@@ -39,5 +43,7 @@ class Aliases:
         return alias_of(name, self.salt(name))
 
     def of_player(self, player: str) -> str:
-        """A wallet is a public key, and stands as it is."""
-        return player if is_wallet(player) else self.of(player)
+        """An erased player keeps the alias that they had."""
+        if player.startswith(ERASED_PREFIX):
+            return PREFIX + player.removeprefix(ERASED_PREFIX)
+        return self.of(player)

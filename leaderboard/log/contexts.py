@@ -1,13 +1,14 @@
-"""What the log asks about the context of a solo round, since it knows no competition itself."""
+"""What the log asks about a context, since it knows no competition itself."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
+from leaderboard.log.access import EventFacts
 from leaderboard.storage import Connection
 
 
 class Contexts(NamedTuple):
-    is_ours: Callable[[Connection, str], bool]
-    """Whether it is that of an event of this site."""
-    open_setup: Callable[[Connection, str], str | None]
-    """The record of its event's terms, or None while the event's seed and moves may not be shown."""
+    event: Callable[[Connection, str], EventFacts | None]
+    """None where it is that of no event of this site."""
+    seeds: Callable[[Connection, str], list[str]]
+    """The players that a tournament began with."""

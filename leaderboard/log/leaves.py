@@ -1,7 +1,8 @@
 """What a leaf can say. Each is one JSON object, with its `kind` and its `format`.
 
-A leaf is for ever. It holds no title, reason, seed, room or unlisted link. A context, a `user:` id and a
-log's hash stand as aliases. Times are Unix milliseconds.
+A leaf is for ever. It holds no title, reason, seed or unlisted link. A player, a context, a room and a
+log's hash stand as aliases. In format 1, a wallet stood as it is, and no leaf told of a room. Times are Unix
+milliseconds.
 """
 
 from typing import Literal
@@ -17,7 +18,7 @@ class UnreadableLeaf(ValueError):
 
 
 class _Leaf(Struct, frozen=True, kw_only=True, tag_field="kind"):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
 
 
 class Accept(_Leaf, frozen=True, kw_only=True, tag="accept"):
@@ -28,6 +29,7 @@ class Accept(_Leaf, frozen=True, kw_only=True, tag="accept"):
     player: str
     opponent: str | None
     context: str | None
+    room: str | None = None
     in_tournament: bool
     unplayed: bool = False
     """A player of the match never moved. It is said from version 2 of the meeting rule on."""
@@ -55,7 +57,14 @@ class Review(_Leaf, frozen=True, kw_only=True, tag="review"):
     action: str
     """`hide`, `restore`, or one that changes no table."""
     subject: str
-    """A ticket id or a wallet, or else an alias."""
+    """A ticket id, or else an alias."""
+    at: int
+
+
+class Erasure(_Leaf, frozen=True, kw_only=True, tag="erasure"):
+    """A player's data was deleted. Their rounds leave the tables, and their matches still count."""
+
+    player: str
     at: int
 
 
@@ -155,7 +164,18 @@ class NewLog(_Leaf, frozen=True, kw_only=True, tag="new log"):
 
 
 TournamentLeaf = TournamentStart | TournamentPairing | TournamentExit | TournamentEnd
-Leaf = Accept | Elsewhere | Review | EventTerms | Removal | Uncounted | TournamentLeaf | MeetingRule | NewLog
+Leaf = (
+    Accept
+    | Elsewhere
+    | Review
+    | Erasure
+    | EventTerms
+    | Removal
+    | Uncounted
+    | TournamentLeaf
+    | MeetingRule
+    | NewLog
+)
 
 _DECODER: msgspec.json.Decoder[Leaf] = msgspec.json.Decoder(Leaf)
 

@@ -1,14 +1,16 @@
 """The record behind a leaf, with the salts that tie it to the leaf's aliases, unless it is withheld."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Any, Literal
 
 from msgspec import Struct
-from sqlalchemy import bindparam, select
+from sqlalchemy import Row, bindparam, select
 
-from leaderboard.accepts.entries import ENTRIES, VISIBLE
+from leaderboard.accepts.entries import ENTRIES, NOT_HIDDEN
 from leaderboard.accepts.records import read_record
 from leaderboard.log import accepts, leaves, store
-from leaderboard.log.aliases import Aliases
+from leaderboard.log.access import Access, Closed
+from leaderboard.log.aliases import Aliases, is_wallet
 from leaderboard.log.contexts import Contexts
 from leaderboard.log.store import LEAVES
 from leaderboard.storage import Connection
@@ -19,7 +21,7 @@ ROWS_AT_ONCE = 8
 """Few, since a record may have several MB."""
 
 _BETWEEN = (
-    select(LEAVES, ENTRIES.c.record, VISIBLE.label("visible"))
+    select(LEAVES, ENTRIES.c.record, NOT_HIDDEN.label("not_hidden"))
     .outerjoin_from(LEAVES, ENTRIES, ENTRIES.c.ticket_id == LEAVES.c.about)
     .where(LEAVES.c.position >= bindparam("start"), LEAVES.c.position < bindparam("end"))
     .where(LEAVES.c.about.is_not(None))
@@ -33,7 +35,8 @@ class Served(Struct):
     record: str | None = None
     """As text, since its hash is that of these very bytes."""
     salts: dict[str, str] = {}
-    withheld: Literal["review", "event"] | None = None
+    """With no record, only those of the leaf's players whom a table shows."""
+    withheld: Literal["review", "erased", Closed] | None = None
 
 
 class Page(Struct):
@@ -41,35 +44,64 @@ class Page(Struct):
     next: int
 
 
-def page(db: Connection, contexts: Contexts, start: int, end: int) -> Page:
-    """Those of the leaves from `start` up to `end` that have a record, as far as one answer holds."""
-    end, aliases = min(end, start + PAGE_LEAVES), store.aliases(db)
-    found, room = list[Served](), PAGE_BYTES
+def page(db: Connection, contexts: Contexts, access: Access, start: int, end: int) -> Page:
+    """The leaves from `start` up to `end` that have a record or salts, as far as one answer holds."""
+    end, reader = min(end, start + PAGE_LEAVES), _Reader(db, contexts, access)
+    found, bytes_left = list[Served](), PAGE_BYTES
     with db.execute(_BETWEEN, {"start": start, "end": end}) as rows:
         for row in rows:
-            if room <= 0:
+            if bytes_left <= 0:
                 return Page(found, row.position)
-            if isinstance(leaf := leaves.decode(row.leaf), leaves.EventTerms):
-                found.append(_of_terms(row.position, leaf, contexts.open_setup(db, row.about), aliases))
-            elif row.record and row.visible:
-                found.append(_of_accept(db, contexts, row.position, row.record, aliases))
-            elif row.record:
-                found.append(Served(row.position, withheld="review"))
-            room -= len(row.record or b"")
+            if served := reader.serve(row):
+                found.append(served)
+            bytes_left -= len(row.record or row.leaf)
     return Page(found, end)
 
 
-def _of_terms(index: int, leaf: leaves.EventTerms, setup: str | None, aliases: Aliases) -> Served:
-    """Terms that an edit replaced were never played, and their room stays their maker's secret."""
-    if setup is None or aliases.of(setup) != leaf.setup:
-        return Served(index, withheld="event")
-    return Served(index, setup, {setup: aliases.salt(setup)})
+class _Reader:
+    def __init__(self, db: Connection, contexts: Contexts, access: Access) -> None:
+        self._db, self._contexts, self._access = db, contexts, access
+        self._aliases = store.aliases(db)
 
+    def serve(self, row: Row[*tuple[Any, ...]]) -> Served | None:
+        match leaf := leaves.decode(row.leaf):
+            case leaves.EventTerms():
+                return self._of_terms(row.position, leaf, row.about)
+            case leaves.TournamentStart():
+                return Served(row.position, salts=self._salts_of(self._contexts.seeds(self._db, row.about)))
+            case leaves.Accept() if row.record:
+                return self._of_accept(row.position, leaf, row.record, hidden=not row.not_hidden)
+        return None
 
-def _of_accept(db: Connection, contexts: Contexts, index: int, text: bytes, aliases: Aliases) -> Served:
-    record, salts = read_record(text), dict[str, str]()
-    context = None if record.verdict.opponent else record.verdict.context
-    if context is not None and contexts.open_setup(db, context) is None:
-        return Served(index, withheld="event")
-    accepts.leaf_of(record, Aliases(lambda name: salts.setdefault(name, aliases.salt(name))))
-    return Served(index, text.decode(), salts)
+    def _of_terms(self, index: int, leaf: leaves.EventTerms, context: str) -> Served:
+        """Terms that an edit replaced were never played, and their room stays their maker's secret."""
+        event = self._contexts.event(self._db, context)
+        if event is None or self._aliases.of(event.setup) != leaf.setup:
+            return Served(index, withheld="event")
+        if closed := self._access.why_closed(event.room, event):
+            return Served(index, withheld=closed)
+        return Served(index, event.setup, {event.setup: self._aliases.salt(event.setup)})
+
+    def _of_accept(self, index: int, leaf: leaves.Accept, text: bytes, *, hidden: bool) -> Served:
+        record = read_record(text)
+        if record.is_erased:
+            players = record.verdict.wallet, record.verdict.opponent or ""
+            users = {
+                each: self._aliases.salt(each) for each in players if each.startswith("user:") and not hidden
+            }
+            return Served(index, salts=self._salts_of(players) | users, withheld="erased")
+        context = None if record.verdict.opponent else record.verdict.context
+        event = None if context is None else self._contexts.event(self._db, context)
+        closed = self._access.why_closed(record.room, event)
+        if hidden or closed:
+            is_on_a_table = event and closed != "unlisted" and leaf.format > 1
+            salts = self._salts_of([record.verdict.wallet] if is_on_a_table else [])
+            return Served(index, salts=salts, withheld="review" if hidden else closed)
+        used = dict[str, str]()
+        accepts.leaf_of(record, Aliases(lambda name: used.setdefault(name, self._aliases.salt(name))))
+        # A leaf of format 1 holds its wallets as they are.
+        salts = {name: salt for name, salt in used.items() if leaf.format > 1 or not is_wallet(name)}
+        return Served(index, text.decode(), salts)
+
+    def _salts_of(self, players: Iterable[str]) -> dict[str, str]:
+        return {player: self._aliases.salt(player) for player in players if is_wallet(player)}

@@ -7,6 +7,7 @@ from aiohttp import web
 
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.log import records, tiles, tree
+from leaderboard.log.access import Access
 from leaderboard.log.contexts import Contexts
 from leaderboard.log.sequencer import POLL_S, Sequencer
 from leaderboard.runtime.background import keep_running
@@ -90,7 +91,8 @@ async def _page(request: web.Request, start: int, end: int) -> records.Page:
     await request.app[SEQUENCER].catch_up()
     database = request.app[DATABASE]
     size = (await database.read(tree.checkpoint)).size
-    return await database.read(records.page, request.app[CONTEXTS], start, max(start, min(end, size)))
+    end = max(start, min(end, size))
+    return await database.read(records.page, request.app[CONTEXTS], Access.of(request), start, end)
 
 
 def _index(typed: str, name: str) -> int:

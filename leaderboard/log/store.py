@@ -4,16 +4,19 @@ A leaf is queued by the write that it tells of, so neither can be without the ot
 its index.
 """
 
+import hmac
+import json
+import re
 import secrets
 from collections.abc import Iterable
-from functools import partial
+from functools import cache
 
-from sqlalchemy import Column, Index, insert, select
+from sqlalchemy import Column, Index, bindparam, insert, select, text
 
 from leaderboard.log import leaves, notes
-from leaderboard.log.aliases import Aliases, salt_from
+from leaderboard.log.aliases import Aliases, is_wallet, salt_from
 from leaderboard.log.merkle import EMPTY_ROOT
-from leaderboard.storage import Blob, Connection, Integer, Schema, Text, serial_id, table
+from leaderboard.storage import Blob, Connection, Integer, Schema, Text, insert_many, serial_id, table
 
 # One row. `checkpoint` is the latest, and is stored by the write that grows the tree.
 HEAD = table(
@@ -23,7 +26,7 @@ HEAD = table(
     Column("alias_secret", Blob, nullable=False),
     Column("checkpoint", Text, nullable=False),
 )
-# `about` is the plain ticket id or context of a leaf that has a record. It is no part of the leaf.
+# `about` is the plain ticket id or context of a leaf that has a record or salts. It is no part of the leaf.
 QUEUE = table("log_queue", serial_id(), Column("leaf", Blob, nullable=False), Column("about", Text))
 LEAVES = table(
     "log_leaves",
@@ -38,6 +41,15 @@ TILES = table(
     Column("number", Integer, primary_key=True),
     Column("hashes", Blob, nullable=False),
 )
+# The players whose salt does not come from the secret: those whom a leaf of format 1 names, and the erased.
+PLAYERS = table(
+    "log_players",
+    Column("key", Blob, primary_key=True),
+    Column("salt", Text, nullable=False),
+    Column("stand_in", Text),
+    Column("erased_at", Integer),
+    clustered=True,
+)
 
 
 def _make_the_key(db: Connection) -> None:
@@ -50,10 +62,36 @@ def _make_the_key(db: Connection) -> None:
     )
 
 
-SCHEMA = Schema("log", (HEAD, QUEUE, LEAVES, TILES), on_create=_make_the_key)
+def _note_the_wallets_in_plain(db: Connection) -> None:
+    players = table(
+        "log_players",
+        Column("key", Blob, primary_key=True),
+        Column("salt", Text, nullable=False),
+        Column("stand_in", Text),
+        Column("erased_at", Integer),
+        clustered=True,
+    )
+    players.create(db)
+    secret, names = db.execute(text("SELECT alias_secret FROM log_head")).scalar_one(), set[str]()
+    every_leaf = text("SELECT leaf FROM log_leaves UNION ALL SELECT leaf FROM log_queue")
+    for leaf in map(json.loads, db.scalars(every_leaf.execution_options(yield_per=1024))):
+        names.update(leaf.get(name) or "" for name in ("player", "opponent", "subject", "maker"))
+        names.update(leaf.get("seeds", ()))
+    wallets = filter(re.compile("[1-9A-HJ-NP-Za-km-z]{32,44}").fullmatch, names)
+    keys = (hmac.digest(secret, b"\xff" + wallet.encode(), "sha256") for wallet in wallets)
+    insert_many(db, players, ((key, "00" * 16, None, None) for key in keys))
+
+
+SCHEMA = Schema(
+    "log",
+    (HEAD, QUEUE, LEAVES, TILES, PLAYERS),
+    on_create=_make_the_key,
+    upgrades=(_note_the_wallets_in_plain,),
+)
 
 _ENQUEUE = insert(QUEUE)
 _ALIAS_SECRET = select(HEAD.c.alias_secret)
+_SALT = select(PLAYERS.c.salt).where(PLAYERS.c.key == bindparam("key"))
 
 
 def append(db: Connection, leaf: leaves.Leaf, about: str | None = None) -> None:
@@ -67,4 +105,22 @@ def append_all(db: Connection, pairs: Iterable[tuple[leaves.Leaf, str | None]]) 
 
 
 def aliases(db: Connection) -> Aliases:
-    return Aliases(partial(salt_from, db.execute(_ALIAS_SECRET).scalar_one()))
+    """For use within this transaction."""
+    secret = alias_secret(db)
+
+    @cache
+    def salt(name: str) -> str:
+        is_a_player = is_wallet(name) or name.startswith("user:")
+        stored = db.scalar(_SALT, {"key": player_key(secret, name)}) if is_a_player else None
+        return stored or salt_from(secret, name)
+
+    return Aliases(salt)
+
+
+def alias_secret(db: Connection) -> bytes:
+    return bytes(db.execute(_ALIAS_SECRET).scalar_one())
+
+
+def player_key(secret: bytes, player: str) -> bytes:
+    """No text begins with that byte, so a key is never the source of a salt."""
+    return hmac.digest(secret, b"\xff" + player.encode(), "sha256")

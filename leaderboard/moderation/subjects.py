@@ -29,7 +29,7 @@ class Subject(Struct, frozen=True):
 
 def find_subject(db: Connection, typed: str) -> Subject:
     """Read a name or a link. Raises `NotFound`."""
-    if subject := _player(typed) or _event(db, typed) or _entry(db, ticket_id_in(typed)):
+    if subject := _player(typed) or _entry(db, ticket_id_in(typed)) or _event(db, typed):
         return subject
     raise NotFound(f"{typed!r} is neither an entry's ticket id nor a wallet, card:WALLET or an event's link.")
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from sqlalchemy import Column, Index, bindparam, func, select, update
 from sqlalchemy.schema import CreateColumn
 
-from leaderboard.accepts.entries import ENTRIES, VISIBLE
-from leaderboard.accepts.records import Record
+from leaderboard.accepts.entries import ENTRIES, NOT_HIDDEN
+from leaderboard.accepts.records import Record, is_erased
 from leaderboard.boards.ranking import Ranking, Standing, ordered
 from leaderboard.ratings.meetings import MEETINGS, count_meeting, is_rated
 from leaderboard.ratings.skill import Skill, after_match, after_unrated_match
@@ -86,7 +86,7 @@ _NEXT = (
     .subquery()
 )
 _MATCHES_AFTER = (
-    select(_NEXT.c.entry, ENTRIES.c.wallet, ENTRIES.c.opponent, _NEXT.c.result, VISIBLE.label("visible"))
+    select(_NEXT.c.entry, ENTRIES.c.wallet, ENTRIES.c.opponent, _NEXT.c.result, NOT_HIDDEN.label("visible"))
     .add_columns(func.coalesce(MEETINGS.c.number, 1))
     .join_from(_NEXT, ENTRIES, ENTRIES.c.id == _NEXT.c.entry)
     .outerjoin(MEETINGS, MEETINGS.c.entry == _NEXT.c.entry)
@@ -173,6 +173,10 @@ def rate(skills: MutableMapping[str, Skill], matches: Sequence[Match]) -> list[C
     return changes
 
 
+def is_ranked(wallet: str, skill: Skill) -> bool:
+    return skill.rated_matches > 0 and not is_erased(wallet)
+
+
 def standing_of(wallet: str, rating: int, last_entry: int) -> Standing:
     """Equal ratings stand in the order of their wallets."""
     return Standing(ordered(-rating) + wallet.encode(), wallet, last_entry)
@@ -184,5 +188,5 @@ def add_matches(db: Connection, edition: str, matches: Sequence[Match]) -> None:
     upsert(db, HISTORY, [{"edition": edition, **change._asdict()} for change in changes])
     for wallet, last in {change.wallet: change for change in changes}.items():
         upsert(db, RATINGS, {"edition": edition, "wallet": wallet, **skills[wallet]._asdict()})
-        if skills[wallet].rated_matches:
+        if is_ranked(wallet, skills[wallet]):
             Ranking(db, edition).put(standing_of(wallet, last.rating, last.entry))

@@ -23,6 +23,7 @@ from leaderboard.ratings.ladder import (
     Ladder,
     Match,
     add_matches,
+    is_ranked,
     rate,
     standing_of,
 )
@@ -109,7 +110,7 @@ class _Rebuild:
         unsorted = (
             standing_of(each, skill.rating, last_entries[each])
             for each, skill in skills.items()
-            if skill.rated_matches
+            if is_ranked(each, skill)
         )
         standings = await asyncio.to_thread(sorted, unsorted)
         for part in _parts(standings):

@@ -67,7 +67,9 @@ async def test_a_round_is_played_posted_found_and_watched_and_a_friend_meets_the
         await expect(page.get_by_role("timer")).to_contain_text("0:00")
         assert await board_on(page) == final_board
 
-        with urllib.request.urlopen(page.url.replace("#/replay", "api/noku/entries")) as answer:
+        with urllib.request.urlopen(
+            "?room=".join(page.url.replace("#/replay", "api/noku/entries").rsplit("/", 1))
+        ) as answer:
             entry = json.load(answer)
         assert entry["moves"] and entry["outcome"]["board"] == final_board
 

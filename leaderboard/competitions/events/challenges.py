@@ -9,6 +9,7 @@ from leaderboard.accepts.records import read_record
 from leaderboard.competitions.events import community, store
 from leaderboard.competitions.events.event import DAY_MS, Event, new_context, new_id
 from leaderboard.games.ranked import RankedGame
+from leaderboard.log.access import NO_EVENT_OF_OURS, WHY_CLOSED
 from leaderboard.storage import Connection
 from leaderboard.web.problems import Problem
 
@@ -28,8 +29,10 @@ def make(
         raise Problem(403, "A challenge is sent from a round of your own.")
     if game.hidden:
         raise Problem(409, f"{game.title} has a secret for each round, so no two can be played on one seed.")
-    if reason := store.withheld(db, record.verdict):
-        raise Problem(403, reason)
+    if (context := record.verdict.context) is not None:
+        event_of_round = store.facts(db, context)
+        if not (event_of_round and event_of_round.is_open_to_view):
+            raise Problem(403, WHY_CLOSED["event"] if event_of_round else NO_EVENT_OF_OURS)
     for event in community.unfinished_by(db, by, "challenge", now_ms):
         if event.source == ticket_id:
             return event

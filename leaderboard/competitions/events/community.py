@@ -5,7 +5,7 @@ from sqlalchemy import select
 from leaderboard.accepts import entries
 from leaderboard.boards import standings
 from leaderboard.competitions.events import public_log, store, tries
-from leaderboard.competitions.events.event import DAY_MS, Event, Kind, new_context, new_id
+from leaderboard.competitions.events.event import DAY_MS, Event, Kind, in_a_room, new_context, new_id
 from leaderboard.competitions.events.schema import EVENTS, REMOVED, TRIES
 from leaderboard.competitions.events.terms import Terms, checked
 from leaderboard.games.ranked import RankedGame
@@ -55,7 +55,12 @@ def edit(db: Connection, by: str | None, event_id: str, terms: Terms, game: Rank
     event = _own(db, by, event_id)
     if event.phase(now_ms) != "coming" or tries.last_expiry(db, event):
         raise Problem(409, "An event can be edited only before it starts.")
-    return store.change(db, event, **checked(terms, game, now_ms))
+    fields = checked(terms, game, now_ms)
+    if in_a_room(game, fields["options"]) and public_log.was_listed(db, event):
+        raise Problem(
+            409, "This event was listed, so strangers may have its link. Make a new one for a room."
+        )
+    return store.change(db, event, **fields)
 
 
 def cancel(db: Connection, by: str | None, event_id: str, now_ms: int) -> Event:

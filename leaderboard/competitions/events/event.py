@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from leaderboard.boards.board import Best, Board
 from leaderboard.games.ranked import RankedGame
+from rules.noku import NOKU
 
 MINUTE_MS = 60_000
 DAY_MS = 24 * 60 * MINUTE_MS
@@ -51,6 +52,11 @@ class Event(Struct, frozen=True, kw_only=True):
     def is_open_to_view(self) -> bool:
         """Whether its seed and moves may be shown. A challenge's seed was public before it began."""
         return self.final or self.kind == "challenge"
+
+    @property
+    def room(self) -> str | None:
+        """A game folder has no rooms, but may have such an option."""
+        return self.options.get("room") if self.game == NOKU.name else None
 
     def phase(self, now_ms: int) -> Phase:
         if self.cancelled:

@@ -1,4 +1,4 @@
-"""What the public log asks of stored events, and the leaves of those that were made before it."""
+"""The leaves of the events that were made before the public log."""
 
 from sqlalchemy import exists, select
 
@@ -9,20 +9,7 @@ from leaderboard.accepts.tallies import POSITIONS
 from leaderboard.boards.standings import PLACES
 from leaderboard.competitions.events import public_log, store
 from leaderboard.competitions.events.schema import EVENTS, REMOVED, TRIES, tally_name
-from leaderboard.log.contexts import Contexts
 from leaderboard.storage import Connection
-
-
-def _is_ours(db: Connection, context: str) -> bool:
-    return store.of_context(db, context) is not None
-
-
-def _open_setup(db: Connection, context: str) -> str | None:
-    event = store.of_context(db, context)
-    return public_log.setup_text(event) if event and event.is_open_to_view else None
-
-
-CONTEXTS = Contexts(_is_ours, _open_setup)
 
 
 def log_past_events(db: Connection) -> None:

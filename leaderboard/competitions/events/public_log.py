@@ -3,6 +3,7 @@
 from hashlib import sha256
 
 import msgspec
+from sqlalchemy import select, union_all
 
 from leaderboard.competitions.events.event import Event
 from leaderboard.log import leaves, store
@@ -34,6 +35,13 @@ def log_terms(db: Connection, event: Event) -> None:
         final=event.final,
     )
     store.append(db, leaf, about=event.context)
+
+
+def was_listed(db: Connection, event: Event) -> bool:
+    """Whether any of its leaves holds its id."""
+    logged = (select(table.c.leaf).filter_by(about=event.context) for table in (store.LEAVES, store.QUEUE))
+    found = map(leaves.decode, db.scalars(union_all(*logged)).all())
+    return any(isinstance(leaf, leaves.EventTerms) and leaf.id for leaf in found)
 
 
 def log_removal(db: Connection, context: str, wallet: str, at_ms: int) -> None:

@@ -15,8 +15,8 @@ from leaderboard.competitions.events.event import Event
 from leaderboard.competitions.events.settling import Settler
 from leaderboard.competitions.events.terms import Terms
 from leaderboard.competitions.events.views import Viewer
-from leaderboard.games.board_routes import WITHHELD
 from leaderboard.games.ranked import RANKED_GAMES, find_game
+from leaderboard.log.access import WHY_CLOSED, Access
 from leaderboard.runtime.background import keep_running
 from leaderboard.solo.routes import EVENT_ENTRIES, EVENT_REJECTS, EVENT_TICKETS
 from leaderboard.storage import Connection
@@ -56,7 +56,6 @@ def setup(app: web.Application, tallies: Sequence[Tally]) -> None:
     app[EVENT_TICKETS] = rounds.issue
     app[EVENT_ENTRIES] = rounds.place_of
     app[EVENT_REJECTS] = rounds.give_back_if_voided
-    app[WITHHELD] = store.withheld
     app[SETTLER] = Settler(app, tallies)
     app.add_routes(routes)
     keep_running(app, app[SETTLER].keep_settling)
@@ -110,8 +109,9 @@ async def get_board(request: web.Request) -> web.Response:
 @routes.get("/api/events/{id}/board/records.jsonl", allow_head=False)
 async def get_records(request: web.Request) -> web.StreamResponse:
     event = await _event(request)
-    if not event.is_open_to_view:
-        raise Problem(403, store.NOT_YET_OPEN)
+    access = Access.of(request)._replace(events=frozenset([event.id]))
+    if closed := access.why_closed(event.room, store.facts_of(event)):
+        raise Problem(403, WHY_CLOSED[closed])
     stem = event.id if event.listed else event.context.replace(":", "-")
     return await send_records(
         request, stem, pages.records(request.app[DATABASE], filtered(event.board, request.query))

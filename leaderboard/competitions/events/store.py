@@ -6,20 +6,19 @@ from urllib.parse import unquote
 import msgspec
 from sqlalchemy import ColumnElement, Select, and_, exists, or_, select, update
 
-from leaderboard.accepts.entries import ENTRIES, HIDDEN, VISIBLE
-from leaderboard.accepts.records import Verdict
+from leaderboard.accepts.entries import ENTRIES, HIDDEN, NOT_HIDDEN
 from leaderboard.competitions.events import public_log
 from leaderboard.competitions.events.event import Event
 from leaderboard.competitions.events.schema import EVENTS
+from leaderboard.log.access import EventFacts
 from leaderboard.storage import Connection, insert_new, lock
 from leaderboard.web.problems import Problem
 
 NO_SUCH_EVENT = "There is no such event. Its link may be cut short, or a review may have hidden it."
-NOT_YET_OPEN = "An event's replays, records and challenges open once its table is final."
 
 SHOWN = and_(
     ~exists().where(HIDDEN.c.subject.in_([EVENTS.c.context, EVENTS.c.maker])),
-    or_(EVENTS.c.source.is_(None), exists().where(ENTRIES.c.ticket_id == EVENTS.c.source, VISIBLE)),
+    or_(EVENTS.c.source.is_(None), exists().where(ENTRIES.c.ticket_id == EVENTS.c.source, NOT_HIDDEN)),
 )
 """Holds for an event unless a review hides it, its maker, or the entry that it asks to beat."""
 
@@ -63,13 +62,14 @@ def named(db: Connection, typed: str) -> Event | None:
     return find(db, or_(EVENTS.c.id == id_in(typed), EVENTS.c.context == typed.strip()))
 
 
-def withheld(db: Connection, verdict: Verdict) -> str | None:
-    """Why a round's seed and moves may not be shown, if they may not."""
-    if verdict.context is None:
-        return None
-    if (event := of_context(db, verdict.context)) is None:
-        return "This round was played for no event of this site."
-    return None if event.is_open_to_view else NOT_YET_OPEN
+def facts(db: Connection, context: str) -> EventFacts | None:
+    event = of_context(db, context)
+    return facts_of(event) if event else None
+
+
+def facts_of(event: Event) -> EventFacts:
+    unlisted_id = None if event.listed else event.id
+    return EventFacts(public_log.setup_text(event), event.is_open_to_view, unlisted_id, event.room)
 
 
 def locked(db: Connection, event_id: str) -> Event:

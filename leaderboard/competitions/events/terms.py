@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import field
 
-from leaderboard.competitions.events.event import DAY_MS, MINUTE_MS, draw_round
+from leaderboard.competitions.events.event import DAY_MS, MINUTE_MS, draw_round, in_a_room
 from leaderboard.games.ranked import RankedGame
 from leaderboard.web.bodies import Body
 from leaderboard.web.problems import Problem
@@ -43,8 +43,10 @@ def checked(terms: Terms, game: RankedGame, now_ms: int) -> dict[str, Any]:
     if not 1 <= terms.tries <= MAX_TRIES:
         raise Problem(400, f"An event gives each player 1 to {MAX_TRIES} tries.")
     times = {"starts_at": starts_at, "ends_at": terms.ends_at}
-    round = draw_round(game, _options(game, terms.options))
-    return {"title": title, **round, **times, "tries": terms.tries, "listed": terms.listed}
+    options = _options(game, terms.options)
+    # Whoever can start a try is given the room's code.
+    listed = terms.listed and not in_a_room(game, options)
+    return {"title": title, **draw_round(game, options), **times, "tries": terms.tries, "listed": listed}
 
 
 def checked_title(typed: str) -> str:

@@ -10,7 +10,7 @@ from leaderboard.accepts.entries import ENTRIES, VISIBLE
 from leaderboard.boards import pages
 from leaderboard.boards.ranking import Ranking
 from leaderboard.competitions.events import dailies, store, tries
-from leaderboard.competitions.events.event import Event, Kind, Phase, in_a_room
+from leaderboard.competitions.events.event import Event, Kind, Phase
 from leaderboard.competitions.events.schema import EVENTS, TRIES
 from leaderboard.games.ranked import RankedGame
 from leaderboard.identity.players import Player, find_player
@@ -73,9 +73,9 @@ def one(db: Connection, viewer: Viewer, event_id: str) -> View:
 
 
 def view(db: Connection, viewer: Viewer, event: Event) -> View:
-    game, top = viewer.games.get(event.game), pages.page_from(db, event.board, 1, 1)
-    room = in_a_room(game, event.options) if game else False
-    knows_the_room = event.is_open_to_view or (viewer.signed_in and viewer.wallet == event.maker)
+    top, room = pages.page_from(db, event.board, 1, 1), event.room is not None
+    is_the_maker = viewer.signed_in and viewer.wallet == event.maker
+    knows_the_room = is_the_maker or (event.is_open_to_view and not event.listed)
     return View(
         id=event.id,
         kind=event.kind,

@@ -6,6 +6,7 @@ import { h, show } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { playerCard, playerName } from "../shell/player.js";
 import { points } from "../shell/ranking.js";
+import { replayPath } from "../shell/replay-links.js";
 import { actionButton, eventUrl, send } from "./requests.js";
 
 /** @typedef {import("./types.js").Round} Round */
@@ -42,7 +43,7 @@ export function sideBySide(event, toBeat, game) {
         ? [
             points(formatScore(game, round.score)),
             playerCard(round.player),
-            h("a", { class: "button slim", href: replayUrl(game, round.ticket_id), "aria-label": `Watch: ${label}` }, "Watch"),
+            h("a", { class: "button slim", href: replayUrl(game, replayPath(round.ticket_id, event.id)), "aria-label": `Watch: ${label}` }, "Watch"),
           ]
         : h("p", { class: "muted" }, "None yet"),
     );

@@ -7,6 +7,7 @@ import { h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { playerCard } from "../shell/player.js";
 import { ranking } from "../shell/ranking.js";
+import { replayPath } from "../shell/replay-links.js";
 import { reportEventButton } from "../shell/report.js";
 import { copyText, shareLink } from "../shell/share.js";
 import { sideBySide } from "./challenge.js";
@@ -206,7 +207,7 @@ const table = (event, game, signal) => [
     : ranking({
         route: `/api/events/${event.id}/board`,
         format: (score) => formatScore(game, score),
-        replayHref: (ticketId) => (event.open_to_view ? replayUrl(game, ticketId) : null),
+        replayHref: (ticketId) => (event.open_to_view ? replayUrl(game, replayPath(ticketId, event.listed ? null : event.id)) : null),
         download: event.open_to_view,
         refreshMs: event.phase === "finished" ? undefined : BOARD_REFRESH_MS,
         signal,

@@ -40,7 +40,7 @@ function optionFields(game, chosen) {
   return {
     fields: [
       selects.map(({ name, control }) => field(name[0].toUpperCase() + name.slice(1).replaceAll("_", " "), control)),
-      room && field("Or a room's code or link", room, "With none, a seed is drawn that nobody sees before the start."),
+      room && field("Or a room's code or link", room, "An event in a room is only for those with its link. With no room, a seed is drawn that nobody sees before the start."),
     ],
     read: () => (room?.value.trim() ? { room: room.value } : Object.fromEntries(selects.map(({ name, control }) => [name, control.value]))),
   };

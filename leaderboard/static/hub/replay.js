@@ -7,6 +7,7 @@ import { icon } from "../shell/icons.js";
 import { loaded } from "../shell/loaded.js";
 import { playerCard } from "../shell/player.js";
 import { points } from "../shell/ranking.js";
+import { readReplayPath, replayPath } from "../shell/replay-links.js";
 import { reportEntryButton } from "../shell/report.js";
 import { shareLink } from "../shell/share.js";
 import { formatScore, playUrl, replayUrl } from "./games.js";
@@ -38,18 +39,20 @@ export function replayScreen(game, { argument, signal }) {
     h("p", { class: status === 403 ? "notice" : "notice bad", role: "alert" }, message),
     h("a", { class: "button", href: "#/boards" }, "See the boards"),
   ];
-  const draw = (/** @type {Entry} */ entry) => entryParts(game, entry, signal);
+  const link = readReplayPath(argument);
+  const draw = (/** @type {Entry} */ entry) => entryParts(game, entry, link, signal);
   return h(
     "div",
     { class: "stack narrow" },
     h("header", null, h("p", { class: "eyebrow" }, "Replay"), h("h1", null, h("bdi", null, game.title))),
-    loaded(`/api/games/${game.name}/entries/${argument}`, draw, { failed }),
+    loaded(`/api/games/${game.name}/${link.entry}`, draw, { failed }),
   );
 }
 
-/** @param {Game} game @param {Entry} entry @param {AbortSignal} signal */
-function entryParts(game, entry, signal) {
-  const share = () => shareLink(replayUrl(game, entry.ticket_id), `${game.title}: ${formatScore(game, entry.score)}`);
+/** @param {Game} game @param {Entry} entry @param {{query: string, key?: string}} link @param {AbortSignal} signal */
+function entryParts(game, entry, { query, key }, signal) {
+  const path = replayPath(entry.ticket_id, key);
+  const share = () => shareLink(replayUrl(game, path), `${game.title}: ${formatScore(game, entry.score)}`);
   const views = () => viewPlayer(game, entry, signal);
   return [
     entry.copy &&
@@ -57,17 +60,17 @@ function entryParts(game, entry, signal) {
         "p",
         { class: "notice" },
         "A copy: these very moves were posted before, so this round is not ranked. ",
-        entry.original && h("a", { href: `#/replay/${entry.original}` }, "Watch the original."),
+        entry.original && h("a", { href: `#/replay/${replayPath(entry.original, key)}` }, "Watch the original."),
       ),
     facts(game, entry),
     game.page
       ? [
-          h("a", { class: "button primary", href: `${playUrl(game)}?replay=${entry.ticket_id}` }, icon("play"), "Watch it"),
+          h("a", { class: "button primary", href: `${playUrl(game)}?replay=${path}` }, icon("play"), "Watch it"),
           onDemand("Step through its moves", views),
         ]
       : views(),
     !game.hidden && challengeButton(entry, signal),
-    checkEntryButton(entry, byFolderRules(async (setup) => (await rulesOf(game)).start(setup))),
+    checkEntryButton(entry, byFolderRules(async (setup) => (await rulesOf(game)).start(setup)), query),
     h("div", { class: "row fill" }, h("button", { class: "button slim", onclick: share }, icon("share"), "Share link")),
     h("a", { class: "quiet-link", href: `#/boards/all/${entry.board}` }, icon("back"), "See the board"),
     reportEntryButton(entry.ticket_id, [entry.player]),

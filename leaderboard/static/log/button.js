@@ -26,9 +26,10 @@ const LIMITS = [
  * For a solo round.
  * @param {{ticket_id: string, player: {wallet: string}, score: number, moves: number[][]}} entry
  * @param {ReplayLog} replayLog
+ * @param {string} query
  */
-export const checkEntryButton = ({ ticket_id, player, score, moves }, replayLog) =>
-  button({ ticketId: ticket_id, players: [player.wallet], scores: [score], moves }, replayLog);
+export const checkEntryButton = ({ ticket_id, player, score, moves }, replayLog, query) =>
+  button({ ticketId: ticket_id, players: [player.wallet], scores: [score], moves, query }, replayLog);
 
 /**
  * @param {{ticket_id: string, seats: {player: {wallet: string}}[], outcome: any, moves: number[][]}} result

@@ -51,7 +51,9 @@ export async function checkScore(shown, replayLog) {
 
 /** @param {number} index @param {import("./types.js").Shown} shown */
 async function readRecord(index, shown) {
-  const { record: text, salts } = JSON.parse(await readText(`records/${index}`, "The log has no record of this round."));
+  const served = await readText(`records/${index}${shown.query ?? ""}`, "The log has no record of this round.");
+  const { record: text, salts, withheld } = JSON.parse(served);
+  if (withheld === "erased") throw new Unchecked("A player's data was deleted, and this round's record with it.");
   if (text === null) throw new Unchecked("The site now withholds this round's record, as after a review.");
   const record = JSON.parse(text);
   expectToBeShown(record, shown);
@@ -68,7 +70,7 @@ async function expectSigned(key, checkpoint) {
 async function checkInclusion({ index, leaf, path }, { text, salts, record }, [, checkpoint]) {
   expect(await includes(checkpoint, index, leaf, path), "The proof does not lead to the log that the site signed.");
   const said = JSON.parse(new TextDecoder().decode(leaf));
-  if (said.format !== 1) throw new Unchecked("The log is newer than this page. Load the page again.");
+  if (![1, 2].includes(said.format)) throw new Unchecked("The log is newer than this page. Load the page again.");
 
   /** @param {string | undefined} name */
   async function named(name) {
@@ -82,6 +84,8 @@ async function checkInclusion({ index, leaf, path }, { text, salts, record }, [,
     player: await named(verdict.wallet),
     opponent: await named(verdict.opponent),
     context: await named(verdict.context),
+    // A game folder has no rooms, but may have such an option.
+    room: said.format === 1 || verdict.rules_hash ? null : await named(verdict.room),
     log: await named(verdict.log_hash),
     record: await sha256Hex(text),
   });

@@ -8,6 +8,8 @@ export interface Shown {
   /** In the same order. */
   scores: number[];
   moves: number[][];
+  /** What opens the record of a round in a room or an unlisted event. */
+  query?: string;
 }
 
 /** Plays a log by the page's own rules, and answers as the verifier does. */

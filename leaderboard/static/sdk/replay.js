@@ -5,6 +5,7 @@ import { getJson } from "../shell/api.js";
 import { h } from "../shell/dom.js";
 import { playback } from "../shell/playback.js";
 import { playerCard } from "../shell/player.js";
+import { readReplayPath } from "../shell/replay-links.js";
 import { reportEntryButton } from "../shell/report.js";
 import { SdkError, forPlayer } from "./errors.js";
 import { LocalPlay } from "./local-play.js";
@@ -21,15 +22,15 @@ const MOVE_MS = 400;
 /** @param {Rules} rules @param {string} ticketId */
 export async function openReplay(rules, ticketId) {
   // A chat leaves its sentence's punctuation on a link.
-  const id = encodeURIComponent(ticketId.replace(/^\W+|\W+$/g, ""));
-  const entry = await getJson(`${rules.routes}/entries/${id}`).catch((/** @type {any} */ error) => {
+  const link = readReplayPath(ticketId.replace(/^\W+|\W+$/g, ""));
+  const entry = await getJson(`${rules.routes}/${link.entry}`).catch((/** @type {any} */ error) => {
     if (error.status === 404) throw new SdkError("refused", "No round on the boards has this link.");
     throw forPlayer(error, "This replay could not be loaded.");
   });
   const restart = () => rules.start(entry.setup);
   const [probe, runner] = await Promise.all([restart(), restart()]);
   probe.advanceTo(1);
-  return new Replay(rules, entry, runner, probe.tick > 0);
+  return new Replay(rules, { ...entry, query: link.query }, runner, probe.tick > 0);
 }
 
 /** A world that moves by itself is replayed in its own time, and any other game move by move. */
@@ -101,7 +102,7 @@ class Replay extends Shown {
         h("span", { class: "eyebrow" }, "Replay"),
         who,
         this.#controls,
-        checkEntryButton(this.#entry, byFolderRules(this.rules.start)),
+        checkEntryButton(this.#entry, byFolderRules(this.rules.start), this.#entry.query),
         reportEntryButton(this.#entry.ticket_id, [player]),
       ),
     );

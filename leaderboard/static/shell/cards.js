@@ -56,13 +56,13 @@ export const deleteCard = (signer) =>
   );
 
 /**
- * Gives the player as the site now has them. It throws an Error that is fit to show.
+ * Gives the site's answer. It throws an Error that is fit to show.
  * @param {Signer} signer
  * @param {string} path
  * @param {object} fields
  * @param {(audience: string, signedAtMs: number) => string} message
  */
-async function signAndPost(signer, path, fields, message) {
+export async function signAndPost(signer, path, fields, message) {
   const { audience, now: signed_at } = await getJson("/api/site");
   const signature = await signer.sign(message(audience, signed_at));
   try {

@@ -5,6 +5,7 @@ import { guestRestored, onSignerChange, signOut } from "./account.js";
 import { siteUrl } from "./api.js";
 import { editCard } from "./card-editor.js";
 import { h, show } from "./dom.js";
+import { deleteMyData } from "./erasure.js";
 import { saveGuestKey } from "./guest-sheets.js";
 import { hiddenNotice } from "./hidden.js";
 import { icon } from "./icons.js";
@@ -63,6 +64,7 @@ function openAccount() {
     ],
     action(me.card ? "Edit card" : "Make a card", editCard, "primary"),
     h("div", { class: "row fill" }, action("Switch", chooseSigner), action("Disconnect", signOut)),
+    action("Delete my data", deleteMyData, "slim"),
   );
   sheet.closed.then(onSignerChange(sheet.close));
 }

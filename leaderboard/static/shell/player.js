@@ -10,6 +10,7 @@ const userId = (wallet) => wallet.match(/^user:(.+)/)?.[1];
 
 /** A host's own user has an ID in place of an address. */
 export function shortAddress(wallet) {
+  if (wallet.startsWith("deleted:")) return "A deleted player";
   const id = userId(wallet);
   if (id) return id.length > 20 ? `${id.slice(0, 10)}…${id.slice(-6)}` : id;
   return `${wallet.slice(0, 4)}…${wallet.slice(-4)}`;

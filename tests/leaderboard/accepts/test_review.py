@@ -69,7 +69,7 @@ async def test_hiding_an_original_does_not_promote_its_copy(site):
     original, copy = [await posted(site, name) for name in ("amber", "copier")]
     site.review("hide", original["ticket_id"])
     assert await standings(site) == []
-    assert (await site.get(f"/api/noku/entries/{copy['ticket_id']}"))["original"] is None
+    assert (await site.get(f"/api/noku/entries/{copy['ticket_id']}?room={ROOM}"))["original"] is None
     assert [(entry["copy"], entry["hidden"]) for entry in listed(site)] == [(True, False), (False, True)]
 
 

@@ -20,8 +20,9 @@ ALL_TIME = r"/api/games/noku/1/boards/all\?.*room=[^&]+&_size"
 """The address of the board that `three_rounds` are on."""
 
 
-async def audit(url, *flags, exit_code=0):
+async def audit(url, *flags, exit_code=0, rooms=(ROOM,)):
     """The command's output. The site goes on answering meanwhile."""
+    flags = *flags, *(f"--room={room}" for room in rooms)
     return await asyncio.to_thread(leaderboard, "audit", url, *flags, exit_code=exit_code)
 
 

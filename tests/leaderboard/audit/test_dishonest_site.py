@@ -33,7 +33,7 @@ from tests.leaderboard.audit.steps import (
     three_rounds,
 )
 from tests.leaderboard.competitions.events.players import daily, players, settle
-from tests.leaderboard.rounds import addresses, posted
+from tests.leaderboard.rounds import ROOM, addresses, posted
 from tests.leaderboard.site import Site
 
 pytestmark = pytest.mark.databases("sqlite")
@@ -142,7 +142,7 @@ async def test_an_entry_that_is_hidden_with_no_review(site, rows):
 
 
 async def test_a_review_that_is_logged_and_not_followed(site, rows):
-    await add_leaves(site, leaves.Review(action="hide", subject=wallet(rows[0]), at=site.clock()))
+    await add_leaves(site, leaves.Review(action="hide", subject=rows[0]["ticket_id"], at=site.clock()))
     assert named(await faults(site.url), f"has {wallet(rows[0])}", "where the log does not put that player")
 
 
@@ -235,7 +235,7 @@ async def test_a_copy_that_is_given_another_alias_to_pass_for_an_original(site, 
     await posted(site, "ann")
     copy = (await posted(site, "copier"))["entry"]["ticket_id"]
     await saved_checkpoint(site)
-    served = (await site.get("/log/records"))["records"][-1]
+    served = (await site.get(f"/log/records?room={ROOM}"))["records"][-1]
     salts = dict.fromkeys(served["salts"], "00" * 16)
     forged = leaf_of(read_record(served["record"].encode()), Aliases(salts.get))
     await rewrite_log(site, accepts_changed(lambda leaf: forged if leaf.ticket_id == copy else leaf))

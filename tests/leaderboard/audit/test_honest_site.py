@@ -86,7 +86,7 @@ async def test_events_pass_while_they_run_and_once_they_are_final(site):
     assert "Withheld: 7." in output
     assert "Unlisted events, whose tables a stranger cannot find: 1." in output
     await settle(site, cup)
-    assert "signed by every player: 5. Sound and witnessed: 0. Withheld: 2." in await audit(site.url)
+    assert "signed by every player: 4. Sound and witnessed: 0. Withheld: 3." in await audit(site.url)
 
 
 @pytest.mark.slow
@@ -153,7 +153,7 @@ async def test_the_sites_rate_limit_is_waited_out(site, monkeypatch):
         site.clock.advance(int(seconds * 1000))
 
     await Audit(RecordChecker(None), ranked_games(None), report, pause).run(site_address(site.url), None)
-    assert (summary.exit_code(report), report.counts["signed"], pauses[:2]) == (0, 3, [30, 30])
+    assert (summary.exit_code(report), report.counts["accepts"], pauses[:2]) == (0, 3, [30, 30])
 
 
 @on_sqlite

@@ -67,7 +67,7 @@ async def test_a_later_copy_is_marked_and_ranked_nowhere(site, title):
     copy = (await posted(site, "copier", moves=STRONG, room=room))["entry"]
 
     assert (copy["copy"], copy["original"], copy["rank"]) == (True, original["ticket_id"], None)
-    assert not (await site.get(f"/api/noku/entries/{original['ticket_id']}"))["copy"]
+    assert not (await site.get(f"/api/noku/entries/{original['ticket_id']}?room={ROOM}"))["copy"]
     assert Wallet("copier").address not in await standings(site, room)
 
 
@@ -88,7 +88,7 @@ async def test_an_original_that_arrives_after_its_copies_takes_their_place(site)
 
     assert await standings(site) == addresses("amber")
     for copy in copies:
-        assert (await site.get(f"/api/noku/entries/{copy['ticket_id']}"))["original"] == ticket_id
+        assert (await site.get(f"/api/noku/entries/{copy['ticket_id']}?room={ROOM}"))["original"] == ticket_id
 
 
 async def test_a_downloaded_board_passes_an_audit_and_a_doctored_one_fails(site, monkeypatch):

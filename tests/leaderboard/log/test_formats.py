@@ -87,9 +87,9 @@ def test_a_damaged_text_is_refused_or_says_what_was_signed(data, junk):
 
 def test_a_leaf_of_format_1_is_read_and_a_later_one_refused():
     written = b'{"kind":"review","format":1,"action":"hide","subject":"s","at":5}'
-    assert leaves.decode(written) == leaves.Review(action="hide", subject="s", at=5)
+    assert leaves.decode(written) == leaves.Review(format=1, action="hide", subject="s", at=5)
     with pytest.raises(leaves.UnreadableLeaf):
-        leaves.decode(written.replace(b":1,", b":2,"))
+        leaves.decode(written.replace(b":1,", b":3,"))
 
 
 def test_a_salt_cannot_take_in_a_part_of_the_name():

@@ -30,11 +30,11 @@ async def golf(tmp_path, clock, database_url):
         yield running
 
 
-async def withheld(site):
-    return [each["withheld"] for each in (await site.get("/log/records"))["records"]]
+async def withheld(site, query=""):
+    return [each["withheld"] for each in (await site.get(f"/log/records{query}"))["records"]]
 
 
-async def test_a_record_and_its_salts_give_its_leaf_and_no_leaf_names_a_user(golf):
+async def test_a_record_and_its_salts_give_its_leaf_and_no_leaf_names_a_player(golf):
     await golf_round(golf, "user:kim", [1, 2])
     await golf_round(golf, "amber", [3])
     await golf_round(golf, "user:kim", [4])
@@ -43,7 +43,8 @@ async def test_a_record_and_its_salts_give_its_leaf_and_no_leaf_names_a_user(gol
         served = await golf.get(f"/log/records/{index}")
         assert leaf_of(read_record(served["record"].encode()), Aliases(served["salts"].__getitem__)) == leaf
     first, second, third = accepts.values()
-    assert (first.player, [second.player]) == (third.player, addresses("amber"))
+    assert first.player == third.player != second.player
+    assert addresses("amber")[0].encode() not in b"".join(await raw_leaves(golf))
 
     golf.review("hide", "user:kim", "--reason", "a private reason")
     [review] = (await logged(golf, leaves.Review)).values()
@@ -80,7 +81,8 @@ async def test_each_change_of_an_event_is_logged_and_its_records_open_once_it_is
     await amber.play(event, moves=[])
     for _ in range(2):
         await maker.post(f"/{event['id']}/removals", wallet=amber.address)
-    assert await withheld(site) == ["event"] * 3
+    link = f"?event={event['id']}"
+    assert await withheld(site, link) == ["event"] * 3
     await maker.post(f"/{event['id']}/cancellation")
     await settle(site, event)
 
@@ -88,10 +90,10 @@ async def test_each_change_of_an_event_is_logged_and_its_records_open_once_it_is
     states = [(each.tries, each.cancelled, each.final) for each in terms.values()]
     assert states == [(3, False, False), (5, False, False), (5, True, False), (5, True, True)]
     [accept], [removal] = [(await logged(site, kind)).values() for kind in (leaves.Accept, leaves.Removal)]
-    assert (removal.context, removal.player) == (accept.context, amber.address)
+    assert (removal.context, removal.player) == (accept.context, accept.player)
     assert {each.context for each in terms.values()} == {accept.context}
-    assert await withheld(site) == ["event", None, None, None, None]
-    served = await site.get(f"/log/records/{max(terms)}")
+    assert await withheld(site, link) == ["event", None, None, None, None]
+    served = await site.get(f"/log/records/{max(terms)}{link}")
     assert json.loads(served["record"])["options"] == {"room": ROOM}
     assert alias_of(served["record"], served["salts"][served["record"]]) == terms[max(terms)].setup
     for secret in (event["id"], "Friday", ROOM, "event:"):
@@ -125,7 +127,10 @@ async def test_the_releases_entries_are_logged_first_and_then_its_reviews(tmp_pa
         new = (await posted(site, "newcomer", moves=[]))["ticket_id"]
         *past, review, rule, last = map(leaves.decode, await raw_leaves(site))
         assert [leaf.ticket_id for leaf in (*past, last)] == [*stored, new]
-        assert ([review.subject], rule) == (addresses("hidden"), leaves.MeetingRule(version=2))
+        assert (review.subject in {leaf.player for leaf in past}, rule) == (
+            True,
+            leaves.MeetingRule(version=2),
+        )
         assert (await withheld(site)).count("review") == 1
 
 

@@ -17,7 +17,7 @@ from tests.leaderboard.games.folders.games import game_site, golf_round, write
 from tests.leaderboard.live.players import Game, shortest_match
 from tests.leaderboard.log.reading import checkpoint_of, key_of, plain_root, queue, raw_leaves
 from tests.leaderboard.noku_page import press
-from tests.leaderboard.rounds import posted
+from tests.leaderboard.rounds import ROOM, posted
 from tests.support.browser import LAN_HOST
 from tests.support.screens import check_screen
 from tests.support.wallets import Wallet
@@ -56,7 +56,7 @@ async def saved(page, label):
 
 async def replay_of(site, browser, **how):
     ticket_id = (await posted(site, "amber", **how))["ticket_id"]
-    return await browser.open(f"{site.url}/noku#/replay/{ticket_id}", reduced_motion="reduce")
+    return await browser.open(f"{site.url}/noku#/replay/{ticket_id}/{ROOM}", reduced_motion="reduce")
 
 
 async def test_a_round_checks_out_gives_its_proof_and_warns_once_the_log_has_lost_leaves(
@@ -134,7 +134,7 @@ async def test_each_false_answer_fails_its_own_step(site, browser):
 
 async def test_a_page_without_webcrypto_replays_and_claims_no_more(site, browser):
     ticket_id = (await posted(site, "amber"))["ticket_id"]
-    page = await browser.open(f"{site.url.replace('127.0.0.1', LAN_HOST)}/noku#/replay/{ticket_id}")
+    page = await browser.open(f"{site.url.replace('127.0.0.1', LAN_HOST)}/noku#/replay/{ticket_id}/{ROOM}")
     await check(page, INCOMPLETE, "not checked", "passed", "not checked", "not checked")
 
 

@@ -159,7 +159,7 @@ async def test_a_guest_reports_a_round_and_filters_the_board(site, desk, browser
         for name, steps in (("amber", 6), ("slate", 14))
     ]
     await desk.act("approve", second)
-    page = await browser.open(f"{site.url}/noku#/replay/{first}", reduced_motion="reduce")
+    page = await browser.open(f"{site.url}/noku#/replay/{first}/{ROOM}", reduced_motion="reduce")
     await press(page, "Report")
     await page.get_by_label("A script seems").check()
     await page.get_by_label("A note").fill("too quick")

@@ -51,7 +51,7 @@ async def finish_and_seal(round):
 
 async def posted_moves(site):
     (row,) = (await site.get(f"/api/noku/boards/{ROOM}"))["rows"]
-    return (await site.get(f"/api/noku/entries/{row['ticket_id']}"))["moves"]
+    return (await site.get(f"/api/noku/entries/{row['ticket_id']}?room={ROOM}"))["moves"]
 
 
 async def test_a_round_survives_reloads_a_declined_signature_another_account_and_a_lost_answer(site, browser):

@@ -92,7 +92,7 @@ async def test_with_the_verifier_away_boards_work_and_posting_says_so(site, monk
     await site.stop_verifier()
 
     assert await standings(site) == addresses("amber")
-    assert (await site.get(f"/api/noku/entries/{ticket_id}"))["board"] == ROOM
+    assert (await site.get(f"/api/noku/entries/{ticket_id}?room={ROOM}"))["board"] == ROOM
     assert "verifier is away" in (await site.post("/api/noku/scores", **body, status=503))["detail"]
 
     await site.start_verifier()

@@ -60,7 +60,8 @@ async def check_answers(site):
     answers, printed, _ = json.loads((site.folder / "answers.json").read_text())
     assert len(answers["/api/beads/ladder"][3][0]["rows"]) == 4
     for path, expected in answers.items():
-        assert as_released(await answer(site, path)) == expected, path
+        with_code = f"{path}?room={ROOM}" if "/entries/" in path else path
+        assert as_released(await answer(site, with_code)) == expected, path
     assert reviews(site) == printed
 
 

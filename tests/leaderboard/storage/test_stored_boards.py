@@ -21,7 +21,7 @@ async def test_version_1_opens_and_goes_on(tmp_path, clock):
     async with Site(tmp_path, clock) as site:
         top = (await site.get(f"/api/noku/boards/{ROOM}"))["rows"][0]
         assert (top["player"]["guest"], top["player"]["card"]["tag"]) == (True, "amber")
-        entry = await site.get(f"/api/noku/entries/{top['ticket_id']}")
+        entry = await site.get(f"/api/noku/entries/{top['ticket_id']}?room={ROOM}")
         assert (await posted(site, "copier", moves=entry["moves"]))["entry"]["original"] == top["ticket_id"]
         await posted(site, "newcomer", moves=[])
         assert await standings(site) == addresses("amber", "slate", "newcomer")

@@ -6,6 +6,7 @@ import { h } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
 import { isPeriod, periodBoard, segments } from "../../shell/period-board.js";
 import { ranking } from "../../shell/ranking.js";
+import { replayPath } from "../../shell/replay-links.js";
 import { copyText, shareLink } from "../../shell/share.js";
 import { deadEnd, rankedButton } from "../parts.js";
 import { ROW_STYLE } from "../ranking.js";
@@ -84,6 +85,7 @@ export function roomScreen({ argument, signal }) {
     ),
     ranking({
       ...ROW_STYLE,
+      replayHref: (ticketId) => `#/replay/${replayPath(ticketId, room.code)}`,
       route: `/api/noku/boards/${room.code}`,
       aroundMe: true,
       refreshMs: ROOM_REFRESH_MS,

@@ -5,6 +5,7 @@ import { statusPanel } from "../../sdk/status-panel.js";
 import { h, show } from "../../shell/dom.js";
 import { icon } from "../../shell/icons.js";
 import { go } from "../../shell/router.js";
+import { replayPath } from "../../shell/replay-links.js";
 import { Arena } from "../arena.js";
 import { looksEarned } from "../look-picker.js";
 import { badge, deadEnd, rankedButton } from "../parts.js";
@@ -80,7 +81,7 @@ export function roundScreen({ argument, signal }) {
       "div",
       { class: "row fill" },
       link(room ? `#/room/${room}` : `#/boards/${level}/me`, "See the board"),
-      link(`#/replay/${round.id}`, "Watch replay"),
+      link(`#/replay/${replayPath(round.id, room)}`, "Watch replay"),
     );
     round.onChange(({ settled, head }) => {
       again.button.classList.toggle("primary", settled);

@@ -9,16 +9,20 @@ import { icon } from "../../shell/icons.js";
 import { loaded } from "../../shell/loaded.js";
 import { playback } from "../../shell/playback.js";
 import { playerCard, playerName } from "../../shell/player.js";
+import { readReplayPath, replayPath } from "../../shell/replay-links.js";
 import { reportEntryButton } from "../../shell/report.js";
 import { Arena } from "../arena.js";
 import { deadEnd } from "../parts.js";
 import { playUntil, roundAt } from "../stepping.js";
 import { LEVEL_NAMES, dateAndTime, plural, roomName } from "../wording.js";
+import { recentCodes } from "./rooms.js";
 
-export const replayScreen = ({ argument, signal }) =>
-  loaded(`/api/noku/entries/${argument}`, (entry) => player(entry, signal), {
-    failed: (error) => deadEnd(error.status === 403 ? "Not yet" : "No replay here", error.message, "#/boards", "See the boards"),
+export function replayScreen({ argument, signal }) {
+  const link = readReplayPath(argument, recentCodes.get());
+  return loaded(`/api/noku/${link.entry}`, (entry) => player(entry, link, signal), {
+    failed: (error) => deadEnd(error.status === 403 ? "Not open to view" : "No replay here", error.message, "#/boards", "See the boards"),
   });
+}
 
 export function playedBack(entry, signal) {
   const arena = new Arena({
@@ -37,18 +41,18 @@ export function playedBack(entry, signal) {
   return [arena.element, playback({ last: NOKU.steps, tickMs: NOKU.stepMs, stops, noun: "flip", draw, signal })];
 }
 
-function player(entry, signal) {
+function player(entry, { query, key }, signal) {
   const [board, controls] = playedBack(entry, signal);
   return h(
     "div",
     { class: "columns stage replay" },
     h("h1", { class: "spoken" }, "Replay"),
     board,
-    h("div", { class: "stack aside" }, controls, challengeButton(entry, signal), checkEntryButton(entry, byBuiltInRules), facts(entry)),
+    h("div", { class: "stack aside" }, controls, challengeButton(entry, signal), checkEntryButton(entry, byBuiltInRules, query), facts(entry, key)),
   );
 }
 
-function facts({ ticket_id, player, board, level, score, outcome, moves, accepted_at, best, rank, copy, original }) {
+function facts({ ticket_id, player, board, level, score, outcome, moves, accepted_at, best, rank, copy, original }, key) {
   const [href, boardName] =
     board === level
       ? [`#/boards/${level}`, `${LEVEL_NAMES[level]} board`]
@@ -59,7 +63,7 @@ function facts({ ticket_id, player, board, level, score, outcome, moves, accepte
         "p",
         { class: "notice" },
         "A copy: these very flips were posted before, so this round is not ranked. ",
-        original && h("a", { href: `#/replay/${original}` }, "Watch the original."),
+        original && h("a", { href: `#/replay/${replayPath(original, key)}` }, "Watch the original."),
       ),
     h(
       "div",

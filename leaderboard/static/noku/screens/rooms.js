@@ -11,7 +11,7 @@ import { randomSeed } from "./play.js";
 
 const RECENT_ROOMS = 6;
 
-const recentCodes = new Stored("noku-rooms", 1, []);
+export const recentCodes = new Stored("noku-rooms", 1, []);
 
 export function rememberRoom({ code }) {
   recentCodes.set([code, ...recentCodes.get().filter((other) => other !== code)].slice(0, RECENT_ROOMS));

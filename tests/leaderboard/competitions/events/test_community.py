@@ -21,7 +21,7 @@ def operator(site, clock, monkeypatch):
 async def test_only_its_maker_edits_an_event_and_only_before_the_start(site, clock):
     ann, bob = await players(site, "ann", "bob")
     times = {"starts_at": clock() + HOUR_MS, "ends_at": clock() + 2 * HOUR_MS}
-    event = await ann.make(title="  Cafe\u0301 \n <b>cup</b> ", **times)
+    event = await ann.make(title="  Cafe\u0301 \n <b>cup</b> ", listed=False, **times)
     assert (event["title"], event["phase"]) == ("Café <b>cup</b>", "coming")
     path, terms = f"/{event['id']}/edits", ann.terms(tries=1, options={"room": ROOM}, **times)
     await bob.post(path, terms=terms, status=403)
@@ -149,7 +149,9 @@ async def test_a_challenge_is_played_on_its_entrys_seed_and_its_answer_is_open_a
     assert (await bob.play(challenge, moves=entry["moves"]))["entry"]["copy"]
     answer = await bob.play(challenge, every_steps=9)
     assert await table(site, challenge) == [(bob.address, answer["score"])]
-    setup = (await site.get(f"/api/games/noku/1/entries/{answer['ticket_id']}"))["setup"]
+    setup = (await site.get(f"/api/games/noku/1/entries/{answer['ticket_id']}?event={challenge['id']}"))[
+        "setup"
+    ]
     assert (setup["level"], setup["seed"]) == ("hard", entry["seed"])
 
     site.review("hide", entry["ticket_id"])

@@ -157,7 +157,7 @@ async def test_nothing_shows_a_seed_or_a_move_until_the_last_ticket_has_expired(
     ticket_id = (await bob.play(event))["ticket_id"]
     clock.advance(event["ends_at"] - 1 - clock())
     last = await ann.ticket(event)
-    entries = [f"/api/noku/entries/{ticket_id}", f"/api/games/noku/1/entries/{ticket_id}"]
+    entries = [f"/api/{game}/entries/{ticket_id}?event={event['id']}" for game in ("noku", "games/noku/1")]
     records = f"/api/events/{event['id']}/board/records.jsonl"
 
     clock.advance(last["expires_at"] - clock())

@@ -4,6 +4,7 @@ from sqlalchemy import select
 from leaderboard.competitions.tournaments.pairing import Pairing
 from leaderboard.competitions.tournaments.standings import standings
 from leaderboard.log import leaves
+from leaderboard.log.aliases import alias_of
 from leaderboard.log.store import LEAVES
 from tests.leaderboard.competitions.tournaments.cup import Cup, address
 
@@ -30,6 +31,8 @@ async def test_the_log_alone_gives_the_table_and_ties_each_accept_to_its_pairing
         for each in latest.values()
     ]
     table = standings(start.system, start.seeds, pairings, [removal.player])
-    assert [(row.place, cup.names[row.wallet], row.points) for row in table] == await cup.table()
-    assert (latest[accept.context].first, accept.in_tournament, removal.removed) == (address("a"), True, True)
+    [salts] = (each["salts"] for each in (await site.get("/log/records"))["records"] if not each["record"])
+    names = {alias_of(wallet, salt): cup.names[wallet] for wallet, salt in salts.items()}
+    assert [(row.place, names[row.wallet], row.points) for row in table] == await cup.table()
+    assert (names[latest[accept.context].first], accept.in_tournament, removal.removed) == ("a", True, True)
     assert logged(leaves.TournamentEnd) == [leaves.TournamentEnd(tournament=cup.id, cancelled=False)]

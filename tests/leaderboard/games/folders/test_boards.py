@@ -11,8 +11,9 @@ from leaderboard.accepts.tallies import POSITIONS, count_all
 from leaderboard.boards.board import neighbours, read_period
 from leaderboard.boards.ranking import SPANS, STANDINGS
 from leaderboard.boards.standings import PLACES
-from leaderboard.games.board_routes import WITHHELD
 from leaderboard.games.catalog import TALLIES
+from leaderboard.log.access import EventFacts
+from leaderboard.log.routes import CONTEXTS
 from tests.leaderboard.games.folders.games import golf_round
 from tests.leaderboard.rounds import ROOM, posted
 from tests.support.wallets import Wallet, submission
@@ -75,9 +76,10 @@ async def test_a_round_with_a_context_is_on_no_board_and_is_shown_once_nothing_w
     assert [await scores(site, period) for period in ("all", "week", "day")] == [[], [], []]
     await site.get(f"{GOLF}/entries/{first}", status=403)
 
-    site.app._state[WITHHELD] = lambda _db, verdict: f"Wait for {verdict.context}."
-    assert (await site.get(f"{GOLF}/entries/{first}", status=403))["detail"] == "Wait for event 7."
-    site.app._state[WITHHELD] = lambda _db, _verdict: None
+    event = EventFacts("", is_open_to_view=False, unlisted_id=None, room=None)
+    site.app._state[CONTEXTS] = site.app[CONTEXTS]._replace(event=lambda *_: event)
+    assert "once its table is final" in (await site.get(f"{GOLF}/entries/{first}", status=403))["detail"]
+    event = event._replace(is_open_to_view=True)
     entry = await site.get(f"{GOLF}/entries/{second}).")
     assert (entry["rank"], entry["copy"], entry["original"]) == (None, True, first)
     assert entry["setup"] == {"size": "small", "seed": 5}

@@ -1,0 +1,1 @@
+"""Forgetting a player: at their own signed request, or by the operator."""
