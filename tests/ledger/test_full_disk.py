@@ -48,3 +48,19 @@ async def test_a_full_ledger_is_not_ready_and_recovers(restart, small_disk, open
     age_sqlite(tmp_path / "data", 4000 if restart else 601_000)
     await accept(ledger, clock, record_bytes=90_000)
     assert await ledger.claim(rival_of(used[-1])) == entry_of(used[-1])
+
+
+async def test_a_ledger_that_is_full_of_unread_records_is_freed_by_their_reader(
+    small_disk, opened, clock, tmp_path
+):
+    ledger = await opened(keep_feed_s=600)
+    await ledger.hold("site", None)
+    used, read, cursor = await fill(ledger, clock), 0, None
+    age_sqlite(tmp_path / "data", 601_000)
+    with suppress(LedgerAway):
+        await ledger.check()
+    while (page := await ledger.feed(cursor, 1000)).records:
+        read, cursor = read + len(page.records), page.cursor
+    await ledger.hold("site", cursor)
+    assert read == len(used)
+    await accept(ledger, clock, record_bytes=90_000)

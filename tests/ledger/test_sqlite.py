@@ -178,3 +178,11 @@ async def test_a_file_that_is_not_ours_is_refused_and_left_alone(opened, data):
     with pytest.raises(LedgerUnfit, match="is damaged"):
         await opened()
     assert (data / "ledger.sqlite3").read_bytes() == b"not a database" * 100
+
+
+async def test_other_users_cannot_read_the_records_in_a_folder_that_was_there_already(opened, clock, data):
+    data.mkdir(mode=0o755)
+    await accept(await opened(), clock)
+    modes = {file.name: file.stat().st_mode & 0o007 for file in data.iterdir()}
+    assert "ledger.sqlite3-wal" in modes
+    assert set(modes.values()) == {0}

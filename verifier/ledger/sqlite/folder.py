@@ -2,7 +2,8 @@
 
 import os
 import sqlite3
-from contextlib import ExitStack
+import stat
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from verifier.ledger.deadline import DEADLINE_S
@@ -75,6 +76,11 @@ class Folder:
             schema.upgrade(self.database, version, wall_ms)
         # The first read is what opens the log.
         self.database.execute("SELECT count(*) FROM history").fetchall()
+        # Records hold rooms' codes and hidden games' secrets, and the folder may be open to everyone.
+        for file in (self._database_path, self._log_path, self._index_path):
+            if (mode := file.stat().st_mode) & stat.S_IRWXO:
+                with suppress(PermissionError):  # it is another user's, who has chosen its mode
+                    file.chmod(mode & ~stat.S_IRWXO)
 
 
 def _inode(file: Path | str) -> int | None:
