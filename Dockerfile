@@ -32,7 +32,6 @@ RUN /opt/verifier/bin/python -c "import leaderboard.cli, verifier.cli, verifier.
 ENV PATH=/opt/verifier/bin:$PATH \
     PYTHONDONTWRITEBYTECODE=1 \
     TMPDIR=/data \
-    XDG_CACHE_HOME=/data/cache \
     VERIFIER_DATA=/data/verifier \
     VERIFIER_HOST=0.0.0.0 \
     VERIFIER_PORT=8080 \

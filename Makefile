@@ -31,11 +31,11 @@ demo: app ## Play, sign and post a round in the terminal, and try three cheats
 	build/app/bin/verifier demo $(ARGS)
 
 test: dev jstools ## Run the tests
-	@$(TOOLS) compiler git curl jq openssl redis postgres pgbouncer node chromium firefox webkit fonts haproxy prometheus compose buildah
+	@$(TOOLS) compiler git curl jq openssl redis postgres pgbouncer node wabt chromium firefox webkit fonts haproxy prometheus compose buildah
 	$(VENV)/bin/python -m pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(ARGS)
 
 quick: dev jstools ## Run the tests that need no browser, no install and no real round
-	@$(TOOLS) compiler git curl jq openssl redis postgres node
+	@$(TOOLS) compiler git curl jq openssl redis postgres node wabt
 	$(VENV)/bin/python -m pytest -m "not slow" --numprocesses 3 --dist loadfile $(ARGS)
 
 lowest: python ## Run the tests that lean on a library, with each dependency at its lowest allowed version

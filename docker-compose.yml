@@ -84,7 +84,7 @@ services:
     stop_grace_period: 25s
     volumes:
       - *games
-      - verifier-cache:/data
+      - verifier-scratch:/data
       - keys:/secrets/keys:ro
       - token:/secrets/token:ro
       - redis-password:/secrets/redis:ro
@@ -141,6 +141,6 @@ volumes:
   token:
   redis-password:
   redis:
-  verifier-cache:
+  verifier-scratch:
   boards:
   prometheus:

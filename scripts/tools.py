@@ -139,6 +139,7 @@ TOOLS = {
     "prometheus": Tool(
         "Prometheus with promtool", lambda: has("prometheus", "promtool"), {"*": "prometheus"}
     ),
+    "wabt": Tool("wat2wasm", lambda: has("wat2wasm"), {"*": "wabt"}),
     "haproxy": Tool("HAProxy", lambda: has("haproxy"), {"*": "haproxy"}),
     "buildah": Tool(
         "Buildah and mmdebstrap",

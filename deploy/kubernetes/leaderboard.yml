@@ -40,8 +40,6 @@ spec:
             - { name: VERIFIER_SEAL_WITHIN, value: "10" }
             - { name: VERIFIER_KEYS_FILE, value: /secrets/keys }
             - { name: VERIFIER_TOKEN_FILE, value: /secrets/token }
-            # The cache holds machine code, so it stays off the volume that the host can write to.
-            - { name: XDG_CACHE_HOME, value: /cache }
           ports:
             - { name: verifier, containerPort: 8080 }
           startupProbe:
@@ -56,7 +54,7 @@ spec:
           readinessProbe: *verifier-is-up
           resources:
             requests: { cpu: 250m, memory: 256Mi }
-            limits: { cpu: "1", memory: 1Gi } # 256Mi will do with no game folders
+            limits: { cpu: "1", memory: 2Gi } # 256Mi will do with no game folders
           securityContext: &confined
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
@@ -64,7 +62,6 @@ spec:
               drop: [ALL]
           volumeMounts:
             - { name: data, mountPath: /data }
-            - { name: cache, mountPath: /cache }
             - { name: verifier-secrets, mountPath: /secrets, readOnly: true }
       containers:
         - name: leaderboard
@@ -101,8 +98,6 @@ spec:
         - name: data
           persistentVolumeClaim:
             claimName: leaderboard
-        - name: cache
-          emptyDir: {}
         - name: verifier-secrets
           secret:
             secretName: verifier

@@ -49,7 +49,7 @@ spec:
           readinessProbe: *verifier-is-up
           resources:
             requests: { cpu: 250m, memory: 256Mi }
-            limits: { cpu: "1", memory: 1Gi } # 256Mi will do with no game folders
+            limits: { cpu: "1", memory: 2Gi } # 256Mi will do with no game folders
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -5,7 +5,6 @@ import subprocess
 from pathlib import Path
 
 import msgspec
-from wasmtime import wat2wasm
 
 from rules import IllegalMove
 from verifier.engines.folders import load_folders
@@ -73,7 +72,10 @@ def module(play="", *, before="", score="(i32.const 0)", score_type="i32"):
 
 
 def assemble(fields):
-    return bytes(wat2wasm(f"(module {fields})"))
+    command = ["wat2wasm", "-", "--enable-all", "--debug-names", "--output=/dev/stdout"]
+    return subprocess.run(
+        command, input=f"(module {fields})".encode(), capture_output=True, check=True
+    ).stdout
 
 
 def write_game(folder, rules, files=None, **manifest):

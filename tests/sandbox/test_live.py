@@ -60,35 +60,33 @@ def test_a_view_or_score_that_changes_the_state_changes_it_alike_everywhere(load
     assert node_answers(game, [(SECRET, log)])[0]["score"] == outcome.score
 
 
-@pytest.mark.parametrize(
-    ("rules", "kind", "work"),
-    [
-        (script("const junk = { list: Array(40).fill(1) }; junk.self = junk; state.n++"), "work", 0.02),
-        (script("(state.kept ??= []).push(new Uint8Array(3e5)); state.n++", view="state.n"), "memory", 1),
-        (module("(memory.fill (i32.const 0) (i32.const 0) (i32.const 999))"), "work", 0.001),
-    ],
-    ids=["javascript's work", "javascript's memory", "webassembly's work"],
-)
-def test_a_log_that_was_taken_up_to_a_cap_passes_its_replay_and_any_rebuild(load, rules, kind, work):
-    live, log = load(rules, hidden=True, work=work).open(SECRET), []
-    with pytest.raises(GameFailed) as failure:
-        while live.play([[len(log)]]) is None:
-            log.append([len(log)])
-    assert failure.value.kind == kind and len(log) > 100
-
-    elsewhere = load(rules, hidden=True, work=work)
-    assert elsewhere.replay(SECRET, log).outcome.score == live.look().score
-    rebuilt = elsewhere.open(SECRET)
-    assert rebuilt.play(log[:70]) is rebuilt.play(log[70:]) is None
-    assert rebuilt.look() == live.look()
+def test_a_round_whose_process_is_gone_goes_on_in_another(load):
+    game = load(TALLY_JS, hidden=True)
+    live, log = game.open(SECRET), [[1, 1], [2, 1, 5], [2, 9]]
+    for move in log:
+        game.close()
+        assert live.play([move]) is None
+    assert live.look().score == game.replay(SECRET, log).outcome.score
 
 
-def test_a_round_is_weighed_by_what_it_has_written_and_not_by_what_it_shares(load):
-    library = "const TABLE = new Uint8Array(8 << 20).fill(1);"
-    live = load(script("TABLE.fill(2, 4 << 20)", before=library), hidden=True).open(SECRET)
-    assert 0 < live.memory_bytes < 1 << 20
-    live.play([[0]])
-    assert 4 << 20 < live.memory_bytes < 5 << 20
+def test_rounds_that_outgrow_their_process_are_dropped_and_played_again(load):
+    rules = script("state.n += move[1]", start="({ n: 0, all: new Uint8Array(30 << 20) })", view="state.n")
+    game = load(rules, hidden=True)
+    rounds = [game.open(SECRET) for _ in range(12)]
+    for _ in range(2):
+        for number, live in enumerate(rounds):
+            live.play([[0, number]])
+    assert [live.look().score for live in rounds] == list(range(0, 24, 2))
+
+
+def test_a_log_that_was_taken_move_by_move_meets_the_cap_on_memory_too(load):
+    rules = script("(state.kept ??= []).push(new Uint8Array(100 << 20)); state.n++", view="state.n")
+    game = load(rules, hidden=True)
+    live = game.open(SECRET)
+    with pytest.raises(GameFailed, match="memory"):
+        for _ in range(9):
+            live.play([[0]])
+    assert live.look().score == game.replay(SECRET, [[0]] * 5).outcome.score == 5
 
 
 def test_a_round_without_a_view_shows_null(load):

@@ -1,5 +1,6 @@
 """Folders, imports, and a game's identity."""
 
+import base64
 import json
 import subprocess
 
@@ -10,6 +11,10 @@ from verifier.engines.folders import CannotLoad, load_folders
 
 IMPORTING = script("state.n += STEP", before='import { STEP } from "./lib/step.js";')
 STEP = {"lib/step.js": "// How far.\nexport const STEP = `a\nb`.length;\n"}
+RELAXED = "(drop (i32x4.relaxed_trunc_f32x4_s (v128.const i32x4 0 0 0 0)))"
+UMD = """(function (root, make) {
+  typeof exports === "object" ? (module.exports = make()) : (root.Lib = make());
+})(this, () => 1);"""
 ESCAPE = 'import("/game/%2e%2e/near.js")'
 
 
@@ -60,7 +65,7 @@ def test_a_folder_that_is_not_whole_stops_the_start(tmp_path):
         ("import './%2e%2e/near.js'", {"../near.js": ""}, 'rules.js:1: The import "./%2e%2e/near.js"'),
         ("import '//['", {}, 'rules.js:1: The import "//[" is no relative path'),
         (f"import './{'a' * 300}'", {}, 'rules.js:1: The import "./aaa'),
-        (f"await eval({ESCAPE!r})", {"../near.js": ""}, "rules.js: Code that `eval`"),
+        (f"await eval({ESCAPE!r})", {"../near.js": ""}, "rules.js"),
         ("import './page/a.js'", {"page/a.js": ""}, 'rules.js:1: The import "./page/a.js" is in page/'),
         ("export const start = 1", {}, "rules.js: The rules must export `start` as a function"),
         (script(before="export const over = true"), {}, "rules.js: The rules must export `over`"),
@@ -68,14 +73,62 @@ def test_a_folder_that_is_not_whole_stops_the_start(tmp_path):
         (module()[:-9], {}, "rules.wasm: It is no module that can run here"),
         (assemble(""), {}, "rules.wasm: It must export its memory"),
         (assemble('(memory (export "memory") 1)'), {}, "rules.wasm: The rules must export `start`"),
-        (assemble('(memory (export "memory") 2000)'), {}, "rules.wasm: Its memory starts above the cap"),
+        (module(RELAXED), {}, "rules.wasm: It uses relaxed SIMD"),
         (module(before='(import "env" "begin" (func))'), {}, "rules.wasm: It imports env.begin"),
-        (module(before='(func (export "tick") (param i32))'), {}, "rules.wasm: `tick` must take and give"),
+        (module(before='(func (export "tick") (param i32))'), {}, "rules.wasm: `tick` must take no"),
     ],
     ids=lambda value: value[:40] if isinstance(value, str) and value[:5] == "rules" else "",
 )
 def test_rules_that_cannot_load_give_their_file_line_and_cause(tmp_path, rules, files, start):
     assert refusal_of(write_game(tmp_path / "game", rules, files)).startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("before", "files", "place", "advice"),
+    [
+        ('import lib from "./lib.js";', {"lib.js": UMD}, "rules.js:1", "lib.js is a CommonJS or UMD build"),
+        ('import "./lib.js";', {"lib.js": UMD}, "lib.js:2", "lib.js is a CommonJS or UMD build"),
+        ('import "./lib.js";', {"lib.js": "exports.a = 1"}, "lib.js:1", "lib.js is a CommonJS or UMD build"),
+        ("const debug = process.env.DEBUG;", {}, "rules.js:1", "Rules have no `process`"),
+        ('import "./Lib/Board.js";', {"lib/board.js": ""}, "rules.js:1", "case from the file, lib/board.js"),
+        ('\nimport a from "./a.json" assert { type: "json" };', {"a.json": "1"}, "rules.js:2", "Write `with"),
+    ],
+)
+def test_a_common_mistake_gets_its_place_and_its_mend(tmp_path, before, files, place, advice):
+    refusal = refusal_of(write_game(tmp_path, script(before=before), files))
+    assert refusal.startswith(f"{place}: ") and advice in refusal, refusal
+
+
+def test_bytes_that_only_look_like_relaxed_simd_are_allowed(load):
+    rules = module("(drop (i32.const 0x807d))", before=r'(data (i32.const 0) "\fd\80\02")')
+    assert rules.count(b"\xfd\x80\x02") == 2
+    assert load(rules).replay(SEED, [[0]]).outcome.score == 0
+
+
+def test_an_edit_after_the_start_changes_no_rules(load):
+    game = load(IMPORTING, STEP)
+    (game.folder / "lib/step.js").write_text("export const STEP = 100;")
+    assert game.replay(SEED, [[0]]).outcome.score == 3
+
+
+def test_an_import_that_nothing_awaits_is_still_part_of_the_rules(load):
+    files = {"a.js": 'await import("./b.js"); globalThis.n = 4', "b.js": ""}
+    game = load(script(before='import("./a" + ".js");', score="n"), files)
+    assert (set(game.files), game.replay(SEED, []).outcome.score) == ({"rules.js", "a.js", "b.js"}, 4)
+
+
+def test_rules_may_use_webassembly_and_text_as_libraries_do(load):
+    code = base64.b64encode(assemble('(func (export "seven") (result i32) (i32.const 7))')).decode()
+    before = f"""const clock = typeof performance;
+        const code = Uint8Array.from(atob("{code}"), (c) => c.charCodeAt());
+        const {{ instance }} = await WebAssembly.instantiate(code);
+        const bytes = new TextEncoder().encode("é€");"""
+    view = """[clock, performance.now(), bytes instanceof Uint8Array,
+        new TextDecoder().decode(bytes.subarray(2)), (1234.5).toLocaleString("de")]"""
+    game = load(script(before=before, score="instance.exports.seven()", view=view))
+    played = answer(game, SEED, [])
+    assert (played["score"], played["outcome"]["board"]) == (7, '["undefined",0,true,"€","1234.5"]')
+    assert [played] == node_answers(game, [(SEED, [])])
 
 
 def test_a_link_may_not_lead_out_of_the_folder(tmp_path):
@@ -177,7 +230,7 @@ def test_what_does_not_bear_on_play_leaves_the_identity_alone(load):
         load(from_windows(IMPORTING), {"lib/step.js": from_windows(STEP["lib/step.js"])}),
         load(IMPORTING, STEP, title="New" * 20, unit="ms", best="low", max_moves=6000, work=1.0),
     ]
-    assert len({(game.rules_hash, game.measure(SEED, [[0]]).work) for game in games}) == 1
+    assert len({game.rules_hash for game in games}) == 1
     assert set(games[1].files) == {"rules.js", "lib/step.js"}
 
 

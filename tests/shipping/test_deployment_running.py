@@ -63,11 +63,6 @@ def ask_the_verifier(stack, path, body=None):
     return fetch(Request(stack.network.url(8080) + path, headers=headers), body)
 
 
-def cached_modules(container):
-    folder = (container.image.variables | container.variables)["XDG_CACHE_HOME"]
-    return list(container.at(folder).glob("replay-verifier/*"))
-
-
 def packages_in(*folders):
     found = distributions(path=list(map(str, folders)))
     return {canonicalize_name(package.name): package for package in found}
@@ -218,9 +213,8 @@ def test_the_health_check_follows_the_verifier_to_a_socket(image, tmp_path):
         verifier.wait_for(lambda: container.succeeds(*image.health_check))
 
 
-def test_compose_serves_a_folder_game_and_keeps_quickjs_compiled(stack):
+def test_compose_serves_a_folder_game(stack):
     assert play_the_folder_game(stack.network) == [7]
-    assert cached_modules(stack.containers["verifier"])
 
 
 def test_compose_is_backed_up_and_restored_on_a_new_machine_as_the_docs_say(stack, image, games, tmp_path):
@@ -373,12 +367,10 @@ def test_the_replicated_pods_do_so_on_redis_and_postgresql(image, image_with_gam
 
 
 def check_the_pods(started, network):
-    (verifier, _), (leaderboard, _) = started["verifier"], started["leaderboard"]
+    leaderboard, _ = started["leaderboard"]
     assert "to site-" in ticket_through_the_leaderboard(network)["message_template"]
     assert play_the_folder_game(network) == [7]
     assert b"leaderboard_writable 1" in fetch(f"{network.url(9101)}/metrics")
-    assert cached_modules(verifier)
-    assert not cached_modules(leaderboard)
     assert "keys" not in leaderboard.run("find", "/secrets")
     for _, running in reversed(started.values()):
         assert running.stop() == 0

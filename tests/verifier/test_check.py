@@ -67,7 +67,7 @@ def test_without_node_it_says_so_and_a_warning_does_not_fail_it(check, no_node):
 
 
 def test_a_result_that_differs_in_node_is_an_error(check):
-    engines_wording = "try { null.x; } catch (error) { number = error.message.length; }"
+    engines_wording = "number = new Error().stack.length;"
     code, output = check(counting(after=engines_wording))
     assert (code, "and the sandbox differ, first in the score" in output) == (1, True)
 
@@ -99,16 +99,16 @@ def test_a_fault_that_random_play_meets_is_named(check, no_node, fault, finding)
 
 
 def test_dear_refusals_cut_the_random_play_short_and_are_no_fault(check, no_node):
-    dear = counting(before="if (number !== 3) { for (let i = 0; i < 200000; i++); return 'not_three'; }")
-    code, output = check(dear, "--rounds", "5", work=0.02, max_moves=6)
+    dear = counting(before="if (number !== 3) { for (let i = 0; i < 3e7; i++); return 'not_three'; }")
+    code, output = check(dear, "--rounds", "5", work=0.02, max_moves=40)
     assert code == 0
     assert re.search(r"Random rounds: 1 played, .* Scores: .*\n.*cut short", output), output
 
 
 def test_it_warns_when_the_longest_round_would_pass_the_cap(check, no_node):
-    dear = counting(after="for (let i = 0; i < 20000; i++);")
-    assert "game.json: warning: A long round may pass the cap on work" in check(dear)[1]
-    assert "0 warnings" in check(dear, max_moves=6)[1]
+    dear = counting(after="for (let i = 0; i < 5e7; i++);")
+    assert "game.json: warning: A long round may pass the cap on work" in check(dear, work=0.02, max_moves=6)[1]
+    assert "0 warnings" in check(dear, max_moves=6, work=5)[1]
 
 
 def test_rare_moves_are_learnt_from_a_kept_log(check, no_node, tmp_path):

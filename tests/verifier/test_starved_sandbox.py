@@ -18,8 +18,10 @@ async def test_a_machine_that_cannot_start_a_game_asks_for_a_retry_and_blames_no
             dry_run = {"game": "doors/1", "secret": "5e" * 32, "moves": []}
             answer = await api.post("/v1/replay", dry_run)
             usual = worker.rlimit(resource.RLIMIT_AS)
-            # An instance reserves gigabytes of addresses.
-            worker.rlimit(resource.RLIMIT_AS, (worker.memory_info().vms + (512 << 20), usual[1]))
+            # V8 reserves gigabytes of addresses, and a new process inherits this limit.
+            worker.rlimit(resource.RLIMIT_AS, (worker.memory_info().vms + (64 << 20), usual[1]))
+            for sandbox in worker.children():
+                sandbox.kill()
             assert_problem(await api.send("POST", "/v1/replay", dry_run), 503)
             worker.rlimit(resource.RLIMIT_AS, usual)
             assert await api.post("/v1/replay", dry_run) == answer

@@ -6,9 +6,8 @@ from contextlib import contextmanager, suppress
 
 from rules.catalog import BUILT_IN
 from rules.contract import BadSetup, IllegalMove, Log, Replay, Ruleset, Setup
-from verifier.engines.folders import FolderGame, GameFailed
+from verifier.engines.folders import FolderGame, GameFailed, ProcessLost
 from verifier.engines.results import BadResult, checked_replay, checked_setup
-from verifier.engines.sandbox.failures import CannotInstantiate
 from verifier.protocol.problems import GameBusy, Problem
 
 _MAX_SENTENCE_LENGTH = 1_000
@@ -49,8 +48,12 @@ def _setup_as_meant(game: Ruleset, asked: Setup, fresh_seed: int | None) -> Setu
     return game.make_setup(taken, fresh_seed)
 
 
-def replay(game: Ruleset, setup: Setup, log: Log, frames: bool = False) -> Replay | IllegalMove:
+def replay(
+    game: Ruleset, setup: Setup, log: Log, frames: bool = False, age_ms: int | None = None
+) -> Replay | IllegalMove:
     try:
+        if isinstance(game, FolderGame):
+            return game.replay(setup, log, frames=frames, age_ms=age_ms)
         if is_plugin(game):
             return checked_replay(game.replay(dict(setup), [list(move) for move in log], frames=frames))
         return game.replay(setup, log, frames=frames)
@@ -69,7 +72,7 @@ def failures_of(game: Ruleset) -> Iterator[None]:
 
 
 def _failure(game: Ruleset, error: BaseException) -> Problem:
-    if isinstance(error, CannotInstantiate):
+    if isinstance(error, ProcessLost):
         return GameBusy()
     if isinstance(error, GameFailed) and isinstance(game, FolderGame):
         return RulesetFailed(game.name, error.kind if game.manifest.hidden else str(error), str(error))

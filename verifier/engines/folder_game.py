@@ -1,53 +1,30 @@
 """A game whose rules run in the sandbox: whole replays, and rounds that are played a move at a time."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
-from itertools import chain
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
-from rules.contract import (
-    BadSetup,
-    Frame,
-    IllegalMove,
-    Log,
-    Move,
-    Outcome,
-    Replay,
-    Ruleset,
-    Setup,
-    SetupField,
-)
+from rules.contract import BadSetup, Frame, IllegalMove, Log, Move, Replay, Ruleset, Setup, SetupField
 from rules.identity import rules_hash
 from rules.manifest import Manifest, chosen_word
 from rules.seeds import MAX_SEED, is_seed
 from verifier.engines.sandbox.failures import GameFailed
-from verifier.engines.sandbox.limits import MAX_FRAMES, MAX_FRAMES_BYTES, MAX_RULE_CHARACTERS, MAX_VIEW_BYTES
-from verifier.engines.sandbox.steps import (
-    FINISH,
-    LOOK,
-    VIEW,
-    Instance,
-    Position,
-    Program,
-    Refusal,
-    batches,
-    play_steps,
-)
+from verifier.engines.sandbox.limits import CALL_CPU_S, MAX_FRAMES, MAX_FRAMES_BYTES, MAX_VIEW_BYTES
+from verifier.engines.sandbox.messages import Advance, Advanced, Answer, Film, Ran, Run, Views
+
+if TYPE_CHECKING:
+    from verifier.engines.sandbox.process import Process
+    from verifier.engines.sandbox.program import Ask, Program
 
 SECRET = re.compile(r"[0-9a-f]{64}")
 
-_COMPLAINTS = {
-    "bad_shape": "is empty or too long, or has a number that is too large",
-    "outside_clock": "is outside the game's clock",
-    "out_of_order": "is earlier than the move before",
-    "game_over": "comes after the end of the game",
-    "unfinished": "is missing: the game is not finished",
-}
+_ROUND_IDS = count()
 
 
 class Look(Struct, frozen=True):
@@ -58,22 +35,22 @@ class Look(Struct, frozen=True):
 
 class Measured(NamedTuple):
     played: Replay | IllegalMove
-    work: int
+    cpu_s: float
     memory_bytes: int
 
 
 class FolderGame(Ruleset):
-    """Its methods block without holding the GIL, and any number of threads may call them at once."""
+    """Its methods block until its process answers, and any number of threads may call them at once."""
 
     players = 1
 
-    def __init__(self, folder: Path, manifest: Manifest, program: Program) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, program: "Program") -> None:
         self.folder = folder
         self.manifest = manifest
         self.name = manifest.name
         self.clock_ms = manifest.clock_ms
         self.files = program.files
-        self.work_cap = program.work_cap
+        self.call_limit_s = CALL_CPU_S * manifest.work
         self.has_tick = program.has_tick
         self.rules_hash = rules_hash(manifest, program.files)
         self.setup_fields = _setup_fields(manifest)
@@ -94,148 +71,133 @@ class FolderGame(Ruleset):
         """A folder's rules do not list their moves."""
         return ()
 
-    def replay(self, setup: Setup, log: Log, *, frames: bool = False) -> Replay | IllegalMove:
-        """Raises `GameFailed`."""
-        played = self.measure(setup, log).played
+    def replay(
+        self, setup: Setup, log: Log, *, frames: bool = False, age_ms: int | None = None
+    ) -> Replay | IllegalMove:
+        """`age_ms` is the ticket's, where there is one. Raises `GameFailed` or `ProcessLost`."""
+        played = self.measure(setup, log, age_ms).played
         if not frames:
             return played
         legal = log[: played.move] if isinstance(played, IllegalMove) else log
-        return msgspec.structs.replace(played, frames=self._frames(setup, legal))
+        return msgspec.structs.replace(played, frames=self._frames(setup, legal[:MAX_FRAMES], age_ms))
 
-    def measure(self, setup: Setup, log: Log) -> Measured:
+    def measure(self, setup: Setup, log: Log, age_ms: int | None = None) -> Measured:
         """A replay, with what it used of its caps."""
-        # A hidden game takes exactly the steps that it took live, and so needs no more work or memory.
-        ending = () if self.manifest.hidden else (FINISH, LOOK)
-        steps = chain(self._opening(setup), _moves(self.manifest, log), ending)
-        with closing(self._program.instantiate()) as instance:
-            reached = _run(instance, steps)
-            if isinstance(reached, Refusal):
-                played: Replay | IllegalMove = _illegal(reached, _view(instance))
-            else:
-                played = self._conclude(reached, len(log))
-            return Measured(played, self.work_cap - instance.work_left, instance.memory_bytes)
+        ran = self._program.ask(Run(self._for_the_rules(setup), log), age_ms)
+        assert isinstance(ran, Ran)
+        if ran.illegal:
+            _check_view(ran.illegal.board)
+            return Measured(ran.illegal, ran.cpu_s, ran.memory_bytes)
+        assert ran.outcome
+        _check_view(ran.outcome.board)
+        return Measured(Replay(ran.outcome), ran.cpu_s, ran.memory_bytes)
 
     def open(self, setup: Setup) -> "LiveGame":
-        """Start a round, to be played a move at a time. Raises `GameFailed`."""
-        steps = self._opening(setup) if self.manifest.hidden else [*self._opening(setup), LOOK]
-        return LiveGame(self.manifest, self._program.instantiate(), steps)
+        """Start a round, to be played a move at a time."""
+        return LiveGame(self._program, self._for_the_rules(setup))
 
-    def _opening(self, setup: Setup) -> list[bytes]:
+    def close(self) -> None:
+        """End its processes now. Calls under way raise `ProcessLost`, and later ones start others."""
+        self._program.close()
+
+    def _for_the_rules(self, setup: Setup) -> Setup:
         """The rules get the same fields in the same order, however the caller came by its setup."""
         given = self.make_setup(setup, None)
         if not self.manifest.hidden:
-            return [self._program.start_step(given)]
+            return given
         if not SECRET.fullmatch(secret := str(setup.get("secret")).lower()):
             raise BadSetup("A hidden game needs its `secret`, of 64 hex digits.")
-        return [self._program.start_step({**given, "secret": secret}), LOOK]
+        return {**given, "secret": secret}
 
-    def _conclude(self, end: Position, moves: int) -> Replay | IllegalMove:
-        if end.score is None:
-            return _illegal(Refusal(moves, "unfinished"), end.view)
-        ending = "over" if end.over else "clock" if self.has_tick else "stopped"
-        return Replay(
-            Outcome(end.score, 0, "win", ending, self.manifest.ms_of(end.ticks), (), end.view.decode())
-        )
-
-    def _frames(self, setup: Setup, log: Log) -> list[Frame]:
+    def _frames(self, setup: Setup, log: Log, age_ms: int | None) -> list[Frame]:
         """From a second run, so that looking changes no result. They end early where a cap is met."""
+        request = Film(self._for_the_rules(setup), log, MAX_FRAMES_BYTES)
         frames: list[Frame] = []
-        room = MAX_FRAMES_BYTES
-        with closing(self._program.instantiate()) as instance, suppress(GameFailed):
-            _run(instance, self._opening(setup))
-            for move in log[:MAX_FRAMES]:
-                looking = () if self.manifest.hidden else (VIEW,)
-                reached = _run(instance, chain(_moves(self.manifest, [move]), looking))
-                if isinstance(reached, Refusal) or (room := room - len(reached.view)) < 0:
-                    break
-                frames.append(
-                    Frame(self.manifest.ms_of(move[0]), "player", tuple(move), reached.view.decode())
-                )
+        with suppress(GameFailed):
+            filmed = self._program.ask(request, age_ms)
+            assert isinstance(filmed, Views)
+            for move, view in zip(log, filmed.views, strict=False):
+                frames.append(Frame(self.manifest.ms_of(move[0]), "player", tuple(move), _check_view(view)))
         return frames
 
 
 class LiveGame:
-    """A round in progress, for one thread at a time. A failure of the rules closes it."""
+    """A round in progress, for one thread at a time. A failure of the rules closes it.
 
-    def __init__(self, manifest: Manifest, instance: Instance, opening: Iterable[bytes]) -> None:
-        self._manifest = manifest
-        self._instance: Instance | None = instance
-        self._position = Position()
-        self._advance(opening)
+    Its state is in a process. If that is busy or gone, the round is played again in another.
+    """
 
-    @property
-    def memory_bytes(self) -> int:
-        """What it costs to keep."""
-        return self._instance.held_bytes() if self._instance else 0
+    def __init__(self, program: "Program", setup: Setup) -> None:
+        self._program, self._setup = program, setup
+        self._id = next(_ROUND_IDS)
+        self._process: Process | None = None
+        self._closed = False
+        self._look = Look(b"null", False, None)
+        self.moves_json = b"[]"
+        """The legal moves so far."""
+        self.cpu_s = 0.0
+        self._advance([], None)
 
-    def play(self, moves: Log) -> IllegalMove | None:
-        """Play the moves that follow those already played. Raises `GameFailed`.
+    def play(self, moves: Log, age_ms: int | None = None) -> IllegalMove | None:
+        """Play the moves that follow those already played. Raises `GameFailed` or `ProcessLost`.
 
-        An illegal move closes the round. It is counted from the round's start, and its board is the view
-        from before this call.
+        An illegal move closes the round, and is counted from the round's start.
         """
-        illegal = self._try(moves) if moves else None
+        illegal = self._advance(moves, age_ms) if moves else None
         if illegal:
             self.close()
         return illegal
 
     def attempt(self, move: Move) -> IllegalMove | None:
         """Play a move as a page does: after an illegal one the round goes on, trusting it changed nothing."""
-        return self._try([move])
+        return self._advance([move], None)
 
     def look(self) -> Look:
         """Runs no rules: `play` has already looked."""
-        return Look(self._position.view or b"null", self._position.over, self._position.score)
+        return self._look
 
     def close(self) -> None:
-        if self._instance:
-            self._instance.close()
-            self._instance = None
+        if self._process and not self._closed:
+            self._process.closed_rounds.append(self._id)
+        self._closed = True
 
-    def _try(self, moves: Log) -> IllegalMove | None:
-        looking = () if self._manifest.hidden else (LOOK,)
-        refusal = self._advance(chain(_moves(self._manifest, moves), looking))
-        return _illegal(refusal, self._position.view) if refusal else None
-
-    def _advance(self, steps: Iterable[bytes]) -> Refusal | None:
-        if not self._instance:
+    def _advance(self, moves: Log, age_ms: int | None) -> IllegalMove | None:
+        if self._closed:
             raise ValueError("The round is closed.")
+        whole = _joined(self.moves_json, msgspec.json.encode(moves))
+
+        def talk(process: "Process", ask: "Ask") -> Answer:
+            closed = [process.closed_rounds.pop() for _ in range(len(process.closed_rounds))]
+            if process is self._process:
+                if isinstance(answer := ask(Advance(self._id, None, moves, closed)), Advanced):
+                    return answer
+            elif self._process:
+                self._process.closed_rounds.append(self._id)
+            self._process = process
+            return ask(Advance(self._id, self._setup, msgspec.Raw(whole), closed))
+
         try:
-            reached = _run(self._instance, steps)
+            seen = self._program.ask_live(talk, age_ms, self._process)
+            assert isinstance(seen, Advanced)
+            view = _check_view(seen.illegal.board if seen.illegal else seen.view)
         except BaseException:
             self.close()
             raise
-        if isinstance(reached, Refusal):
-            return reached
-        self._position = reached
-        return None
+        self.cpu_s += seen.cpu_s
+        if not seen.illegal:
+            self.moves_json, self._look = whole, Look(view.encode() or b"null", seen.over, seen.score)
+        return seen.illegal
 
 
-def _moves(manifest: Manifest, moves: Log) -> Iterator[bytes]:
-    if not manifest.hidden:
-        return play_steps(moves, manifest.move_numbers)
-    return (b"".join(play_steps([move], manifest.move_numbers)) + LOOK for move in moves)
+def _joined(first: bytes, second: bytes) -> bytes:
+    """Two lists in JSON, as one."""
+    return b"[%b]" % b",".join(items for items in (first[1:-1], second[1:-1]) if items)
 
 
-def _run(instance: Instance, steps: Iterable[bytes]) -> Position | Refusal:
-    for batch in batches(steps):
-        if isinstance(reached := instance.run(batch), Refusal):
-            break
-    if isinstance(reached, Position) and len(reached.view) > MAX_VIEW_BYTES:
+def _check_view(view: str) -> str:
+    if len(view.encode()) > MAX_VIEW_BYTES:
         raise GameFailed("answer", f"`view` gave more than {MAX_VIEW_BYTES >> 10} KiB of JSON")
-    return reached
-
-
-def _view(instance: Instance) -> bytes:
-    reached = _run(instance, [VIEW])
-    assert isinstance(reached, Position)
-    return reached.view
-
-
-def _illegal(refusal: Refusal, view: bytes) -> IllegalMove:
-    rule = refusal.rule[:MAX_RULE_CHARACTERS]
-    complaint = _COMPLAINTS.get(rule, "breaks a rule of the game")
-    return IllegalMove(refusal.move, rule, f"Move {refusal.move} {complaint}.", view.decode())
+    return view
 
 
 def _seed(seed: object) -> int:

@@ -1,24 +1,22 @@
-"""Loads game folders. wasmtime is imported with the first of them, and not before."""
+"""Loads game folders. What runs their rules is imported with the first of them, and not before."""
 
 from pathlib import Path
 
 from rules.manifest import MAX_MANIFEST_BYTES, BadManifest, Manifest, read_manifest
 from verifier.engines.folder_game import SECRET, FolderGame, LiveGame, Look, Measured
-from verifier.engines.sandbox.failures import CannotLoad, GameFailed
-from verifier.engines.sandbox.limits import MEMORY_CAP_BYTES, THREAD_STACK_BYTES
-from verifier.engines.sandbox.sources import read_file
-from verifier.engines.sandbox.steps import Program
+from verifier.engines.sandbox.failures import CannotLoad, GameFailed, ProcessLost
+from verifier.engines.sandbox.limits import MEMORY_CAP_BYTES
 
 __all__ = [
     "MEMORY_CAP_BYTES",
     "SECRET",
-    "THREAD_STACK_BYTES",
     "CannotLoad",
     "FolderGame",
     "GameFailed",
     "LiveGame",
     "Look",
     "Measured",
+    "ProcessLost",
     "load_folders",
 ]
 
@@ -34,7 +32,7 @@ def load_folders(path: Path | str) -> list[FolderGame]:
             raise CannotLoad(
                 folder / "game.json", None, f"The name {other.name} is in use by {other.folder}."
             )
-        games[manifest.name] = FolderGame(folder, manifest, _program(folder, manifest))
+        games[manifest.name] = _load(folder, manifest)
     return list(games.values())
 
 
@@ -57,21 +55,19 @@ def _is_game(folder: Path) -> bool:
 
 
 def _manifest(path: Path) -> Manifest:
+    from verifier.engines.sandbox.sources import read_file
+
     try:
         return read_manifest(read_file(path, MAX_MANIFEST_BYTES))
     except BadManifest as error:
         raise CannotLoad(path, error.line, str(error)) from None
 
 
-def _program(folder: Path, manifest: Manifest) -> Program:
+def _load(folder: Path, manifest: Manifest) -> FolderGame:
+    from verifier.engines.sandbox.program import Program
+
     has_script, has_module = (folder / "rules.js").exists(), (folder / "rules.wasm").exists()
     if has_script == has_module:
         has = "both" if has_script else "neither"
         raise CannotLoad(folder, None, f"A game needs either rules.js or rules.wasm, and this has {has}.")
-    if has_script:
-        from verifier.engines.sandbox.javascript import JavaScriptProgram
-
-        return JavaScriptProgram(folder, manifest)
-    from verifier.engines.sandbox.webassembly import WebAssemblyProgram
-
-    return WebAssemblyProgram(folder, manifest)
+    return FolderGame(folder, manifest, Program(folder, manifest, "rules.js" if has_script else "rules.wasm"))

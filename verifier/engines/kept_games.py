@@ -3,18 +3,19 @@
 import threading
 from typing import NamedTuple
 
+import msgspec
+
 from rules.contract import IllegalMove, Log, Setup
 from verifier.engines.calls import failures_of
 from verifier.engines.folders import FolderGame, LiveGame, Look
-from verifier.protocol.messages import log_digest
 
-MAX_KEPT_BYTES = 256 * 1024 * 1024
+MAX_KEPT_BYTES = 64 * 1024 * 1024
+"""Of logs and views. Each process limits the states that it holds."""
 MAX_KEPT_GAMES = 1_024
 
 
 class _Kept(NamedTuple):
     live: LiveGame
-    digest: str
     moves: int
     size_bytes: int
 
@@ -27,19 +28,17 @@ class KeptGames:
         self._bytes = 0
         self._lock = threading.Lock()
 
-    def look(self, game: FolderGame, setup: Setup, ticket_id: str, log: Log) -> Look | IllegalMove:
-        """Give what the player sees after a log. An instance is dropped after any fault."""
+    def look(
+        self, game: FolderGame, setup: Setup, ticket_id: str, log: Log, age_ms: int | None = None
+    ) -> Look | IllegalMove:
+        """Give what the player sees after a log. A round is dropped after any fault."""
         with failures_of(game):
             live, played = self._resume(ticket_id, log) or (game.open(setup), 0)
-            try:
-                seen = live.play(log[played:]) or live.look()
-            except BaseException:
-                live.close()
-                raise
+            seen = live.play(log[played:], age_ms) or live.look()
         if isinstance(seen, IllegalMove) or seen.over:
             live.close()
         else:
-            self._keep(ticket_id, _Kept(live, log_digest(log), len(log), live.memory_bytes))
+            self._keep(ticket_id, _Kept(live, len(log), len(live.moves_json) + len(seen.view_json)))
         return seen
 
     def close(self) -> None:
@@ -53,7 +52,7 @@ class KeptGames:
                 return None
             kept = self._remove(ticket_id)
         # It may have played a move that lost to a rival, and must then never answer for this log.
-        if kept.digest == log_digest(log[: kept.moves]):
+        if kept.live.moves_json == msgspec.json.encode(log[: kept.moves]):
             return kept.live, kept.moves
         kept.live.close()
         return None

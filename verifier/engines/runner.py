@@ -1,19 +1,16 @@
-"""Runs each kind of game where it can hurt no other: ours here, plug-ins in processes, folders on threads."""
+"""Runs each kind of game where it can hurt no other: ours here, and the others in processes."""
 
 import asyncio
-import os
-import sys
-import threading
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TypeVar
 
 from rules.catalog import BUILT_IN
 from rules.contract import IllegalMove, Log, Replay, Ruleset, Setup
 from verifier.engines import calls
 from verifier.engines.catalog import Catalog, limits_of
-from verifier.engines.folders import THREAD_STACK_BYTES, FolderGame, Look
+from verifier.engines.folders import FolderGame, Look
 from verifier.engines.kept_games import KeptGames
 from verifier.engines.plugin_processes import PluginProcesses
 from verifier.engines.shared_replays import SharedReplays
@@ -21,13 +18,6 @@ from verifier.engines.slots import SLOTS, WAITER, Caller, Slots
 from verifier.protocol.problems import GameBusy
 
 Result = TypeVar("Result")
-
-
-def _give_way() -> None:
-    """Three such threads together then weigh as much with the scheduler as the event loop does."""
-    if sys.platform == "linux":  # Elsewhere the whole process would give way.
-        with suppress(OSError):
-            os.nice(5)
 
 
 def is_dear(game: Ruleset) -> bool:
@@ -40,9 +30,9 @@ class Runner:
         self._plugins = {
             name: PluginProcesses(game) for name, game in catalog.items() if calls.is_plugin(game)
         }
-        if any(isinstance(game, FolderGame) for game in catalog.values()):
-            threading.stack_size(THREAD_STACK_BYTES)
-        self._threads = ThreadPoolExecutor(len(catalog) * sum(SLOTS.values()), "sandbox", _give_way)
+        self._folders = [game for game in catalog.values() if isinstance(game, FolderGame)]
+        # Each waits for a process of the sandbox.
+        self._threads = ThreadPoolExecutor(len(catalog) * sum(SLOTS.values()), "sandbox")
         self._slots = Slots(limits_of(catalog).body_bytes)
         self._replays = SharedReplays()
         self._kept = KeptGames()
@@ -101,6 +91,8 @@ class Runner:
     def close(self) -> None:
         for processes in self._plugins.values():
             processes.close()
+        for game in self._folders:
+            game.close()
         self._threads.shutdown()
         self._kept.close()
 

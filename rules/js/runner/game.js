@@ -1,4 +1,4 @@
-// A game folder, outside the verifier.
+// Loads a game folder, and starts its rounds. The verifier's sandbox starts its own in the same way.
 
 import { BadInput } from "../bad-input.js";
 import { Chance } from "./chance.js";
@@ -16,7 +16,8 @@ import { instantiate } from "./webassembly.js";
  * @property {(folder: string | URL) => URL} locate
  * @property {(file: URL) => Promise<Uint8Array<ArrayBuffer> | null>} read Gives null if there is no such file.
  * @property {(file: URL, prepare: (realm: typeof globalThis) => void) => Promise<FreshCopy>} importFresh
- * @typedef {{rules: import("./index.js").Rules, realm: typeof globalThis}} FreshCopy
+ * @typedef {{rules: import("./index.js").Rules, realm: typeof globalThis, memory?: WebAssembly.Memory}} FreshCopy
+ * @typedef {(prepare: (realm: typeof globalThis) => void) => Promise<FreshCopy>} ImportFresh
  */
 
 const DEFAULTS = {
@@ -42,16 +43,17 @@ export async function loadGame(folder, hints = {}) {
   const fields = JSON.parse(decode(await required(host, new URL("game.json", base))));
   /** @type {Manifest} */
   const manifest = { title: fields.name, ...DEFAULTS, ...fields };
-  const freshCopy = await copier(host, base, manifest, hints.rules);
+  const script = new URL("rules.js", base);
+  const scripted = hints.rules ? hints.rules === "rules.js" : await host.read(script);
+  const freshCopy = copierOf(
+    manifest,
+    scripted
+      ? (prepare) => host.importFresh(script, prepare)
+      : await WebAssembly.compile(await required(host, new URL("rules.wasm", base))),
+  );
 
   /** @param {Setup} asked */
-  async function start(asked) {
-    const setup = readSetup(manifest, asked);
-    const chance = new Chance();
-    const { rules, realm } = await freshCopy(chance);
-    checkExports(rules, manifest);
-    return new Round(new Session(rules, manifest, chance, realm.JSON.parse(JSON.stringify(setup))), realm);
-  }
+  const start = async (asked) => startRound(freshCopy, manifest, readSetup(manifest, asked));
 
   /** @type {import("./index.js").Game["replay"]} */
   async function replay(setup, log) {
@@ -65,16 +67,26 @@ export async function loadGame(folder, hints = {}) {
 }
 
 /**
- * @param {Host} host @param {URL} base @param {Manifest} manifest @param {string} [hint]
- * @returns {Promise<(chance: Chance) => Promise<FreshCopy>>}
+ * Gives the function that makes a fresh copy of the rules.
+ * @param {Manifest} manifest @param {ImportFresh | WebAssembly.Module} code
+ * @returns {(chance: Chance) => Promise<FreshCopy>}
  */
-async function copier(host, base, manifest, hint) {
-  const script = new URL("rules.js", base);
-  if (hint ? hint === "rules.js" : await host.read(script)) {
-    return (chance) => host.importFresh(script, (realm) => prepareGlobals(realm, chance.random));
-  }
-  const module = await WebAssembly.compile(await required(host, new URL("rules.wasm", base)));
-  return async (chance) => ({ rules: await instantiate(module, manifest, chance), realm: globalThis });
+export function copierOf(manifest, code) {
+  return async (chance) => {
+    const copy =
+      typeof code === "function"
+        ? await code((/** @type {typeof globalThis} */ realm) => prepareGlobals(realm, chance.random))
+        : { ...(await instantiate(code, manifest, chance)), realm: globalThis };
+    checkExports(copy.rules, manifest);
+    return copy;
+  };
+}
+
+/** @param {ReturnType<typeof copierOf>} freshCopy @param {Manifest} manifest @param {Setup} setup */
+export async function startRound(freshCopy, manifest, setup) {
+  const chance = new Chance();
+  const { rules, realm } = await freshCopy(chance);
+  return new Round(new Session(rules, manifest, chance, realm.JSON.parse(JSON.stringify(setup))), realm);
 }
 
 /** @param {Host} host @param {URL} file */

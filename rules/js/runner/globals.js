@@ -2,18 +2,18 @@
 
 import * as angles from "./angles.js";
 import * as powers from "./powers.js";
+import { textFunctions } from "./text.js";
 
 /** @typedef {typeof globalThis} Realm */
 
-const KEPT = new Set(
+export const KEPT = new Set(
   `globalThis Infinity NaN undefined isFinite isNaN parseFloat parseInt eval escape unescape
-  decodeURI decodeURIComponent encodeURI encodeURIComponent console
+  decodeURI decodeURIComponent encodeURI encodeURIComponent console WebAssembly TextEncoder TextDecoder atob
   Object Function Boolean Symbol Number BigInt Math Date String RegExp JSON Promise Proxy Reflect Iterator
   Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError
   Array Map Set WeakMap WeakSet ArrayBuffer DataView Float32Array Float64Array BigInt64Array BigUint64Array
   Int8Array Int16Array Int32Array Uint8Array Uint8ClampedArray Uint16Array Uint32Array`.split(/\s+/),
 );
-const CONSOLE = "assert count debug dir error group groupEnd info log table time timeEnd trace warn".split(" ");
 
 /** @param {Realm} realm @param {() => number} random */
 export function prepareGlobals(realm, random) {
@@ -21,12 +21,31 @@ export function prepareGlobals(realm, random) {
     if (!KEPT.has(name)) Reflect.deleteProperty(realm, name);
   }
   Object.assign(realm.Math, angles, powers, { random });
-  Object.assign(realm, {
-    console: realm.console ?? Object.fromEntries(CONSOLE.map((name) => [name, () => {}])),
+  Object.assign(realm, textFunctions(realm), {
     structuredClone: (/** @type {unknown} */ value) => clone(realm, value, new Map()),
   });
+  offerWebAssembly(realm);
   stopTime(realm);
+  ignoreLocale(realm);
   settleSorting(realm);
+}
+
+/**
+ * Compiled libraries such as Rapier time their own steps, so the first use of `WebAssembly` brings a stopped
+ * `performance`. Other rules find none, as libraries that look for one expect more of it.
+ * @param {Realm} realm
+ */
+function offerWebAssembly(realm) {
+  const { WebAssembly } = realm;
+  /** @param {unknown} value */
+  const set = (value) => Object.defineProperty(realm, "WebAssembly", { value, writable: true });
+  function get() {
+    Reflect.deleteProperty(WebAssembly, "compileStreaming");
+    Reflect.deleteProperty(WebAssembly, "instantiateStreaming");
+    Object.assign(realm, { performance: realm.performance ?? { now: () => 0 } });
+    return set(WebAssembly).WebAssembly;
+  }
+  Object.defineProperty(realm, "WebAssembly", { get, set });
 }
 
 /** It is always the first instant of 1970. @param {Realm} realm */
@@ -37,6 +56,19 @@ function stopTime(realm) {
     apply: () => new Date(0).toUTCString(),
     construct: (_, given, kind) => Reflect.construct(Date, given.length > 0 ? given : [0], kind),
   });
+}
+
+/** @param {Realm} realm */
+function ignoreLocale({ BigInt, Number, String }) {
+  Number.prototype.toLocaleString = BigInt.prototype.toLocaleString = function () {
+    return this.toString();
+  };
+  String.prototype.toLocaleLowerCase = String.prototype.toLowerCase;
+  String.prototype.toLocaleUpperCase = String.prototype.toUpperCase;
+  /** @param {string} other */
+  String.prototype.localeCompare = function (other) {
+    return `${this}` < `${other}` ? -1 : Number(`${this}` > `${other}`);
+  };
 }
 
 /**
@@ -56,10 +88,6 @@ function settleSorting(realm) {
     }
     Object.defineProperty(prototype, "toSorted", { value: toSorted, writable: true, configurable: true });
   }
-  /** @param {string} other */
-  realm.String.prototype.localeCompare = function (other) {
-    return `${this}` < `${other}` ? -1 : Number(`${this}` > `${other}`);
-  };
 }
 
 /** @typedef {(a: unknown, b: unknown) => number} Comparator */

@@ -1,4 +1,4 @@
-// A session as a page uses it: with its log, and with the verifier's answers.
+// A session with its log, and with the verifier's answers.
 
 /** @typedef {import("./index.js").Answer} Answer */
 /** @typedef {import("./index.js").IllegalMove} IllegalMove */
@@ -79,7 +79,12 @@ export class Round {
   }
 
   view() {
-    return JSON.parse(this.#session.view() || "null");
+    return JSON.parse(this.viewJson() || "null");
+  }
+
+  /** Empty for a game without `view`. */
+  viewJson() {
+    return this.#session.view();
   }
 
   /** @returns {Answer} */

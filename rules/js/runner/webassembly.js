@@ -1,10 +1,13 @@
 // Gives a WebAssembly game the exports of a JavaScript one.
 
-import { JsonText } from "./session.js";
+import { BadRules, checkExports, JsonText } from "./session.js";
+
+const decoder = new TextDecoder();
 
 /**
  * @param {WebAssembly.Module} module @param {import("./index.js").Manifest} manifest
- * @param {import("./chance.js").Chance} chance @returns {Promise<import("./index.js").Rules>}
+ * @param {import("./chance.js").Chance} chance
+ * @returns {Promise<{rules: import("./index.js").Rules, memory: WebAssembly.Memory}>}
  */
 export async function instantiate(module, manifest, chance) {
   const abort = () => {
@@ -12,13 +15,27 @@ export async function instantiate(module, manifest, chance) {
   };
   const instance = await WebAssembly.instantiate(module, { env: { random: chance.random, abort } });
   const game = /** @type {Record<string, any>} */ (instance.exports);
+  checkExports(game, manifest);
+  for (const name of ["score", "over", "tick", "view", "_initialize"]) {
+    if (game[name]?.length) throw new BadRules(`\`${name}\` must take no numbers`);
+  }
   game._initialize?.();
 
   /** @param {number} address */
   function textAt(address) {
     const bytes = new Uint8Array(game.memory.buffer).subarray(address >>> 0);
     const end = bytes.indexOf(0);
-    return new TextDecoder().decode(end < 0 ? bytes : bytes.subarray(0, end));
+    return decoder.decode(end < 0 ? bytes : bytes.subarray(0, end));
+  }
+
+  function view() {
+    const text = textAt(game.view());
+    try {
+      JSON.parse(text);
+    } catch {
+      throw new BadRules("`view` gave the address of a text that is not JSON in UTF-8");
+    }
+    return new JsonText(text);
   }
 
   /** A missing f64 would be NaN. @param {(...numbers: number[]) => number} exported @param {readonly number[]} numbers */
@@ -27,7 +44,8 @@ export async function instantiate(module, manifest, chance) {
     return padding > 0 ? exported(...numbers, ...new Array(padding).fill(0)) : exported(...numbers);
   }
 
-  return {
+  /** @type {import("./index.js").Rules} */
+  const rules = {
     start(setup) {
       const choices = Object.entries(manifest.options).map(([name, words]) => words.indexOf(setup[name]));
       call(game.start, [setup.seed ?? 0, ...choices]);
@@ -35,6 +53,7 @@ export async function instantiate(module, manifest, chance) {
     },
     play(_, move) {
       const rule = call(game.play, move);
+      if (typeof rule !== "number") throw new BadRules("`play` must give an i32");
       return rule === 0 ? null : textAt(rule) || "illegal";
     },
     score() {
@@ -43,6 +62,7 @@ export async function instantiate(module, manifest, chance) {
     },
     over: game.over,
     tick: game.tick,
-    view: game.view && (() => new JsonText(textAt(game.view()))),
+    view: game.view && view,
   };
+  return { rules, memory: game.memory };
 }

@@ -1,7 +1,6 @@
 """What a replay costs, against the caps."""
 
 import math
-import time
 
 from rules.contract import Replay
 from rules.manifest import MAX_WORK
@@ -9,45 +8,40 @@ from verifier.cli.check.report import Report, Round, counted
 from verifier.engines.folders import MEMORY_CAP_BYTES, FolderGame
 
 _CLOSE_TO_A_CAP = 0.5
+_QUICKEST_MOVE_S = 0.2
+"""How soon a person's moves can follow each other, for a game without `tick`."""
 
 
 def report_cost(game: FolderGame, rounds: list[Round], report: Report) -> None:
-    dearest = max(rounds, key=lambda each: each.measured.work)
-    began = time.perf_counter()
-    game.replay(dearest.setup, dearest.log)
-    took_ms = 1000 * (time.perf_counter() - began)
+    dearest = max(rounds, key=lambda each: each.measured.cpu_s)
     memory = max(each.measured.memory_bytes for each in rounds)
     report.note(
         "Cost",
-        f"the dearest replay, of {counted(len(dearest.log), 'move')}, took {took_ms:.1f} ms here and "
-        f"{_percent(dearest.measured.work / game.work_cap)} of the cap on work. "
+        f"the dearest replay, of {counted(len(dearest.log), 'move')}, took "
+        f"{1000 * dearest.measured.cpu_s:,.1f} ms of CPU time here. "
         f"Memory reached {memory / 2**20:.1f} of {MEMORY_CAP_BYTES >> 20} MiB.",
     )
-    share = max(_longest_work(game, each) for each in rounds) / game.work_cap
-    longest = (
-        f"at that rate, the longest round that game.json allows takes {_percent(share)} of the cap on work."
-    )
-    report.note("Cost", longest)
+    share = _cpu_per_second(game, dearest) / game.manifest.work
+    report.note("Cost", f"at that rate, a long round takes {_percent(share)} of the cap on work.")
     if share > _CLOSE_TO_A_CAP:
-        limit = "clock_ms" if game.has_tick else "max_moves"
         enough = math.ceil(game.manifest.work * share / _CLOSE_TO_A_CAP)
-        other_way = f"raise `work` to {enough}" if enough <= MAX_WORK else "make the rules cheaper"
-        advice = f"Lower `{limit}` to what a round can reach, or {other_way}."
-        report.warning(f"A long round may pass the cap on work, and would be lost. {advice}", "game.json")
+        advice = f"Raise `work` to {enough}, or make" if enough <= MAX_WORK else "Make"
+        report.warning(
+            f"A long round may pass the cap on work, and would be lost. {advice} the rules cheaper.",
+            "game.json",
+        )
     if memory > MEMORY_CAP_BYTES * _CLOSE_TO_A_CAP:
         report.warning("A longer round may pass the cap on memory, and would be lost.")
 
 
-def _longest_work(game: FolderGame, played: Round) -> float:
-    """Scales a round up to the whole clock or to the longest log. What the start costs is paid once."""
-    work, result = played.measured.work, played.measured.played
+def _cpu_per_second(game: FolderGame, played: Round) -> float:
+    """Of play. A short round counts as a second, since most of its cost is the start."""
+    result = played.measured.played
     if game.has_tick:
-        ran_ms = result.outcome.duration_ms if isinstance(result, Replay) else 0
-        return work * game.clock_ms / ran_ms if ran_ms else work
-    if not played.log:
-        return work
-    start = game.measure(played.setup, []).work
-    return start + max(work - start, 0) * game.manifest.max_moves / len(played.log)
+        played_s = result.outcome.duration_ms / 1000 if isinstance(result, Replay) else game.clock_ms / 1000
+    else:
+        played_s = len(played.log) * _QUICKEST_MOVE_S
+    return played.measured.cpu_s / max(played_s, 1)
 
 
 def _percent(share: float) -> str:

@@ -10,10 +10,11 @@ from verifier.cli.check.report import Report, Round
 from verifier.engines.folders import FolderGame, GameFailed, Look
 
 _MOST_MOVES = 500
+_FEWEST_TRIES = 20
 _TRIES_FOR_A_MOVE = 2000
 _TRIES_IN_A_ROUND = 20_000
-_WORK_FOR_A_ROUND = 0.1
-"""As a share of the cap. A dearer game gets fewer rounds, so that its check takes seconds."""
+_CPU_FOR_A_ROUND = 0.1
+"""As a share of what one call may take. A dearer game gets fewer rounds, so that its check takes seconds."""
 _ENDINGS = ("game_over", "outside_clock")
 
 
@@ -23,14 +24,14 @@ class _Try(NamedTuple):
     """None for a legal move."""
 
 
-_CAP_REACHED = _Try((), "cap_reached")
-"""All the tries and views of a round share one replay's caps, so passing those is no fault of the rules."""
+_CUT_SHORT = _Try((), "cut_short")
+"""Ends a round whose tries have together taken as long as one call may."""
 
 
 def play_random_rounds(game: FolderGame, moves: RandomMoves, count: int, report: Report) -> list[Round]:
     rounds: list[Round] = []
     tries: list[_Try] = []
-    work_left = game.work_cap * _WORK_FOR_A_ROUND * count
+    left_s = game.call_limit_s * _CPU_FOR_A_ROUND * count
     for number in range(count):
         its_tries: list[_Try] = []
         played = _play_round(game, moves.setup(number), moves, its_tries, report)
@@ -38,8 +39,8 @@ def play_random_rounds(game: FolderGame, moves: RandomMoves, count: int, report:
         if not played:
             break
         rounds.append(played)
-        work_left -= game.work_cap if its_tries[-1:] == [_CAP_REACHED] else played.measured.work
-        if work_left <= 0:
+        left_s -= game.call_limit_s if its_tries[-1:] == [_CUT_SHORT] else played.measured.cpu_s
+        if left_s <= 0:
             break
     legal = len(_legal(tries))
     scores = [
@@ -47,7 +48,7 @@ def play_random_rounds(game: FolderGame, moves: RandomMoves, count: int, report:
     ]
     summary = f"{len(rounds)} played, with {legal:,} legal moves in {len(tries):,} tries."
     report.note("Random rounds", f"{summary} Scores: {min(scores)} to {max(scores)}." if scores else summary)
-    if _CAP_REACHED in tries:
+    if _CUT_SHORT in tries:
         report.note(
             "Random rounds", "cut short, as the many tries were dear. Only a kept log tests a long round."
         )
@@ -67,9 +68,6 @@ def _play_round(
     log = _legal(tries)
     try:
         measured = game.measure(setup, log)
-        if isinstance(seen, GameFailed) and seen.kind in ("work", "memory"):
-            tries[-1:] = [_CAP_REACHED]
-            return Round(setup, log[:-1], game.measure(setup, log[:-1]))
         fresh = _look_after(game, setup, log)
     except GameFailed as failure:
         report.failure(failure, setup, log)
@@ -88,6 +86,9 @@ def _try_moves(game: FolderGame, setup: Setup, moves: RandomMoves, tries: list[_
             if live.look().over or len(tries) > _TRIES_IN_A_ROUND:
                 break
             for attempt in range(_TRIES_FOR_A_MOVE):
+                if live.cpu_s > game.call_limit_s and len(tries) >= _FEWEST_TRIES:
+                    tries.append(_CUT_SHORT)
+                    return live.look()
                 if attempt % 100 == 0:  # a move may be legal only later
                     tick = moves.tick_after(tick)
                 tries.append(_Try(move := moves.guess(tick), None))

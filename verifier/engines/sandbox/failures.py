@@ -18,8 +18,13 @@ class CannotLoad(Exception):
         self.cause = cause
 
 
-class CannotInstantiate(Exception):
-    """Once a game has loaded, only a machine that lacks memory, addresses or files can cause this."""
+class ProcessLost(Exception):
+    """A game's process could not start, or ended with no answer. The same request may well succeed later."""
+
+    def __init__(self, cause: str, *, crashed: bool = False) -> None:
+        super().__init__(cause)
+        self.crashed = crashed
+        """It was not ended from outside."""
 
 
 class GameFailed(Exception):
@@ -38,8 +43,8 @@ class GameFailed(Exception):
         super().__init__(self.cause)
 
 
-def out_of_work() -> GameFailed:
-    return GameFailed("work", "The rules passed their cap on work, which `work` in game.json sets")
+def out_of_time(what: str) -> GameFailed:
+    return GameFailed("work", f"{what} of CPU time. That is the cap on work, which `work` in game.json sets")
 
 
 def out_of_memory() -> GameFailed:

@@ -1,20 +1,20 @@
 """Finds the files that a game's modules import, as a page would, and within its folder alone."""
 
+import base64
 import json
 import os
 import re
-from importlib.resources import files
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
 from rules.identity import plain_module
-from verifier.engines.sandbox.failures import CannotLoad
+from rules.portable import imports_at_run_time, portable_module
+from verifier.engines.sandbox.failures import CannotLoad, GameFailed
 from verifier.engines.sandbox.limits import MAX_RULES_BYTES
+from verifier.engines.sandbox.messages import Import, Source
 
 GAME = "/game/"
-RUNNER = "/runner/"
-RULES = f"{GAME}rules.js"
-ENTRY = f"{RUNNER}sandbox.js"
 
 _ELSEWHERE = "/outside/\0/"
 
@@ -30,44 +30,46 @@ def read_file(path: Path, most_bytes: int) -> bytes:
         raise CannotLoad(path, None, f"It cannot be read: {error.strerror}.") from None
 
 
-def read_rules(path: Path, bytes_so_far: int = 0) -> bytes:
-    data = read_file(path, MAX_RULES_BYTES)
-    if bytes_so_far + len(data) > MAX_RULES_BYTES:
-        raise CannotLoad(path, None, f"With this file the rules pass {MAX_RULES_BYTES >> 20} MiB.")
-    return data
-
-
 def path_in_folder(module: str) -> str:
     return unquote(urlsplit(module).path).removeprefix(GAME)
 
 
 class Sources:
-    """A module's name is the path of an address: under `GAME` for the game's, and under `RUNNER` for ours."""
+    """Gives a process the rules' files. A module's name is its address's path under `GAME`."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, entry: str) -> None:
+        self._folder, self._entry = folder, entry
+        self._modules: dict[str, Source] = {}
+        self._sealed = False
         self.files: dict[str, bytes] = {}
         """Those that were imported, without a byte-order mark and with Unix line ends."""
 
-    def resolve(self, importer: str, specifier: str) -> str:
-        if importer.startswith(RUNNER):
-            return urljoin(importer, specifier)
-        if not importer.startswith(GAME):
-            if specifier in (RULES, ENTRY):
-                return specifier
-            raise CannotLoad(self._folder / "rules.js", None, "Code that `eval` runs may not import.")
-        if fault := self._fault(importer, specifier):
-            raise self._at_import(path_in_folder(importer), specifier, fault)
-        return urljoin(importer, specifier)
+    def seal(self) -> dict[str, bytes]:
+        """From now on the folder is not read, so an edit cannot change the rules under their hash."""
+        self._sealed = True
+        return self.files
 
-    def source(self, module: str) -> str:
-        if not module.startswith(GAME):
-            return files("rules").joinpath(f"js{module}").read_text("utf-8")
+    def find(self, wanted: Import) -> Source:
+        importer, specifier = wanted.importer, wanted.specifier
+        if importer and not self._sealed and (fault := self._fault(importer, specifier)):
+            raise self._at_import(path_in_folder(importer), specifier, fault)
+        module = urljoin(importer, specifier) if importer else GAME + self._entry
+        if module not in self._modules:
+            if self._sealed:
+                raise GameFailed("threw", "The rules import a file that they did not import at first")
+            self._modules[module] = self._source(module)
+        return self._modules[module]
+
+    def _source(self, module: str) -> Source:
         name = path_in_folder(module)
         if name not in self.files:
             self.files[name] = self._read(name)
-        text = self.files[name].decode()
-        return f"export default JSON.parse({json.dumps(text)});" if name.endswith(".json") else text
+        data = self.files[name]
+        if name == self._entry == "rules.wasm":
+            return Source(module, base64.b64encode(data).decode())
+        if name.endswith(".json"):
+            return Source(module, f"export default JSON.parse({json.dumps(data.decode())});")
+        return Source(module, portable_module(name, data).decode(), imports_at_run_time(data))
 
     def _at_import(self, name: str, specifier: str, fault: str) -> CannotLoad:
         text = self.files[name].decode()
@@ -83,6 +85,8 @@ class Sources:
             return "is outside the game's folder"
         name = path_in_folder(urljoin(importer, specifier))
         path = self._folder / name
+        if (spelt := self._spelling(name)) != name:
+            return f"differs in letter case from the file, {spelt}. Most servers tell the two apart"
         if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
             return "names no file. Give the whole name, with its .js"
         if not path.resolve().is_relative_to(self._folder.resolve()):
@@ -93,9 +97,25 @@ class Sources:
             return "is not allowed, since a new title would then change the rules"
         return ""
 
+    def _spelling(self, name: str) -> str:
+        """The name as the folder has it, if it has it in any letter case."""
+        found: list[str] = []
+        for part in name.split("/"):
+            with suppress(OSError, ValueError):
+                names = [path.name for path in self._folder.joinpath(*found).iterdir()]
+                part = part if part in names else {one.lower(): one for one in names}.get(part.lower(), part)
+            found.append(part)
+        return "/".join(found)
+
     def _read(self, name: str) -> bytes:
         path = self._folder / name
-        data = read_rules(path, sum(map(len, self.files.values())))
+        data = read_file(path, MAX_RULES_BYTES)
+        if sum(map(len, self.files.values())) + len(data) > MAX_RULES_BYTES:
+            raise CannotLoad(path, None, f"With this file the rules pass {MAX_RULES_BYTES >> 20} MiB.")
+        if name == self._entry == "rules.wasm":
+            if not data.startswith(b"\0asm"):
+                raise CannotLoad(path, None, "It is not in WebAssembly's binary format.")
+            return data
         try:
             return plain_module(data)
         except UnicodeDecodeError as error:

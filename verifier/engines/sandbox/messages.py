@@ -1,0 +1,117 @@
+"""What a worker and a game's process say to each other, as lines of JSON. `js/main.js` is the other end."""
+
+from typing import TypeAlias
+
+from msgspec import Raw, Struct
+
+from rules.contract import IllegalMove, Log, Outcome, Setup
+from rules.manifest import Manifest
+
+
+class _Message(Struct, tag=True):
+    pass
+
+
+class Hello(_Message):
+    """Opens a process. Answered by `Ready`."""
+
+    manifest: Manifest
+    compiled: bool
+    memory_cap_bytes: int
+
+
+class Ready(_Message):
+    pass
+
+
+class Load(_Message):
+    """Load the rules and start no round. Answered by `Loaded`."""
+
+
+class Loaded(_Message):
+    has_tick: bool
+
+
+class Run(_Message):
+    """Replay a whole round. Answered by `Ran`."""
+
+    setup: Setup
+    moves: Log
+
+
+class Ran(_Message):
+    cpu_s: float
+    memory_bytes: int
+    outcome: Outcome | None = None
+    illegal: IllegalMove | None = None
+
+
+class Film(_Message):
+    """Give the view after each move. Answered by `Views`."""
+
+    setup: Setup
+    moves: Log
+    most_characters: int
+
+
+class Views(_Message):
+    views: list[str]
+
+
+class Advance(_Message):
+    """Play moves in a live round, which a `setup` starts anew. Answered by `Advanced` or `Forgotten`."""
+
+    id: int
+    setup: Setup | None
+    moves: Log | Raw
+    closed: list[int]
+    """Other rounds, which the process may now drop."""
+
+
+class Advanced(_Message):
+    """An illegal move, or else what the player sees."""
+
+    cpu_s: float
+    illegal: IllegalMove | None = None
+    over: bool = False
+    score: int | None = None
+    view: str = ""
+
+
+class Forgotten(_Message):
+    """The process has dropped that round to save memory."""
+
+
+class Progress(_Message):
+    """The process is between two calls into the rules. It needs no answer."""
+
+    tick: int
+
+
+class Import(_Message):
+    """The process has no files, and asks for each. Answered by `Source`."""
+
+    importer: str
+    specifier: str
+
+
+class Source(_Message):
+    name: str
+    text: str
+    """A module's code, or `rules.wasm` in base64."""
+    imports_at_run_time: bool = False
+
+
+class Thrown(_Message):
+    text: str
+    stack: str
+    ours: bool
+    """The runner threw it, about an answer of the rules."""
+
+
+class MemoryFull(_Message):
+    pass
+
+
+Request: TypeAlias = Hello | Load | Run | Film | Advance
+Answer: TypeAlias = Ready | Loaded | Ran | Views | Advanced | Forgotten | Thrown | MemoryFull
