@@ -112,6 +112,7 @@ spec:
         fsGroup: 10001
         seccompProfile:
           type: RuntimeDefault
+      terminationGracePeriodSeconds: 60 # a stopping process hands its duels over first
       containers:
         - name: leaderboard
           image: replay-verifier:0.2.0

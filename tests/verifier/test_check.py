@@ -99,15 +99,17 @@ def test_a_fault_that_random_play_meets_is_named(check, no_node, fault, finding)
 
 
 def test_dear_refusals_cut_the_random_play_short_and_are_no_fault(check, no_node):
-    dear = counting(before="if (number !== 3) { for (let i = 0; i < 3e7; i++); return 'not_three'; }")
-    code, output = check(dear, "--rounds", "5", work=0.02, max_moves=40)
+    dear = counting(before="if (number !== 3) { for (let i = 0; i < 5e7; i++); return 'not_three'; }")
+    code, output = check(dear, "--rounds", "5", work=0.005, max_moves=6)
     assert code == 0
     assert re.search(r"Random rounds: 1 played, .* Scores: .*\n.*cut short", output), output
 
 
 def test_it_warns_when_the_longest_round_would_pass_the_cap(check, no_node):
     dear = counting(after="for (let i = 0; i < 5e7; i++);")
-    assert "game.json: warning: A long round may pass the cap on work" in check(dear, work=0.02, max_moves=6)[1]
+    assert (
+        "game.json: warning: A long round may pass the cap on work" in check(dear, work=0.02, max_moves=6)[1]
+    )
     assert "0 warnings" in check(dear, max_moves=6, work=5)[1]
 
 

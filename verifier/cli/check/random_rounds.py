@@ -10,7 +10,6 @@ from verifier.cli.check.report import Report, Round
 from verifier.engines.folders import FolderGame, GameFailed, Look
 
 _MOST_MOVES = 500
-_FEWEST_TRIES = 20
 _TRIES_FOR_A_MOVE = 2000
 _TRIES_IN_A_ROUND = 20_000
 _CPU_FOR_A_ROUND = 0.1
@@ -86,7 +85,7 @@ def _try_moves(game: FolderGame, setup: Setup, moves: RandomMoves, tries: list[_
             if live.look().over or len(tries) > _TRIES_IN_A_ROUND:
                 break
             for attempt in range(_TRIES_FOR_A_MOVE):
-                if live.cpu_s > game.call_limit_s and len(tries) >= _FEWEST_TRIES:
+                if live.cpu_s > game.call_limit_s:
                     tries.append(_CUT_SHORT)
                     return live.look()
                 if attempt % 100 == 0:  # a move may be legal only later

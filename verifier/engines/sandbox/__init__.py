@@ -1,1 +1,1 @@
-"""Runs the rules of a game folder in wasmtime. `failures`, `limits` and `steps` do not import it."""
+"""Runs a game folder's rules in confined V8 processes."""

@@ -17,6 +17,7 @@ class Pool:
     def __init__(self) -> None:
         self._uses: dict[Process, Hashable] = {}
         """What each process is for. It never serves another use."""
+        self._sweeping = False
         self._reset()
         os.register_at_fork(after_in_child=self._reset)
 
@@ -87,7 +88,7 @@ class Pool:
         self._idle: dict[Process, float] = {}
         """Since when, the oldest first."""
         self._changed = threading.Condition()
-        self._sweeping: bool = False
+        self._sweeping = False
 
 
 POOL = Pool()
