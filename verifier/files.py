@@ -1,8 +1,10 @@
 """What both programs need of the file system."""
 
+import ctypes
 import fcntl
 import os
 import shutil
+import struct
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -14,6 +16,11 @@ _PREFIX = ".unfinished-"
 
 # A process that is killed outright runs no clean-up, but its pipes do close.
 _JANITOR = """trap '' HUP INT TERM; read _; command -p rm -rf -- "$1" && command -p rm -rf -- "$0";"""
+
+_LIBC = ctypes.CDLL(None)
+_CURRENT_FOLDER, _STATX_BTIME = -100, 0x800
+_STATX = struct.Struct("I76xqI164x")
+"""Of Linux's `struct statx`: which fields it filled, and the birth in seconds and nanoseconds."""
 
 
 @contextmanager
@@ -56,3 +63,18 @@ def flush(*paths: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def identity(file: Path) -> str:
+    """What no copy of a file shares. An inode is not enough, as a new file often reuses one."""
+    status = file.stat()
+    return f"{status.st_ino}:{getattr(status, 'st_birthtime', None) or _birth_on_linux(file)}"
+
+
+def _birth_on_linux(file: Path) -> int:
+    """Give 0 where the file system does not record it. Python's `stat` leaves it out."""
+    answer = ctypes.create_string_buffer(_STATX.size)
+    if hasattr(_LIBC, "statx"):
+        _LIBC.statx(_CURRENT_FOLDER, bytes(file), 0, _STATX_BTIME, answer)
+    filled, seconds, nanoseconds = _STATX.unpack(answer)
+    return int(seconds * 10**9 + nanoseconds) if filled & _STATX_BTIME else 0

@@ -11,6 +11,7 @@ import click
 from leaderboard.cli.options import data_option, database_option, located, require_boards
 from leaderboard.games.catalog import SCHEMAS
 from leaderboard.log import notes, restoring
+from leaderboard.log.witness import Witness
 from leaderboard.runtime.clock import wall_clock
 from leaderboard.storage import Connection, backups, replacing
 from leaderboard.storage.sqlite import FILE_NAME, SqliteDatabase
@@ -37,11 +38,11 @@ def copy(data: Path, url: str, replace: bool) -> None:
         replaced, about_the_log = restoring.last_checkpoint(target), list[str]()
 
         def carry_on(db: Connection) -> None:
-            about_the_log.append(restoring.after_copy(db, replaced, wall_clock()))
+            about_the_log.append(restoring.after_copy(db, Witness(source), replaced, wall_clock()))
 
         transfer(source, target, SCHEMAS, replace=replace, on_table=_print_table, finish=carry_on)
     click.echo(f"Copied the site to {target.name}. Serve it with --database and --verifier.")
-    click.echo(f"{about_the_log[0]} Never serve {data} again: it has the same key.")
+    click.echo(f"{about_the_log[0]} If {data} is served again, it begins a new log.")
     if (data / OWN_VERIFIER).is_dir():
         click.echo(f"Its verifier goes on with: verifier serve --data {data / OWN_VERIFIER} --seal-within 10")
 
@@ -98,6 +99,7 @@ def restore(
             about_the_log = _carry_the_log_on(ready, replaced, last_checkpoint)
             if in_a_folder:
                 _restore_folder(folder, ready, data, with_ledger, replace)
+                Witness(target).forget()
             else:
                 transfer(ready, target, SCHEMAS, replace=replace, on_table=_print_table)
     if with_ledger and not in_a_folder:

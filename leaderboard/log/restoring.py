@@ -12,19 +12,22 @@ from sqlalchemy import select
 
 from leaderboard.log import leaves, notes, store, tree
 from leaderboard.log.notes import BadNote, Checkpoint
+from leaderboard.log.witness import Witness
 from leaderboard.storage import Connection, Database, StorageError, has_table
 
 GOES_ON = "The public log lost nothing, and goes on."
 LOST = "had leaves that are now lost"
+COPIED = "may have gone on in another copy of this site"
 RECENT_LEAVES = 1024
 
 
 def last_checkpoint(replaced: Database) -> str | None:
-    """That of a site which is about to be replaced, if it can still be read."""
+    """That of a site which is about to be replaced, if it can still be read and is no copy."""
     with suppress(StorageError):
         if replaced.exists():
             with replaced.transaction(write=False) as db:
-                return tree.signed_checkpoint(db) if has_table(db, store.HEAD.name) else None
+                if has_table(db, store.HEAD.name) and not Witness(replaced).doubts(tree.checkpoint(db).size):
+                    return tree.signed_checkpoint(db)
     return None
 
 
@@ -40,11 +43,15 @@ def after_restore(db: Connection, replaced: str | None, given: str | None, now_m
     return begin_anew(db, "may have had leaves that this backup lacks", now_ms)
 
 
-def after_copy(db: Connection, replaced: str | None, now_ms: int) -> str:
-    """A copy is of a stopped site, and so is whole, unless the site that it replaces had gone further."""
+def after_copy(db: Connection, source: Witness, replaced: str | None, now_ms: int) -> str:
+    """The log moves from a stopped site. It goes on unless it has gone further, or may have, elsewhere."""
+    known, stored = _own(db, replaced), tree.checkpoint(db)
     tree.grow_fully(db)
-    lost = _lost(db, _own(db, replaced))
-    return begin_anew(db, lost, now_ms) if lost else GOES_ON
+    doubt = _lost(db, known)
+    if not doubt and source.doubts(stored.size) and stored.origin not in {each.origin for each in known}:
+        doubt = COPIED
+    source.hand_over()
+    return begin_anew(db, doubt, now_ms) if doubt else GOES_ON
 
 
 def was_rolled_back(db: Connection, known: Sequence[Checkpoint]) -> bool:

@@ -70,7 +70,7 @@ async def test_after_lost_commits_one_new_log_begins_and_the_accepts_come_back(s
     assert after.origin != lost.origin
     assert await checkpoint_of(site) == after
     assert [leaf.earlier_origin for leaf in (await logged(site, leaves.NewLog)).values()] == [lost.origin]
-    assert "The database has lost commits" in caplog.text
+    assert "had leaves that are now lost" in caplog.text
     assert await standings(site) == addresses("amber", "slate", "teal")
     assert "Accepts: 3." in await audit(site.url)
 

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from verifier.files import flush, scratch_folder
 from verifier.ledger.contract import LedgerUnfit
 from verifier.ledger.sqlite import schema
 from verifier.ledger.sqlite.folder import DATABASE_NAME
 from verifier.ledger.sqlite.mark import MarkFile
 from verifier.ledger.sqlite.store import Store
-from verifier.ledger.sqlite.witness import sync
 from verifier.protocol.clock import Clock
 
 
@@ -34,16 +34,13 @@ def restore(file: Path, folder: Path, keys_name: str, clock: Clock) -> Path | No
     """Put a backup in a data folder, as a loss. Give the folder to which what was there has moved."""
     with closing(open_to_read(file, check=True)) as backup:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".restoring-") as drafts:
-            restored = _unpack(backup, Path(drafts), keys_name)
+        with scratch_folder(folder) as drafts:
+            restored = _unpack(backup, drafts, keys_name)
             with closing(MarkFile(folder)) as mark, mark.turn():
                 # First, so that a restore which is cut short is a loss too.
                 mark.erase()
-                names = [f"{DATABASE_NAME}-wal", f"{DATABASE_NAME}-shm", *(draft.name for draft in restored)]
-                aside = _move_aside(folder, names)
-                for draft in restored:
-                    draft.rename(folder / draft.name)
-                sync(folder)
+                aside = _replace(folder, restored)
+                flush(folder)
     declare_loss(folder, clock)
     return aside
 
@@ -87,13 +84,13 @@ def new_file(path: Path) -> Iterator[Path]:
         raise LedgerUnfit(f"{path} exists, and a backup replaces nothing. Give the name of a new file.")
     if not path.parent.is_dir():
         raise LedgerUnfit(f"There is no folder {path.parent}.")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backing-up-") as drafts:
-        draft = Path(drafts).absolute() / "draft"
+    with scratch_folder(path.parent) as drafts:
+        draft = drafts / "draft"
         draft.touch(0o600)
         yield draft
-        sync(draft)
+        flush(draft)
         draft.rename(path)
-    sync(path.parent)
+    flush(path.parent)
 
 
 def _advice(path: Path) -> str:
@@ -103,7 +100,7 @@ def _advice(path: Path) -> str:
 
 
 def _unpack(backup: sqlite3.Connection, folder: Path, keys_name: str) -> list[Path]:
-    files = [folder.absolute() / DATABASE_NAME]
+    files = [folder / DATABASE_NAME]
     backup.execute("VACUUM INTO ?", (str(files[0]),))
     with closing(sqlite3.connect(files[0], isolation_level=None)) as database:
         if database.execute("SELECT 1 FROM sqlite_master WHERE name = 'backup_keys'").fetchone():
@@ -112,15 +109,26 @@ def _unpack(backup: sqlite3.Connection, folder: Path, keys_name: str) -> list[Pa
             files[1].write_bytes(database.execute("SELECT file FROM backup_keys").fetchone()[0])
             database.executescript("PRAGMA secure_delete = ON; DROP TABLE backup_keys;")
     for file in files:
-        sync(file)
+        flush(file)
     return files
 
 
-def _move_aside(folder: Path, names: list[str]) -> Path | None:
-    present = [folder / name for name in names if (folder / name).exists()]
-    if not present:
-        return None
-    aside = Path(tempfile.mkdtemp(dir=folder, prefix="before-restore-"))
-    for file in present:
-        shutil.move(file, aside)
+def _replace(folder: Path, drafts: list[Path]) -> Path | None:
+    """Each file is replaced in one step, so a kill never leaves the folder to make a new key or ledger."""
+    logs = [folder / f"{DATABASE_NAME}{ending}" for ending in ("-wal", "-shm")]
+    present = [file for file in (*logs, *(folder / draft.name for draft in drafts)) if file.exists()]
+    aside = Path(tempfile.mkdtemp(dir=folder, prefix="before-restore-")) if present else None
+    if aside:
+        for file in present:
+            try:
+                os.link(file, aside / file.name)
+            except OSError:  # a file system with no hard links
+                shutil.copy2(file, aside)
+        flush(*aside.iterdir(), aside, folder)
+    database, *keys = drafts
+    for draft in keys:
+        draft.rename(folder / draft.name)
+    for log in logs:
+        log.unlink(missing_ok=True)
+    database.rename(folder / database.name)
     return aside

@@ -5,19 +5,14 @@ files over the folder leaves the later name in place. Any other way of copying m
 the folder, or changing its owner or mode, does neither.
 """
 
-import ctypes
 import os
 import re
-import struct
 from contextlib import suppress
 from pathlib import Path
 
-_NAME = re.compile(r"ledger\.at-([0-9a-f]{12})-([0-9]+)")
+from verifier import files
 
-_LIBC = ctypes.CDLL(None)
-_CURRENT_FOLDER, _STATX_BTIME = -100, 0x800
-_STATX = struct.Struct("I76xqI164x")
-"""Of Linux's `struct statx`: which fields it filled, and the birth in seconds and nanoseconds."""
+_NAME = re.compile(r"ledger\.at-([0-9a-f]{12})-([0-9]+)")
 
 
 class Witness:
@@ -31,7 +26,7 @@ class Witness:
         names = self._names()
         if any(name[1] != era or int(name[2]) > writes for name in names):
             return True
-        return bool(identity) and [_identity(self._folder / name[0]) for name in names] != [identity]
+        return bool(identity) and [files.identity(self._folder / name[0]) for name in names] != [identity]
 
     def replace(self, era: str, writes: int) -> str:
         """Make a new witness, on disk, and give its identity."""
@@ -39,8 +34,8 @@ class Witness:
             (self._folder / name[0]).unlink()
         file = Path(self._path(era, writes))
         file.touch(0o600)
-        sync(self._folder)
-        return _identity(file)
+        files.flush(self._folder)
+        return files.identity(file)
 
     def advance(self, era: str, writes_before: int, writes: int) -> None:
         """Call this after the commit. A name that lags raises no false alarm, so it needs no sync."""
@@ -55,26 +50,3 @@ class Witness:
 
     def _names(self) -> list[re.Match[str]]:
         return [name for file in self._folder.iterdir() if (name := _NAME.fullmatch(file.name))]
-
-
-def sync(path: Path) -> None:
-    file = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(file)
-    finally:
-        os.close(file)
-
-
-def _identity(file: Path) -> str:
-    """An inode is not enough: a new file often gets that of one which was just deleted."""
-    status = file.stat()
-    return f"{status.st_ino}:{getattr(status, 'st_birthtime', None) or _birth_on_linux(file)}"
-
-
-def _birth_on_linux(file: Path) -> int:
-    """Give 0 where the file system does not record it. Python's `stat` leaves it out."""
-    answer = ctypes.create_string_buffer(_STATX.size)
-    if hasattr(_LIBC, "statx"):
-        _LIBC.statx(_CURRENT_FOLDER, bytes(file), 0, _STATX_BTIME, answer)
-    filled, seconds, nanoseconds = _STATX.unpack(answer)
-    return int(seconds * 10**9 + nanoseconds) if filled & _STATX_BTIME else 0
