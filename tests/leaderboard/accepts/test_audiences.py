@@ -11,6 +11,7 @@ from leaderboard.accepts import audiences
 from leaderboard.storage.sqlite import FILE_NAME
 from leaderboard.web.app_keys import FEED
 from tests.leaderboard.audit.steps import audit
+from tests.leaderboard.log.test_page import GOOD, check
 from tests.leaderboard.rounds import ROOM, addresses, finished, posted, signed_card, standings
 from tests.leaderboard.site import Site, leaderboard
 from tests.leaderboard.test_players import signed_deletion
@@ -81,6 +82,19 @@ async def test_a_released_site_moves_over_with_its_rounds_under_way(tmp_path, cl
     assert all(name in checked.stdout for name in ("localhost", random_name, "play.example"))
     names = ("--audience", "play.example", "--audience", "localhost")
     assert "Bad: 1." in (await asyncio.to_thread(audit_records, records, *names)).stdout
+
+
+@pytest.mark.slow
+async def test_a_score_checks_out_in_the_browser_under_the_old_name_and_the_new(tmp_path, clock, browser):
+    put_the_released_site(tmp_path)
+    clock.advance(600_000)
+    async with DefaultSite(tmp_path, clock, public_url=PLAY) as site:
+        await posted(site, "after", moves=[])
+        rows = (await site.get(f"/api/noku/boards/{ROOM}"))["rows"]
+        for row, name in zip(rows, ("localhost", "play.example"), strict=True):
+            page = await browser.open(f"{site.url}/noku#/replay/{row['ticket_id']}/{ROOM}")
+            await check(page, GOOD, "passed", "passed", "passed", "a note")
+            assert f"for {name}." in await page.get_by_role("dialog").inner_text()
 
 
 async def test_a_backup_from_before_the_move_gives_the_same_name(tmp_path, clock):

@@ -9,6 +9,7 @@ from leaderboard.accepts import entries
 from leaderboard.accepts.records import read_record
 from leaderboard.app import open_database
 from leaderboard.log import leaves, store, tree
+from leaderboard.log.witness import Witness
 from leaderboard.web.app_keys import FEED
 from tests.leaderboard.live.players import Game
 from tests.leaderboard.rounds import ROOM, ROOM_SETUP, posted
@@ -85,6 +86,7 @@ async def rewrite_log(site, change):
     await site.stop()
     with open_database(site.settings) as database:
         await database.write(rewrite)
+        Witness(database).forget()
     await site.start()
 
 
