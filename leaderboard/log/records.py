@@ -10,7 +10,7 @@ from leaderboard.accepts.entries import ENTRIES, NOT_HIDDEN
 from leaderboard.accepts.records import read_record
 from leaderboard.log import accepts, leaves, store
 from leaderboard.log.access import Access, Closed
-from leaderboard.log.aliases import Aliases, is_wallet
+from leaderboard.log.aliases import PUBLIC_SALT, Aliases, alias_of, is_wallet, salt_from
 from leaderboard.log.contexts import Contexts
 from leaderboard.log.store import LEAVES
 from leaderboard.storage import Connection
@@ -61,7 +61,7 @@ def page(db: Connection, contexts: Contexts, access: Access, start: int, end: in
 class _Reader:
     def __init__(self, db: Connection, contexts: Contexts, access: Access) -> None:
         self._db, self._contexts, self._access = db, contexts, access
-        self._aliases = store.aliases(db)
+        self._secret, self._aliases = store.alias_secret(db), store.aliases(db)
 
     def serve(self, row: Row[*tuple[Any, ...]]) -> Served | None:
         match leaf := leaves.decode(row.leaf):
@@ -98,10 +98,18 @@ class _Reader:
             salts = self._salts_of([record.verdict.wallet] if is_on_a_table else [])
             return Served(index, salts=salts, withheld="review" if hidden else closed)
         used = dict[str, str]()
-        accepts.leaf_of(record, Aliases(lambda name: used.setdefault(name, self._aliases.salt(name))))
+        accepts.leaf_of(record, Aliases(lambda name: used.setdefault(name, self._salt_in(leaf, name))))
         # A leaf of format 1 holds its wallets as they are.
         salts = {name: salt for name, salt in used.items() if leaf.format > 1 or not is_wallet(name)}
         return Served(index, text.decode(), salts)
+
+    def _salt_in(self, leaf: leaves.Accept, name: str) -> str:
+        """It spares a query for each player, but for one who came back after an erasure."""
+        if is_wallet(name):
+            for salt in (salt_from(self._secret, name), PUBLIC_SALT):
+                if leaf.format == 1 or alias_of(name, salt) in (leaf.player, leaf.opponent):
+                    return salt
+        return self._aliases.salt(name)
 
     def _salts_of(self, players: Iterable[str]) -> dict[str, str]:
         return {player: self._aliases.salt(player) for player in players if is_wallet(player)}

@@ -6,11 +6,12 @@ import { icon } from "./icons.js";
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 const FIRST_LETTER = /^.\p{M}*/u;
 
+const isDeleted = (wallet) => wallet.startsWith("deleted:");
 const userId = (wallet) => wallet.match(/^user:(.+)/)?.[1];
 
 /** A host's own user has an ID in place of an address. */
 export function shortAddress(wallet) {
-  if (wallet.startsWith("deleted:")) return "A deleted player";
+  if (isDeleted(wallet)) return "A deleted player";
   const id = userId(wallet);
   if (id) return id.length > 20 ? `${id.slice(0, 10)}…${id.slice(-6)}` : id;
   return `${wallet.slice(0, 4)}…${wallet.slice(-4)}`;
@@ -44,7 +45,7 @@ export function playerCard(player) {
       h(
         "span",
         { class: "player-line" },
-        h("strong", { title: wallet }, playerName(player)),
+        isDeleted(wallet) ? h("span", { class: "muted small" }, playerName(player)) : h("strong", { title: wallet }, playerName(player)),
         card && h("span", { class: "player-address" }, shortAddress(wallet)),
         guest && h("span", { class: "chip" }, "guest"),
         userId(wallet) && h("span", { class: "chip" }, "account"),

@@ -243,3 +243,20 @@ async def test_on_a_released_site_only_the_older_leaves_still_name_the_player(tm
         assert holding(every_table(site), ANN) == ["log_leaves"]
         assert [*await ladder(site)] == [BOB]
         await audit(site.url)
+
+
+@on_sqlite
+async def test_a_running_tournament_goes_on_without_the_player(site):
+    cup = await Cup.start(site, ["ann", "bob", "cy", "dee"], rounds=2)
+    with_ann = await cup.answer_call("ann")
+    assert "not over" in await erase(site, exit_code=1)
+    await with_ann.get_ready()
+    await with_ann.finish(WIPE_OUT)
+    await cup.wait()
+    await erase(site)
+    await cup.win("bob")
+
+    view = await cup.view()
+    assert (view["round"], ANN in str(view)) == (2, False)
+    assert [each["status"] for each in view["entrants"] if "deleted:" in each["wallet"]] == ["withdrawn"]
+    await audit(site.url)

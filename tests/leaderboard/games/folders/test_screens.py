@@ -7,7 +7,8 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from playwright.async_api import expect
 
-from leaderboard.games.board_routes import WITHHELD
+from leaderboard.log.access import EventFacts
+from leaderboard.log.routes import CONTEXTS
 from leaderboard.web.app_keys import FEED
 from tests.examples.games import GAMES, kept_logs
 from tests.leaderboard.games.folders.games import GameSite, golf_round, write, write_games
@@ -115,7 +116,8 @@ async def test_a_webassembly_game_with_no_page_is_replayed_from_its_views_with_t
     accept = await site.verifier.post("/v1/verify", played)
     await site.app[FEED].read_to_the_end()
     await site.stop_verifier()
-    site.app._state[WITHHELD] = lambda _db, _verdict: None
+    event = EventFacts("", is_open_to_view=True, unlisted_id=None, room=None)
+    site.app._state[CONTEXTS] = site.app[CONTEXTS]._replace(event=lambda *_: event)
 
     page = await browser.open(
         f"{site.url}/games/reversi/1?replay={accept['ticket_id']}.", reduced_motion="reduce"
