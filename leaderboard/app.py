@@ -92,7 +92,7 @@ def create_app(
     app[VERIFIER] = verifier
     app[DATABASE] = database
     tallies = catalog.load(app, settings.games)
-    app[FEED] = Feed(verifier, database, tallies)
+    app[FEED] = Feed(verifier, database, tallies, clock)
     app.cleanup_ctx.append(_close_last)
 
     app[OUTAGES].setup(app)

@@ -129,6 +129,26 @@ groups:
         annotations:
           summary: The site was down for over 5 minutes of the last hour.
 
+      - alert: LeaderboardFeedFailing
+        expr: max(leaderboard_feed_failing) > 0
+        for: 10m
+        labels: { severity: page }
+        annotations:
+          summary: The site cannot read the verifier's feed, so no accept reaches a board.
+
+      # Both gauges hold for a week, so neither alert depends on a scrape from before the outage.
+      - alert: LeaderboardMissedAccepts
+        expr: max(leaderboard_missed_accepts) > 0
+        labels: { severity: page }
+        annotations:
+          summary: The verifier trimmed {{ $value }} accepts before the site read them.
+
+      - alert: LeaderboardFeedGap
+        expr: max(leaderboard_feed_gaps) > 0 unless max(leaderboard_missed_accepts) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: The ledger lost writes or was replaced, so the site may have missed accepts.
+
       - alert: LeaderboardSlow
         expr: histogram_quantile(0.99, sum by (instance, le) (rate(leaderboard_request_seconds_bucket[5m]))) > 1
         for: 10m

@@ -9,6 +9,9 @@ tests:
       - { series: 'up{job="leaderboard"}', values: 1x14 0 1x15 }
       - { series: 'leaderboard_writable{job="leaderboard"}', values: 1x14 stale 1x4 0 1x10 }
       - { series: leaderboard_outage_seconds, values: 0x15 120x15 }
+      - { series: leaderboard_feed_failing, values: 0x14 1x3 0x12 }
+      - { series: leaderboard_feed_gaps, values: 0x30 }
+      - { series: leaderboard_missed_accepts, values: 0x30 }
       - { series: 'leaderboard_requests_total{route="/",status="200"}', values: 0+100x30 }
       - { series: 'leaderboard_requests_total{route="/",status="500"}', values: 9x30 }
       - { series: 'leaderboard_requests_total{route="/",status="503"}', values: 0+1x20 500+1x10 }
@@ -102,3 +105,27 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning }
             exp_annotations: { summary: Log lines are being lost. }
+
+  - name: a feed that cannot be read, then a gap of unknown size, and then missed accepts
+    interval: 1m
+    input_series:
+      - { series: leaderboard_feed_failing, values: 1x12 0x8 }
+      - { series: leaderboard_feed_gaps, values: _x13 1x3 2x4 }
+      - { series: leaderboard_missed_accepts, values: _x13 0x3 25x4 }
+    alert_rule_test:
+      - alertname: LeaderboardFeedFailing
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: page }
+            exp_annotations: { summary: "The site cannot read the verifier's feed, so no accept reaches a board." }
+      - alertname: LeaderboardFeedGap
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "The ledger lost writes or was replaced, so the site may have missed accepts." }
+      - { alertname: LeaderboardFeedGap, eval_time: 20m, exp_alerts: [] }
+      - alertname: LeaderboardMissedAccepts
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: page }
+            exp_annotations: { summary: The verifier trimmed 25 accepts before the site read them. }

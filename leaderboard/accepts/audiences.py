@@ -42,8 +42,7 @@ def read_public_url(typed: str) -> URL:
 def choose(database: Database, public_url: URL | None) -> str:
     """Give the site's name from now on. Only a new one is written, so a site starts on a full disk."""
     with database.transaction(write=False) as db:
-        random_name = str(db.execute(select(AUDIENCES.c.name).where(AUDIENCES.c.is_random)).scalar_one())
-        known = all_names(db)
+        random_name, known = lasting_name(db), all_names(db)
     if public_url is None:
         return random_name
     name = f"{_address(public_url)}/{random_name}" if _is_local(public_url) else _address(public_url)
@@ -51,6 +50,11 @@ def choose(database: Database, public_url: URL | None) -> str:
         with database.transaction(write=True) as db:
             insert_new(db, AUDIENCES, {"name": name, "is_random": False})
     return name
+
+
+def lasting_name(db: Connection) -> str:
+    """The random one, which stays the same whatever the site's address."""
+    return str(db.execute(select(AUDIENCES.c.name).where(AUDIENCES.c.is_random)).scalar_one())
 
 
 def all_names(db: Connection) -> set[str]:

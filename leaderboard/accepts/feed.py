@@ -13,10 +13,12 @@ from http import HTTPStatus
 
 from sqlalchemy import Column, delete, insert, select, update
 
-from leaderboard.accepts import audiences, entries
+from leaderboard.accepts import audiences, entries, gaps
 from leaderboard.accepts.entries import ENTRIES
+from leaderboard.accepts.gaps import Gap
 from leaderboard.accepts.records import Record, Unreadable, read_record
 from leaderboard.accepts.tallies import ENTRIES_A_WRITE, Tally, count_all, count_some
+from leaderboard.runtime.clock import Clock, wall_clock
 from leaderboard.storage import (
     Blob,
     Connection,
@@ -28,7 +30,7 @@ from leaderboard.storage import (
     lock,
     table,
 )
-from verifier.client import RequestRefused, VerifierAway, VerifierClient
+from verifier.client import CursorGone, FeedPage, RequestRefused, VerifierAway, VerifierClient
 
 PAGE_RECORDS = 500
 POLL_S = 1
@@ -59,7 +61,16 @@ SCHEMA = Schema("feed", (POSITION, UNREADABLE), _start_at_the_beginning, upgrade
 
 
 class Feed:
-    def __init__(self, verifier: VerifierClient, database: Database, tallies: Sequence[Tally]) -> None:
+    def __init__(
+        self,
+        verifier: VerifierClient,
+        database: Database,
+        tallies: Sequence[Tally],
+        clock: Clock = wall_clock,
+    ) -> None:
+        self.failing = False
+        """Whether this process follows the feed, and its last try failed."""
+        self._clock = clock
         self._verifier = verifier
         self._database = database
         self._tallies = tallies
@@ -76,10 +87,16 @@ class Feed:
 
     async def follow(self) -> None:
         """Keep up with the feed, in one process of the site at a time."""
-        await self._database.leases.run("feed", self._poll)
+        await self._database.leases.run("feed", self._follow_with_the_lease)
+
+    async def _follow_with_the_lease(self) -> None:
+        try:
+            await self._poll()
+        finally:
+            self.failing = False
 
     async def _poll(self) -> None:
-        failing, retried = False, False
+        retried = False
         while True:
             try:
                 await count_all(self._database, self._tallies)
@@ -88,13 +105,13 @@ class Feed:
                     await self._retry_unreadable()
                     retried = True
             except (VerifierAway, RequestRefused, StorageError) as error:
-                if not failing:
+                if not self.failing:
                     log.warning("Cannot catch up from the verifier, and will keep trying: %r", error)
-                failing = True
+                self.failing = True
             else:
-                if failing:
+                if self.failing:
                     log.info("Caught up from the verifier.")
-                failing = False
+                self.failing = False
             await asyncio.sleep(POLL_S)
 
     async def read_to_the_end(self) -> None:
@@ -109,10 +126,11 @@ class Feed:
             self._last_read_finished = self._reads_begun
 
     async def _read_pages(self) -> None:
-        cursor, stored_audience = await self._database.read(_position)
+        cursor, stored_audience, reader = await self._database.read(_position)
         audience = stored_audience
         while True:
-            texts, next_cursor = await self._page_after(cursor)
+            page, gap = await self._page_after(cursor, reader)
+            texts = [each.record for each in page.rounds] + [each.record for each in page.unreadable]
             records, unreadable = _read_all(texts)
             if any(record.audience not in (audience, *self._site_names) for record in records):
                 audience = await self._ask_for_audiences()
@@ -121,11 +139,15 @@ class Feed:
             while len(records) > ENTRIES_A_WRITE:
                 await self._database.write(self._store, records[:ENTRIES_A_WRITE])
                 del records[:ENTRIES_A_WRITE]
-            if texts or next_cursor != cursor:
-                await self._database.write(self._finish_page, records, unreadable, cursor, next_cursor)
+            if texts or page.cursor != cursor:
+                moved = await self._database.write(
+                    self._finish_page, records, unreadable, cursor, page.cursor, gap
+                )
+                if gap and moved:
+                    log.log(logging.ERROR if gap.missed else logging.WARNING, "%s", gap)
             if not texts:
                 break
-            cursor = next_cursor
+            cursor = page.cursor
         if audience != stored_audience:
             await self._database.write(lambda db: db.execute(update(POSITION).values(audience=audience)))
 
@@ -134,19 +156,17 @@ class Feed:
         self._site_names = await self._database.read(audiences.all_names)
         return await self._verifier.own_audience()
 
-    async def _page_after(self, cursor: str | None) -> tuple[list[bytes], str]:
-        """The text of each record, and the cursor after them."""
+    async def _page_after(self, cursor: str | None, reader: str) -> tuple[FeedPage, Gap | None]:
+        """Where the feed no longer has the cursor's place, start again at the oldest record."""
         try:
-            page = await self._verifier.accepted(cursor, PAGE_RECORDS)
+            return await self._verifier.accepted(cursor, PAGE_RECORDS, reader=reader), None
         except RequestRefused as refusal:
             # A cursor from another kind of ledger is a 400.
             if cursor is None or refusal.status not in (HTTPStatus.GONE, HTTPStatus.BAD_REQUEST):
                 raise
-            log.warning(
-                "The verifier no longer knows our place in its feed. Reading all that it still keeps."
-            )
-            page = await self._verifier.accepted(None, PAGE_RECORDS)
-        return [each.record for each in page.rounds] + [each.record for each in page.unreadable], page.cursor
+            missed = refusal.missed if isinstance(refusal, CursorGone) else None
+        gap = await self._database.read(gaps.after_last_entry, missed, self._clock())
+        return await self._verifier.accepted(None, PAGE_RECORDS, reader=reader), gap
 
     def _store(self, db: Connection, records: Sequence[Record]) -> None:
         lock(db, entries.LOCK)
@@ -158,12 +178,23 @@ class Feed:
                 count_some(db, tally)
 
     def _finish_page(
-        self, db: Connection, records: Sequence[Record], unreadable: list[bytes], old: str | None, new: str
-    ) -> None:
+        self,
+        db: Connection,
+        records: Sequence[Record],
+        unreadable: list[bytes],
+        old: str | None,
+        new: str,
+        gap: Gap | None,
+    ) -> bool:
+        """Tell whether this moved the cursor. Of the processes that met one gap, only that one records it."""
         self._store(db, records)
         for text in unreadable:
             insert_new(db, UNREADABLE, {"digest": sha256(text).digest(), "record": text})
-        db.execute(update(POSITION).where(POSITION.c.cursor.is_not_distinct_from(old)).values(cursor=new))
+        move = update(POSITION).where(POSITION.c.cursor.is_not_distinct_from(old)).values(cursor=new)
+        moved = db.execute(move).rowcount == 1
+        if gap and moved:
+            gaps.add(db, gap)
+        return moved
 
     async def _retry_unreadable(self) -> None:
         """This release may read what an earlier one could not."""
@@ -181,9 +212,10 @@ class Feed:
                 await self._database.write(take, _for_us([record], audience, *self._site_names), digest)
 
 
-def _position(db: Connection) -> tuple[str | None, str | None]:
+def _position(db: Connection) -> tuple[str | None, str | None, str]:
+    """The cursor, the verifier's audience, and the name under which the feed waits for this site."""
     cursor, audience = db.execute(select(POSITION)).one()
-    return cursor, audience
+    return cursor, audience, audiences.lasting_name(db)
 
 
 def _unreadable_after(db: Connection, digest: bytes) -> tuple[bytes, bytes] | None:

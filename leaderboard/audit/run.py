@@ -9,6 +9,7 @@ from yarl import URL
 from leaderboard.audit import listings
 from leaderboard.audit.comparing import Comparison
 from leaderboard.audit.follower import Follower
+from leaderboard.audit.gaps import report_gaps
 from leaderboard.audit.report import Report, TooManyFaults
 from leaderboard.audit.scratch import Scratch, scratch_file
 from leaderboard.audit.tables import Table
@@ -67,6 +68,7 @@ class Audit:
         await log.ask_for_withheld_records()
         log.events.check_tries(self._report)
         log.tournaments.check_results()
+        await report_gaps(visitor, self._report)
         for event_id in log.events.given_but_unknown():
             self._report.unchecked.note(f"The log has no event with the id {event_id}.")
         for room in self._access.rooms:

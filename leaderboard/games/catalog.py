@@ -5,7 +5,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from leaderboard.accepts import audiences, entries, feed, tallies
+from leaderboard.accepts import audiences, entries, feed, gaps, tallies
 from leaderboard.accepts.listing import stored_games
 from leaderboard.boards import standings
 from leaderboard.competitions.contexts import CONTEXTS
@@ -42,6 +42,7 @@ SCHEMAS = (
     log_store.SCHEMA,
     entries.SCHEMA,
     feed.SCHEMA,
+    gaps.SCHEMA,
     audiences.SCHEMA,
     tallies.SCHEMA,
     players.SCHEMA,
