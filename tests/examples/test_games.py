@@ -1,4 +1,6 @@
+import json
 import math
+from itertools import combinations
 
 import pytest
 from click.testing import CliRunner
@@ -23,6 +25,31 @@ def test_in_orbit_the_button_climbs_and_a_ship_left_alone_burns():
     assert height([[30, 1]]) < 0.75 < height([[0, 1], [30, 0]])
     assert example("orbit").replay({"seed": 1}, []).outcome.ending == "over"
     assert example("orbit").replay({"seed": 1}, [[0, 1], [5, 1]]).rule == "no_change"
+
+
+def test_in_orchard_fruit_merges_and_comes_to_rest_in_the_crate():
+    drops = [[30 * number, number * 97 % 401] for number in range(60)]
+    outcome = example("orchard").replay({"seed": 1}, drops).outcome
+    fruits = json.loads(outcome.board)["fruits"]
+    assert outcome.ending == "clock" and outcome.score > 0 and 5 < len(fruits) < len(drops)
+    for fruit in fruits:
+        assert abs(fruit["x"] - 200) + fruit["radius"] < 201 and fruit["y"] + fruit["radius"] < 471
+    for one, other in combinations(fruits, 2):
+        gap = math.dist((one["x"], one["y"]), (other["x"], other["y"])) - one["radius"] - other["radius"]
+        assert gap > (0 if one["kind"] == other["kind"] else -1)
+
+
+@pytest.mark.parametrize(
+    ("moves", "rule"),
+    [
+        ([[0, 401]], "outside_crate"),
+        ([[0]], "outside_crate"),
+        ([[0, 0], [26, 0]], "too_soon"),
+        ([[27 * number, 200] for number in range(500)], "game_over"),
+    ],
+)
+def test_in_orchard_a_drop_needs_its_place_its_time_and_room(moves, rule):
+    assert example("orchard").replay({"seed": 1}, moves).rule == rule
 
 
 @pytest.mark.parametrize("secret", [digit * 64 for digit in "0123"])

@@ -127,6 +127,36 @@ async def test_orbit_is_flown_by_key_and_finger(visit, wait):
         assert entry["moves"] == [[0, 1], [60, 0], [90, 1], [120, 0]]
 
 
+async def test_orchard_is_played_by_finger_and_key_to_the_end_of_its_four_minutes(visit, wait):
+    async with visit("orchard") as (page, site):
+        await check_screen(page)
+        await play_ranked(page)
+        await wait(page, 3000)
+        await expect(page.locator("#banner")).to_contain_text("Slide to aim")
+        await page.locator("#crate").tap()
+        await page.locator("#crate").tap()  # too soon, so it waits for its fruit
+        await wait(page, 500)
+        await page.keyboard.down("ArrowRight")
+        await wait(page, 500)
+        await page.keyboard.up("ArrowRight")
+        for _ in range(24):
+            await page.keyboard.press("Space")
+            await wait(page, 500)
+        await check_screen(page)
+        await wait(page, 227_000)
+        await expect(page.locator("#time")).to_have_text("0:00")
+        await wait(page, 1000)
+        score = await post(page)
+        assert score != "0 points"
+        await expect(page.locator("#banner")).to_have_text(f"Time! {score}")
+
+        await watch_to_the_end(page, score)
+        await expect(page.locator("#banner")).to_have_text(f"Time! {score}")
+        await check_screen(page)
+        entry = await site.get(f"/api/games/orchard/1/entries/{page.url.partition('replay=')[2]}")
+        assert entry["moves"] == [[0, 200], [30, 200], *([tick, 350] for tick in range(60, 780, 30))]
+
+
 def next_in_mines(looks):
     """A careful player's next cell on a small field, whether to flag it, and the cells that change."""
     closed = [cell for cell, look in enumerate(looks) if look == "closed"]
