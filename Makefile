@@ -53,7 +53,7 @@ jslint: jstools ## Check the JavaScript alone, with ESLint and tsc
 	node scripts/js/check-types.js
 
 # Without PYTHONSAFEPATH, `python -m` would import the plain sources here in place of the compiled ones.
-bench: python ## Measure the cost of a verdict, or run another benchmark: make bench BENCH=faults
+bench: python jstools ## Measure the cost of a verdict, or run another benchmark: make bench BENCH=faults
 	@$(TOOLS) compiler redis postgres node
 	@$(ENVIRONMENT) build/bench --extra bench
 	PYTHONSAFEPATH=1 build/bench/bin/python -m benchmarks.$(BENCH) $(ARGS)

@@ -1,15 +1,13 @@
-"""One fruit-dropping game on each of three physics libraries. `make jstools` installs them."""
+"""One fruit-dropping game on each of three physics libraries."""
 
-import json
 import random
 import shutil
 import subprocess
 from pathlib import Path
 
-from benchmarks.rig.installed import CHECKOUT
+from benchmarks.sandbox.games import PACKAGES, SOURCES, write_game
 from rules import Log
 
-PACKAGES = CHECKOUT / "scripts" / "js" / "node_modules"
 LIBRARIES = {
     "matter": "matter-js/build/matter.min.js",
     "planck": "planck/dist/planck.mjs",
@@ -19,7 +17,6 @@ ROUND_S = 180
 TICKS_PER_S = 60
 TICKS_PER_DROP = 30
 
-_SOURCES = Path(__file__).with_name("rules") / "fruit"
 _UMD_AS_MODULE = "const exports = {}, module = { exports };\n%s\nexport default module.exports;\n"
 _MINIFY = """
 import { readFileSync, writeFileSync } from "node:fs";
@@ -32,13 +29,12 @@ for (const file of process.argv.slice(1)) {
 
 def write_folder(folder: Path, library: str, seconds: float = ROUND_S) -> Path:
     """The game on that library, with a round that lasts `seconds`."""
-    folder.mkdir(parents=True)
-    manifest = {"name": f"{folder.name}/1", "ticks_per_s": TICKS_PER_S, "clock_ms": int(seconds * 1000)}
-    (folder / "game.json").write_text(json.dumps(manifest))
-    shutil.copy(_SOURCES / "rules.js", folder)
-    shutil.copy(_SOURCES / f"{library}.js", folder / "world.js")
-    source = (PACKAGES / LIBRARIES[library]).read_text()
-    (folder / "library.js").write_text(_UMD_AS_MODULE % source if library == "matter" else source)
+    write_game(
+        folder, "fruit/rules.js", LIBRARIES[library], ticks_per_s=TICKS_PER_S, clock_ms=int(seconds * 1000)
+    )
+    shutil.copy(SOURCES / "fruit" / f"{library}.js", folder / "world.js")
+    if library == "matter":
+        (folder / "library.js").write_text(_UMD_AS_MODULE % (folder / "library.js").read_text())
     return folder
 
 

@@ -1,28 +1,33 @@
-// Node's time for a replay at its best: the module loaded once, the JIT warm, and Node's own Math.
+// Node's CPU time for a replay, over all its threads: the mean of the best of some batches.
+// `warm` is Node at its best, with the module loaded once and Node's own Math. Otherwise it runs the page's runner.
 
-import { readFile } from "node:fs/promises";
 import { json } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { Chance } from "../../rules/js/runner/chance.js";
+import { loadGame } from "../../rules/js/runner/index.js";
 import { Session } from "../../rules/js/runner/session.js";
-import { instantiate } from "../../rules/js/runner/webassembly.js";
 
-const { file, manifest, setup, log, seconds } = await json(process.stdin);
-const chance = new Chance();
-Math.random = chance.random;
-const compiled = file.endsWith(".wasm") && (await WebAssembly.compile(await readFile(file)));
+const { folder, warm, setup, log, batches, batch_s } = await json(process.stdin);
+const game = await loadGame(folder);
 
-let [fastest, score] = [Infinity, null];
-for (const end = performance.now() + seconds * 1000; score === null || performance.now() < end; ) {
-  const rules = await (compiled ? instantiate(compiled, manifest, chance) : import(pathToFileURL(file)));
-  const [started, used] = [performance.now(), process.cpuUsage()];
-  const session = new Session(rules, manifest, chance, { ...setup });
-  for (const move of log) session.play(move);
-  session.advanceTo(Infinity);
-  score = session.score();
-  session.view();
-  // The clock counts other processes' turns, and the CPU the JIT's threads.
-  const { user, system } = process.cpuUsage(used);
-  fastest = Math.min(fastest, performance.now() - started, (user + system) / 1000 || Infinity);
+async function warmReplayer() {
+  const chance = new Chance();
+  Math.random = chance.random;
+  const rules = await import(pathToFileURL(`${folder}/rules.js`));
+  return () => {
+    const session = new Session(rules, game.manifest, chance, { ...setup });
+    for (const move of log) session.play(move);
+    return { score: session.score(), board: session.view() };
+  };
 }
-console.log(JSON.stringify({ score, seconds: fastest / 1000 }));
+
+const replay = warm ? await warmReplayer() : async () => (await game.replay(setup, log)).outcome;
+let [seconds, outcome] = [Infinity, null];
+for (let batch = 0; batch < batches; batch++) {
+  const [before, end] = [process.cpuUsage(), performance.now() + batch_s * 1000];
+  let count = 0;
+  for (; count === 0 || performance.now() < end; count++) outcome = await replay();
+  const { user, system } = process.cpuUsage(before);
+  seconds = Math.min(seconds, (user + system) / 1e6 / count);
+}
+console.log(JSON.stringify({ score: outcome.score, board: outcome.board, seconds }));

@@ -9,6 +9,7 @@ from benchmarks.rig.installed import CHECKOUT
 from benchmarks.rig.rounds import honest_requests
 from benchmarks.soak import trial
 from benchmarks.soak.flood import TOO_LATE, UNSENT
+from tests.support.js_tools import js_tool
 
 
 def output(name, *flags):
@@ -51,6 +52,7 @@ def test_a_sample_of_the_profile_goes_to_the_innermost_frame_that_has_a_stage():
 
 
 def test_the_sandbox_scores_as_node_does_and_a_runaway_is_refused_or_shed():
+    js_tool("tsc")  # installs the libraries too
     printed = output("sandbox", "--short")
-    assert (printed.count(" times Node;"), printed.count("| 400 in ")) == (7, 4)
+    assert (printed.count(" in Node;"), printed.count("| 400 in "), printed.count(" folders")) == (6, 4, 2)
     assert "| 400 or 503 | yes |" in printed
