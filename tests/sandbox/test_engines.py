@@ -3,11 +3,14 @@
 import asyncio
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+from click.testing import CliRunner
 
+from benchmarks.sandbox import fruit
 from tests.sandbox.games import (
     SECRET,
     SEED,
@@ -21,13 +24,32 @@ from tests.sandbox.games import (
     script,
 )
 from tests.support.browser import chromium
+from tests.support.js_tools import js_tool
 from tests.support.webdriver import firefox, webkit
+from verifier.cli import main
+from verifier.engines.folders import load_folders
 
 pytestmark = pytest.mark.slow
 
 HERE = Path(__file__).parent
 POLICY = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'"
 PATIENCE_S = 180
+PHYSICS_S = 20
+"""Of the benchmark's three minutes. A pile of fruit turns one wrong bit into another pile within seconds."""
+
+
+def physics_case(root, library):
+    """The rules as a minifier and then `copy-rules` leave them, and the answer of those that were written."""
+    js_tool("tsc")  # installs the libraries too
+    folder, log = fruit.write_folder(root / f"{library}-source", library, PHYSICS_S), fruit.drops(PHYSICS_S)
+    expected = answer(*load_folders(folder), SEED, log)
+    assert expected["score"] > 0
+    fruit.minify(folder)
+    assert "**" in (folder / "rules.js").read_text()
+    assert answer(*load_folders(folder), SEED, log) == expected
+    copied = CliRunner().invoke(main, ["copy-rules", str(folder), str(root / library)])
+    assert copied.exit_code == 0, copied.output
+    return SimpleNamespace(folder=root / library), SEED, log, expected
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +73,8 @@ def cases(tmp_path_factory):
         (load_game(root / "hidden", TALLY_JS, hidden=True), SECRET, log),
         (load_game(root / "compiled", assemble(TALLY_WAT + TICK_WAT)), SEED, log),
     ]
-    return [(*case, answer(*case)) for case in games]
+    physics = [physics_case(root, library) for library in fruit.LIBRARIES]
+    return [(*case, answer(*case)) for case in games] + physics
 
 
 def test_the_hour_fits_the_default_cap(cases):
