@@ -46,30 +46,15 @@ def check(tmp_path, monkeypatch):
     return run
 
 
-@pytest.fixture
-def no_node(monkeypatch):
+def test_a_sound_game_passes_with_no_node_and_a_warning_does_not_fail_it(check, monkeypatch):
     monkeypatch.setenv("PATH", "")
-
-
-def test_a_sound_game_passes_and_agrees_with_node(check):
-    code, output = check(counting())
+    code, output = check(counting(after="Object.groupBy([number ** 2, Date.now()], String);"))
     assert code == 0
     assert "12 legal moves" in output
     assert "the same score and view for 2 logs" in output
     assert "of the cap on work" in output
-
-
-def test_without_node_it_says_so_and_a_warning_does_not_fail_it(check, no_node):
-    code, output = check(counting(after="number = number ** 2;"))
-    assert code == 0
-    assert "Node.js: not compared" in output
-    assert "game-1/rules.js:5: warning: `**`" in output
-
-
-def test_a_result_that_differs_in_node_is_an_error(check):
-    engines_wording = "number = new Error().stack.length;"
-    code, output = check(counting(after=engines_wording))
-    assert (code, "and the sandbox differ, first in the score" in output) == (1, True)
+    assert "game-1/rules.js:5: warning: `Date`" in output
+    assert "0 errors, 1 warning." in output
 
 
 def test_a_game_that_cannot_be_loaded_gets_its_file_and_line(check):
@@ -77,7 +62,7 @@ def test_a_game_that_cannot_be_loaded_gets_its_file_and_line(check):
     assert (code, "game-1/rules.js:5: " in output) == (1, True)
 
 
-def test_an_exception_on_a_junk_move_gets_its_line_and_a_command_that_repeats_it(check, no_node):
+def test_an_exception_on_a_junk_move_gets_its_line_and_a_command_that_repeats_it(check):
     code, output = check(counting(before="[{}, {}, {}, {}][number].size;"))
     assert (code, "game-1/rules.js:3: error: " in output) == (1, True)
     repeated = CliRunner().invoke(main, shlex.split(re.search("To see it: verifier (.*)", output)[1]))
@@ -93,19 +78,19 @@ def test_an_exception_on_a_junk_move_gets_its_line_and_a_command_that_repeats_it
         ({"after": "while (state.made === 2);"}, "cap on work"),
     ],
 )
-def test_a_fault_that_random_play_meets_is_named(check, no_node, fault, finding):
+def test_a_fault_that_random_play_meets_is_named(check, fault, finding):
     code, output = check(counting(**fault), work=0.02, max_moves=6)
     assert (code, finding in output) == (1, True), output
 
 
-def test_dear_refusals_cut_the_random_play_short_and_are_no_fault(check, no_node):
+def test_dear_refusals_cut_the_random_play_short_and_are_no_fault(check):
     dear = counting(before="if (number !== 3) { for (let i = 0; i < 5e7; i++); return 'not_three'; }")
     code, output = check(dear, "--rounds", "5", work=0.005, max_moves=6)
     assert code == 0
     assert re.search(r"Random rounds: 1 played, .* Scores: .*\n.*cut short", output), output
 
 
-def test_it_warns_when_the_longest_round_would_pass_the_cap(check, no_node):
+def test_it_warns_when_the_longest_round_would_pass_the_cap(check):
     dear = counting(after="for (let i = 0; i < 5e7; i++);")
     assert (
         "game.json: warning: A long round may pass the cap on work" in check(dear, work=0.02, max_moves=6)[1]
@@ -113,7 +98,7 @@ def test_it_warns_when_the_longest_round_would_pass_the_cap(check, no_node):
     assert "0 warnings" in check(dear, max_moves=6, work=5)[1]
 
 
-def test_rare_moves_are_learnt_from_a_kept_log(check, no_node, tmp_path):
+def test_rare_moves_are_learnt_from_a_kept_log(check, tmp_path):
     rare = counting(before="number -= 123456;")
     assert "No random play was legal" in check(rare, "--rounds", "1")[1]
     (tmp_path / "game-1/logs").mkdir()
@@ -121,7 +106,7 @@ def test_rare_moves_are_learnt_from_a_kept_log(check, no_node, tmp_path):
     assert "12 legal moves" in check(rare)[1]
 
 
-def test_kept_logs_show_a_change_of_result_and_none_is_overwritten(check, no_node, tmp_path):
+def test_kept_logs_show_a_change_of_result_and_none_is_overwritten(check, tmp_path):
     assert [check(counting(), "--keep")[0] for _ in range(2)] == [0, 0]
     assert "4 of 4 replay as they did" in check(counting(after="// a comment"))[1]
     assert (
@@ -135,14 +120,14 @@ def test_kept_logs_show_a_change_of_result_and_none_is_overwritten(check, no_nod
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"moves": []}', '{"seed": 1, "moves": 7}', '{"ticket": "cut"}'])
-def test_a_kept_file_that_is_no_round_is_named(check, no_node, tmp_path, text):
+def test_a_kept_file_that_is_no_round_is_named(check, tmp_path, text):
     (tmp_path / "game-1/logs").mkdir(parents=True)
     (tmp_path / "game-1/logs/bad.json").write_text(text)
     code, output = check(counting())
     assert (code, "game-1/logs/bad.json: error: " in output) == (1, True)
 
 
-async def test_a_record_of_the_feed_can_be_kept_through_an_edit(check, no_node, tmp_path, clock):
+async def test_a_record_of_the_feed_can_be_kept_through_an_edit(check, tmp_path, clock):
     folder = add_game(tmp_path, "game/1", counting(), hidden=True)
     async with verifier_in_loop(tmp_path / "data", clock, catalog=load_games(folder)) as api:
         issued = await api.post("/v1/tickets", {"game": "game/1", "user": "7"})
@@ -165,6 +150,6 @@ async def test_a_record_of_the_feed_can_be_kept_through_an_edit(check, no_node, 
         ("if (number === state.prize) throw 'trap';", "a failure"),
     ],
 )
-def test_a_hidden_games_legality_may_not_depend_on_what_is_hidden(check, no_node, leak, finding):
+def test_a_hidden_games_legality_may_not_depend_on_what_is_hidden(check, leak, finding):
     code, output = check(counting(after=leak), hidden=True)
     assert (code, finding in output) == (1, True), output

@@ -33,7 +33,8 @@ export async function instantiate(module, manifest, chance) {
     try {
       JSON.parse(text);
     } catch {
-      throw new BadRules("`view` gave the address of a text that is not JSON in UTF-8");
+      const mend = text.length === 1 ? ". In AssemblyScript, give `changetype<usize>(String.UTF8.encode(json, true))`" : "";
+      throw new BadRules(`\`view\` gave the address of a text that is not JSON in UTF-8${mend}`);
     }
     return new JsonText(text);
   }

@@ -74,7 +74,7 @@ def _play_round(
     if seen != fresh:
         report.error(f"{_culprit(game, setup, tries, fresh, seen)}, so a round and its replay differ.")
         return None
-    return Round(setup, log, measured)
+    return Round(setup, log, measured, frozenset(each.rule for each in tries if each.rule))
 
 
 def _try_moves(game: FolderGame, setup: Setup, moves: RandomMoves, tries: list[_Try]) -> Look:

@@ -1,5 +1,6 @@
 """What a check prints. Errors and warnings have a compiler's form, which editors can follow."""
 
+import re
 import shlex
 import tempfile
 from typing import NamedTuple
@@ -8,7 +9,10 @@ import click
 import msgspec
 
 from rules.contract import Log, Setup
+from verifier.cli.check.syntax import Place, definition, in_assembly_source
 from verifier.engines.folders import FolderGame, GameFailed, Measured
+
+_EXPORT = re.compile(r"`(\w+)` gave")
 
 
 class Round(NamedTuple):
@@ -17,6 +21,8 @@ class Round(NamedTuple):
     setup: Setup
     log: Log
     measured: Measured
+    refusals: frozenset[str] = frozenset()
+    """The rules that illegal tries broke, as it was played."""
 
 
 class Report:
@@ -39,8 +45,16 @@ class Report:
         return is_new
 
     def failure(self, failure: GameFailed, setup: Setup, log: Log) -> None:
-        if self.error(f"{failure.what}.", failure.file, failure.line):
+        place = Place(failure.file or self._rules, failure.line)
+        if not failure.file and (export := _EXPORT.match(failure.what)):
+            place = self.place_of(export[1])
+        if self.error(f"{failure.what}.", *place):
             self.how_to_repeat(setup, log)
+
+    def place_of(self, export: str) -> Place:
+        if self._rules == "rules.js":
+            return definition(self._game.files, export)
+        return in_assembly_source(self._game.folder, rf"export function {export}\b")
 
     def how_to_repeat(self, setup: Setup, log: Log) -> None:
         with tempfile.NamedTemporaryFile(prefix="round-", suffix=".json", delete=False) as file:

@@ -4,6 +4,9 @@ import { BadRules } from "../../../../rules/js/runner/session.js";
 import { ask } from "./channel.js";
 
 const IMPORTS = ["env.random", "env.abort"];
+const OWN_RANDOM =
+  "AssemblyScript's Math.random() needs env.seed, which is not there. Call random() instead, after " +
+  '`@external("env", "random") declare function random(): f64;`';
 const SIMD_PREFIX = 0xfd;
 const RELAXED_SIMD = { first: 0x80, last: 0x93, high: 0x02 };
 
@@ -13,6 +16,7 @@ export function compileRules() {
   const module = new WebAssembly.Module(bytes);
   for (const wanted of WebAssembly.Module.imports(module)) {
     const name = `${wanted.module}.${wanted.name}`;
+    if (name === "env.seed") throw new BadRules(OWN_RANDOM);
     if (!IMPORTS.includes(name)) throw new BadRules(`It imports ${name}, and may import only ${IMPORTS.join(" and ")}`);
   }
   if (!WebAssembly.Module.exports(module).some(({ name, kind }) => name === "memory" && kind === "memory")) {
