@@ -14,8 +14,6 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 const [stage, field, flagging] = ["#stage", "#field", "#flagging"].map(find);
 
-/** @type {import("/sdk.js").Game} */
-let game;
 /** @type {Round} */
 let round;
 /** @type {HTMLButtonElement[]} */
@@ -183,6 +181,6 @@ function show(next) {
   next.onChange(draw);
 }
 
-game = await connect();
+const game = await connect();
 find("header").append(game.account());
 find("#menu").replaceChildren(game.menu(show, { stage, practice: true }));
