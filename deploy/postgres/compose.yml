@@ -34,6 +34,7 @@ x-leaderboard: &leaderboard
   <<: *confined
   build: .
   command: [leaderboard, serve]
+  stop_grace_period: 60s # A duel whose page cannot move to the other process is played out.
   healthcheck:
     test: [CMD, probe, leaderboard]
   volumes:

@@ -17,6 +17,7 @@ from leaderboard.app import create_app, open_database
 from leaderboard.games.catalog import GAMES
 from leaderboard.games.folders.folder import FOLDERS, agreed_files
 from leaderboard.live.app_keys import REGISTRY
+from leaderboard.live.handover import hand_over
 from leaderboard.runtime.clock import Clock, steady_clock, wall_clock
 from leaderboard.runtime.own_verifier import own_verifier
 from leaderboard.runtime.settings import CannotStart, Settings
@@ -127,6 +128,8 @@ async def listen(
         raise CannotStart(str(error)) from error
     except OSError as error:
         raise cannot_listen(host, port, flag, error) from error
+    if REGISTRY in app:
+        stack.push_async_callback(hand_over, runner)
     host = "localhost" if host in EVERY_INTERFACE else host
     return f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}"
 

@@ -9,7 +9,18 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 import msgspec
 from aiohttp import WSMsgType, web
 
-from leaderboard.live.messages import Decline, FromHost, FromPage, Hello, Move, Ping, Ready, Refusal, Sign
+from leaderboard.live.messages import (
+    Away,
+    Decline,
+    FromHost,
+    FromPage,
+    Hello,
+    Move,
+    Ping,
+    Ready,
+    Refusal,
+    Sign,
+)
 from leaderboard.live.refusal import Refused
 from leaderboard.storage import StorageError
 from leaderboard.web.limits import limit_frame
@@ -29,7 +40,7 @@ CONNECTIONS = web.AppKey("live connections", set["Connection"])
 UPGRADE_WARNINGS = web.AppKey("live upgrade warnings", RateLimiter)
 
 _DECODER: msgspec.json.Decoder[FromPage] = msgspec.json.Decoder(
-    Hello | Ready | Decline | Move | Sign | Ping, strict=False
+    Hello | Ready | Away | Decline | Move | Sign | Ping, strict=False
 )
 
 log = logging.getLogger(__name__)
@@ -40,6 +51,7 @@ class Connection:
         self.id = secrets.token_hex(8)
         self.wallet: str | None = None
         self.incremental = False
+        self.movable = False
         self.moves_sent = 0
         self._socket = socket
         self._request = request

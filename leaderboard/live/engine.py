@@ -4,7 +4,7 @@ from functools import partial
 
 from aiohttp import web
 
-from leaderboard.live import outlook, routes, sockets
+from leaderboard.live import no_shows, outlook, routes, sockets
 from leaderboard.live.app_keys import ERRANDS, LOBBY, MESSAGE_LIMITER, REGISTRY
 from leaderboard.live.connection import CONNECTIONS, UPGRADE_WARNINGS, abort_connections
 from leaderboard.live.errands import Errands
@@ -21,7 +21,9 @@ from leaderboard.web.rate_limit import RateLimiter
 
 def setup(app: web.Application) -> None:
     database, presence = app[DATABASE], Presence(app[DATABASE])
-    app[REGISTRY] = MatchRegistry(Services(database, app[SITE_CLOCK], app[OUTAGES], presence))
+    services = Services(database, app[SITE_CLOCK], app[OUTAGES], presence)
+    services.listeners.append(partial(no_shows.note, services))
+    app[REGISTRY] = MatchRegistry(services)
     app[ERRANDS] = Errands(app[VERIFIER], app[FEED], database, app[SITE_CLOCK])
     app[LOBBY] = Lobby(app[REGISTRY], app[ERRANDS])
     app[MESSAGE_LIMITER] = RateLimiter(app[STEADY_CLOCK], sockets.MESSAGES_PER_MINUTE)

@@ -33,6 +33,12 @@ class Ready(Event, frozen=True):
     seat: int
 
 
+class Away(Event, frozen=True):
+    """A player's page has gone out of view."""
+
+    seat: int
+
+
 class Declined(Event, frozen=True):
     seat: int
 

@@ -36,7 +36,8 @@ class Services:
     """Each hears of a call-off, an end, and a result's fate, within the transaction that stores it."""
 
     def excused_ms(self, match: StoredMatch, now_ms: int) -> int:
-        return self.outages.excused_ms(*match.exposed_span(now_ms))
+        can_wait = match.pace.can_pause or match.status != "playing"
+        return self.outages.excused_ms(*match.exposed_span(now_ms), with_handovers=can_wait)
 
 
 class LiveMatch:

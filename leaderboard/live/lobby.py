@@ -4,13 +4,14 @@ import asyncio
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from math import ceil
 
 from leaderboard.live import store, waiters
 from leaderboard.live.connection import Connection
 from leaderboard.live.errands import Errands
 from leaderboard.live.invitations import NOT_FOUND, REMATCH, Invitation
 from leaderboard.live.match import Origin
-from leaderboard.live.messages import Found, Refusal
+from leaderboard.live.messages import Found, Refusal, Welcome
 from leaderboard.live.registry import MatchRegistry
 from leaderboard.live.waiters import Listing, Waiter
 from leaderboard.storage import StorageError
@@ -23,6 +24,11 @@ FULL = "Every table is taken. Your match starts when one is free."
 NO_VERIFIER = "The verifier is away. Your match starts as soon as it is back."
 NO_STORAGE = "The site cannot save anything just now. Your match starts as soon as it can."
 OTHER_GAME = "You are playing a match of another game. This one can start when that has ended."
+HIDDEN_WALLET = "A moderator has hidden this wallet, so it can play only by a link."
+NO_SHOW = (
+    "You have missed several matches, so you are paired in {minutes} min at the soonest. "
+    "You can play a friend by a link meanwhile."
+)
 
 log = logging.getLogger(__name__)
 
@@ -32,9 +38,11 @@ class Lobby:
         self._games = registry.games
         self._database = registry.services.database
         self._presence = registry.services.presence
+        self._clock = registry.services.clock
         self._errands = errands
         self._here: dict[Waiter, Connection] = {}
         self._starting: set[Waiter] = set()
+        self._kept_back: dict[str, int | None] = {}
         self._may_be_listed = False
         self._news = asyncio.Event()
 
@@ -82,11 +90,11 @@ class Lobby:
             return
         listing = await self._true_listing()
         self._send_on_those_with_a_match(listing)
-        uninvited = await self._turn_away_the_uninvited()
+        barred = await self._turn_away_the_uninvited() | await self._keep_back()
         free = [
             each
             for each, underway in listing.items()
-            if not (underway or each in self._starting or each.connection in uninvited)
+            if not (underway or each in self._starting or each.connection in barred)
         ]
         pairs = [pair for pair in waiters.pairs(free) if any(waiter in self._here for waiter in pair)]
         if not pairs:
@@ -125,6 +133,17 @@ class Lobby:
         for waiter in [each for each in self._here if each.connection in uninvited]:
             self._here.pop(waiter).send(Refusal(reason="not_found", detail=NOT_FOUND, final=True))
         return uninvited
+
+    async def _keep_back(self) -> set[str]:
+        before, self._kept_back = self._kept_back, await self._database.read(waiters.kept_back, self._clock())
+        for waiter, connection in self._here.items():
+            if waiter.connection in self._kept_back:
+                left_ms = self._kept_back[waiter.connection]
+                why = HIDDEN_WALLET if left_ms is None else NO_SHOW.format(minutes=ceil(left_ms / 60_000))
+                self._hold_up([waiter], why)
+            elif waiter.connection in before:
+                connection.send(Welcome(wallet=waiter.wallet))
+        return set(self._kept_back)
 
     async def _start(self, pair: tuple[Waiter, Waiter]) -> None:
         try:

@@ -22,10 +22,19 @@ class Hello(FromPage):
 
     The first release's page does not, and knows of no ready check either.
     """
+    movable: bool = False
+    """Told `Leaving`, the page opens another socket and then closes this one."""
 
 
 class Ready(FromPage):
-    """The player's answer to the ready check. Once both have answered, it is sent again each second."""
+    """The player's answer to the ready check. Once both have answered, it is sent again each second.
+
+    That is only while the page is in view.
+    """
+
+
+class Away(FromPage):
+    """The page has gone out of view, so the match must not start until it says `Ready` again."""
 
 
 class Decline(FromPage):
@@ -63,6 +72,10 @@ class Pong(FromHost):
     clock_ms: int | None
     ready_within_ms: int | None
     paused: bool
+
+
+class Leaving(FromHost):
+    """This process is stopping. It serves the socket until the page has one to another."""
 
 
 class Refusal(FromHost):

@@ -1,13 +1,14 @@
 """The transitions before a match's clock starts. Like `step`, they do no I/O and read no clock.
 
-Each player answers. Once both have, each page confirms that it is still there, and the match starts on a
-fresh ticket. So an answer that was taken back while the network was down starts nothing.
+Each player answers. Once both have, each page confirms that it is there and in view, and the match starts on
+a fresh ticket. So neither a hidden tab nor an answer that was taken back offline starts anything.
 """
 
 from msgspec.structs import replace
 
 from leaderboard.live.events import (
     Announce,
+    Away,
     Declined,
     Event,
     Ready,
@@ -39,6 +40,8 @@ def step(match: Match, event: Event, now_ms: int) -> Step:
             return replace(match.with_seat(seat, ready=True), ready_by=ready_by), []
         case Ready(seat):
             return match.with_seat(seat, ready=True), []
+        case Away(seat) if match.seats[seat].confirmed_at is not None:
+            return match.with_seat(seat, confirmed_at=None), []
         case Tick() if _both_are_there(match, now_ms):
             return match, [RenewTicket()]
         case Tick() if _both_have_confirmed(match):
@@ -55,6 +58,17 @@ def step(match: Match, event: Event, now_ms: int) -> Step:
 
 def wake_at(match: StoredMatch) -> int:
     return 0 if _both_have_confirmed(match) else match.ready_by
+
+
+def absent_from(match: StoredMatch) -> list[bool]:
+    """Who is to blame for a ready check that came to nothing, while the site was up."""
+    if match.declined_by is not None:
+        return [seat == match.declined_by for seat in (0, 1)]
+    if not all(match.ready):
+        return [not ready for ready in match.ready]
+    # Both answered, but they were never there together. The one who stayed longer is not to blame.
+    first, second = (seat.confirmed_at or 0 for seat in match.seats)
+    return [first <= second, second <= first]
 
 
 def _both_have_confirmed(match: StoredMatch) -> bool:

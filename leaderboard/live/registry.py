@@ -21,6 +21,10 @@ class MatchRegistry:
         self._matches: dict[str, LiveMatch] = {}
         self._users: Counter[str] = Counter()
 
+    @property
+    def in_memory(self) -> list[LiveMatch]:
+        return list(self._matches.values())
+
     @asynccontextmanager
     async def open(self, match_id: str) -> AsyncIterator[LiveMatch | None]:
         """Any match of a game that is served here, however old, unless a review has hidden its result."""

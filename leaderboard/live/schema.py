@@ -4,12 +4,12 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import insert
+from sqlalchemy import Column, Index, insert
 
 from leaderboard.live import store
 from leaderboard.live.match import Origin, Seat, Status, Stopwatch, StoredMatch, Ticket
-from leaderboard.live.tables import INVITATIONS, MATCHES, MOVES, SEATS, WAITERS
-from leaderboard.storage import Connection, Schema, has_table
+from leaderboard.live.tables import INVITATIONS, MATCHES, MOVES, NO_SHOWS, SEATS, WAITERS
+from leaderboard.storage import Connection, Integer, Schema, Text, has_table, table
 from rules import Outcome
 
 RELEASED_GAME = "beads/1"
@@ -72,6 +72,15 @@ def _seat(released: _ReleasedMatch, seat: int) -> Seat:
     )
 
 
+def _count_no_shows(db: Connection) -> None:
+    figures = (Column(name, Integer, nullable=False) for name in ("count", "last_at", "waits_until"))
+    wallet: Column[str] = Column("wallet", Text, primary_key=True)
+    table("no_shows", wallet, *figures, Index("no_shows_by_time", "last_at")).create(db)
+
+
 SCHEMA = Schema(
-    "matches", tables=(MATCHES, MOVES, SEATS, INVITATIONS, WAITERS), on_create=_take_over_released_tables
+    "matches",
+    tables=(MATCHES, MOVES, SEATS, INVITATIONS, WAITERS, NO_SHOWS),
+    on_create=_take_over_released_tables,
+    upgrades=(_count_no_shows,),
 )

@@ -15,6 +15,7 @@ from leaderboard.live.game import LiveGame
 from leaderboard.live.live_match import LiveMatch
 from leaderboard.live.messages import (
     OLD_PAGE,
+    Away,
     Decline,
     Found,
     FromPage,
@@ -84,7 +85,7 @@ async def match_socket(game: LiveGame, request: web.Request) -> web.StreamRespon
 
 async def _greet(request: web.Request, connection: Connection, pass_left_ms: int = 0) -> None:
     hello = await connection.hello()
-    connection.incremental = hello.incremental
+    connection.incremental, connection.movable = hello.incremental, hello.movable
     if hello.pass_key:
         valid_at_ms = request.app[SITE_CLOCK]() + pass_left_ms
         connection.wallet = await request.app[DATABASE].read(passes.holder, hello.pass_key, valid_at_ms)
@@ -147,6 +148,8 @@ async def _act(app: web.Application, live: LiveMatch, connection: Connection, me
     match message:
         case Ready():
             await live.apply(events.Ready(seat))
+        case Away():
+            await live.apply(events.Away(seat))
         case Decline():
             await live.apply(Declined(seat))
         case Move(index, path):

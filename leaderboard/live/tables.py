@@ -46,6 +46,14 @@ INVITATIONS = table(
     Index("invitations_by_expiry", "expires_at"),
 )
 
+# Those who have lately left an opponent without a game.
+NO_SHOWS = table(
+    "no_shows",
+    Column("wallet", Text, primary_key=True),
+    *(Column(name, Integer, nullable=False) for name in ("count", "last_at", "waits_until")),
+    Index("no_shows_by_time", "last_at"),
+)
+
 # One row for each socket in the lobby, in the order of their arrival.
 WAITERS = table(
     "lobby_waiters",

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 
+from leaderboard.accepts.entries import HIDDEN
 from leaderboard.live import invitations, store
 from leaderboard.live.match import Match
-from leaderboard.live.tables import INVITATIONS, MATCHES, SEATS, WAITERS
+from leaderboard.live.tables import INVITATIONS, MATCHES, NO_SHOWS, SEATS, WAITERS
 from leaderboard.storage import Connection, lock, publish
 
 CHANNEL = "lobby"
@@ -46,6 +47,13 @@ _LISTING = (
     .outerjoin(MATCHES, MATCHES.c.id == func.coalesce(SEATS.c.match_id, _INVITED_MATCH))
     .order_by(WAITERS.c.id)
 )
+_KEPT_BACK = (
+    select(WAITERS.c.connection, NO_SHOWS.c.waits_until, HIDDEN.c.subject)
+    .outerjoin_from(WAITERS, NO_SHOWS, NO_SHOWS.c.wallet == WAITERS.c.wallet)
+    .outerjoin(HIDDEN, HIDDEN.c.subject == WAITERS.c.wallet)
+    .where(WAITERS.c.invitation_id.is_(None))
+    .where((NO_SHOWS.c.waits_until > bindparam("now")) | HIDDEN.c.subject.is_not(None))
+)
 
 
 def listing(db: Connection) -> Listing:
@@ -60,6 +68,15 @@ def uninvited(db: Connection) -> set[str]:
     gone = WAITERS.c.invitation_id.not_in(select(INVITATIONS.c.id)) & _INVITED_MATCH.is_(None)
     invited = ~WAITERS.c.invitation_id.startswith(invitations.REMATCH)
     return set(db.scalars(select(WAITERS.c.connection).where(invited, gone)))
+
+
+def kept_back(db: Connection, now_ms: int) -> dict[str, int | None]:
+    """The connections that may not be paired with a stranger, each with how much longer.
+
+    That is None for a wallet that a review hides, since its opponent would play for nothing.
+    """
+    rows = db.execute(_KEPT_BACK, {"now": now_ms})
+    return {connection: None if hidden else until_ms - now_ms for connection, until_ms, hidden in rows}
 
 
 def amend(db: Connection, arrived: Sequence[Waiter], left: Collection[Waiter]) -> Listing:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Column, delete, insert, select
+from sqlalchemy import Column, Table, delete, false, insert, select
 
 from leaderboard.runtime.site_clock import Reading
-from leaderboard.storage import Connection, Integer, Schema, Text, table, upsert
+from leaderboard.storage import Boolean, Connection, Integer, Schema, Text, table, upsert
 
 KEEP_OUTAGES_MS = 8 * 24 * 3_600_000
 """Longer than any game's clock."""
@@ -18,18 +18,30 @@ HEARTBEATS = table(
     Column("steady_ms", Integer, nullable=False),
     Column("wall_ms", Integer, nullable=False),
     Column("boot", Text, nullable=False),
+    Column("handed_over", Boolean, nullable=False, server_default=false()),
 )
-OUTAGES = table(
-    "outages",
-    Column("from_ms", Integer, primary_key=True, autoincrement=False),
-    Column("until_ms", Integer, nullable=False),
+# The interruptions are the outages but for handovers.
+OUTAGES, INTERRUPTIONS = (
+    table(name, Column("from_ms", Integer, primary_key=True), Column("until_ms", Integer, nullable=False))
+    for name in ("outages", "interruptions")
 )
-SCHEMA = Schema("outages", tables=(HEARTBEATS, OUTAGES))
+
+
+def _tell_handovers_apart(db: Connection) -> None:
+    db.exec_driver_sql("ALTER TABLE heartbeats ADD COLUMN handed_over BOOLEAN NOT NULL DEFAULT FALSE")
+    columns = Column("from_ms", Integer, primary_key=True), Column("until_ms", Integer, nullable=False)
+    table("interruptions", *columns).create(db)
+    db.exec_driver_sql("INSERT INTO interruptions SELECT from_ms, until_ms FROM outages")
+
+
+SCHEMA = Schema("outages", tables=(HEARTBEATS, OUTAGES, INTERRUPTIONS), upgrades=(_tell_handovers_apart,))
 
 
 class Heartbeat(NamedTuple):
     number: int
     reading: Reading
+    handed_over: bool = False
+    """It is the last of a process that was told to stop, and that left another serving."""
 
 
 class Span(NamedTuple):
@@ -39,25 +51,39 @@ class Span(NamedTuple):
 
 def by_process(db: Connection) -> dict[str, Heartbeat]:
     rows = db.execute(select(HEARTBEATS))
-    return {process: Heartbeat(number, Reading(*reading)) for process, number, *reading in rows}
+    return {
+        process: Heartbeat(number, Reading(*reading), handed_over)
+        for process, number, *reading, handed_over in rows
+    }
 
 
 def save(db: Connection, process: str, beat: Heartbeat) -> None:
-    upsert(db, HEARTBEATS, {"process": process, "number": beat.number, **beat.reading._asdict()})
+    row = {"process": process, "number": beat.number, "handed_over": beat.handed_over}
+    upsert(db, HEARTBEATS, row | beat.reading._asdict())
 
 
 def forget(db: Connection, process: str) -> None:
     db.execute(delete(HEARTBEATS).where(HEARTBEATS.c.process == process))
 
 
-def add_outage(db: Connection, span: Span) -> None:
-    """Join it with those that it touches, so that stored outages never overlap."""
-    touching = (OUTAGES.c.until_ms >= span.from_ms) & (OUTAGES.c.from_ms <= span.until_ms)
-    starts, ends = zip(span, *db.execute(select(OUTAGES).where(touching)), strict=True)
-    db.execute(delete(OUTAGES).where(touching | (OUTAGES.c.until_ms < span.from_ms - KEEP_OUTAGES_MS)))
-    db.execute(insert(OUTAGES).values(from_ms=min(starts), until_ms=max(ends)))
+def add_outage(db: Connection, span: Span, *, handover: bool = False) -> None:
+    _add_span(db, OUTAGES, span)
+    if not handover:
+        _add_span(db, INTERRUPTIONS, span)
 
 
-def outages(db: Connection) -> list[Span]:
-    """Earliest first."""
-    return [Span(*row) for row in db.execute(select(OUTAGES).order_by(OUTAGES.c.from_ms))]
+def _add_span(db: Connection, spans: Table, span: Span) -> None:
+    """Join it with those that it touches, so that stored spans never overlap."""
+    touching = (spans.c.until_ms >= span.from_ms) & (spans.c.from_ms <= span.until_ms)
+    starts, ends = zip(span, *db.execute(select(spans).where(touching)), strict=True)
+    db.execute(delete(spans).where(touching | (spans.c.until_ms < span.from_ms - KEEP_OUTAGES_MS)))
+    db.execute(insert(spans).values(from_ms=min(starts), until_ms=max(ends)))
+
+
+def outages(db: Connection) -> tuple[list[Span], list[Span]]:
+    """All of them, and the interruptions. The earliest come first."""
+    every, interruptions = (
+        [Span(*row) for row in db.execute(select(spans).order_by(spans.c.from_ms))]
+        for spans in (OUTAGES, INTERRUPTIONS)
+    )
+    return every, interruptions

@@ -3,13 +3,16 @@
 Each process stores a heartbeat every second. The site was down from a process's last heartbeat on if that
 process then ended, fell silent, or failed to write. Nothing that a player sends has a say in this.
 
+A process that is told to stop while another serves makes a handover. That outage excuses time like any other,
+but it interrupts no match that cannot pause, since their players have moved first.
+
 An outage is noticed by real time, and measured on the site's clock.
 """
 
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from contextlib import suppress
 from time import monotonic
 from typing import NamedTuple
@@ -46,6 +49,11 @@ class _Record(NamedTuple):
     own: _Heard
     peers: dict[str, _Heard]
     outages: Sequence[Span]
+    interruptions: Sequence[Span]
+
+
+def _any_serves(peers: Iterable[_Heard], now_s: float) -> bool:
+    return any(not peer.beat.handed_over and now_s - peer.at_s <= SILENCE_S for peer in peers)
 
 
 class Outages:
@@ -53,7 +61,7 @@ class Outages:
         self._database = database
         self._clock = clock
         self._process = f"process:{secrets.token_hex(8)}"
-        self._record = _Record(_Heard(Heartbeat(0, clock.read()), monotonic()), {}, ())
+        self._record = _Record(_Heard(Heartbeat(0, clock.read()), monotonic()), {}, (), ())
         self._beating = asyncio.Lock()
         self._stopped = False
         self._failures = self._failures_recorded = self._failed_at_ms = 0
@@ -67,7 +75,7 @@ class Outages:
     @property
     def known_until_ms(self) -> int:
         """Every process has accounted for the time up to here, so no later record can excuse any of it."""
-        own, peers, _ = self._record
+        own, peers, *_ = self._record
         return min(heard.beat.reading.site_ms for heard in (own, *peers.values()))
 
     @property
@@ -75,10 +83,12 @@ class Outages:
         """Whether this process is in an outage that it has yet to record."""
         return self._failures > self._failures_recorded or monotonic() - self._record.own.at_s > SILENCE_S
 
-    def excused_ms(self, from_ms: int, until_ms: int) -> int:
+    def excused_ms(self, from_ms: int, until_ms: int, *, with_handovers: bool = True) -> int:
         """How much of a span of the site's clock we were down, counting an outage that still goes on."""
-        failing, (own, peers, outages) = self.failing, self._record
+        failing, (own, peers, outages, interruptions) = self.failing, self._record
         down = [peer for peer in peers.values() if own.at_s - peer.at_s > SILENCE_S] + [own] * failing
+        if not with_handovers:
+            down, outages = [heard for heard in down if not heard.beat.handed_over], interruptions
         down_since_ms = min([until_ms, *(heard.beat.reading.site_ms for heard in down)])
         excused_ms = max(until_ms - max(down_since_ms, from_ms), 0)
         for outage in reversed(outages):
@@ -86,6 +96,13 @@ class Outages:
                 break
             excused_ms += max(min(outage.until_ms, down_since_ms) - max(outage.from_ms, from_ms), 0)
         return excused_ms
+
+    async def has_a_peer(self) -> bool:
+        """Whether another process is serving."""
+        with suppress(StorageError):
+            await self.beat()
+        own, peers, *_ = self._record
+        return not self.failing and _any_serves(peers.values(), own.at_s)
 
     def failed(self) -> None:
         """Note that the database has failed us."""
@@ -131,14 +148,16 @@ class Outages:
                 heard = _Heard(beat, own.at_s)
             silent_s = own.at_s - heard.at_s
             if (process in ended or silent_s > SILENCE_S) and beat.reading.site_ms < now_ms:
-                heartbeats.add_outage(db, Span(beat.reading.site_ms, now_ms))
+                heartbeats.add_outage(db, Span(beat.reading.site_ms, now_ms), handover=beat.handed_over)
             if process in ended or silent_s > GIVE_UP_S:
                 heartbeats.forget(db, process)
             else:
                 peers[process] = heard
 
+        if self._stopped and _any_serves(peers.values(), own.at_s):
+            own = own._replace(beat=own.beat._replace(handed_over=True))
         heartbeats.save(db, self._process, own.beat)
-        return _Record(own, peers, heartbeats.outages(db))
+        return _Record(own, peers, *heartbeats.outages(db))
 
     async def _joined(self, _app: web.Application) -> AsyncIterator[None]:
         stored = await self._database.read(heartbeats.by_process)
@@ -149,7 +168,7 @@ class Outages:
         self._record = _Record(
             _Heard(Heartbeat(0, latest), monotonic()),
             {process: _Heard(beat, monotonic()) for process, beat in stored.items()},
-            await self._database.read(heartbeats.outages),
+            *await self._database.read(heartbeats.outages),
         )
         with suppress(StorageError):  # On a full disk, boards can still be read.
             await self.beat()

@@ -13,6 +13,7 @@ from click.testing import CliRunner
 
 from leaderboard.app import create_app, open_database
 from leaderboard.cli import main
+from leaderboard.live.handover import hand_over
 from leaderboard.runtime.settings import Settings
 from leaderboard.solo.timing import SEAL_WITHIN_S
 from tests.leaderboard.steady_clock import SteadyClock
@@ -83,6 +84,7 @@ class Site:
 
     async def stop(self):
         if self._runner.server:
+            await hand_over(self._runner)
             await self._runner.cleanup()
         self._open.close()
 

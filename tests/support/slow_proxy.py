@@ -14,7 +14,7 @@ class SlowProxy:
     """
 
     def __init__(self, target_port, round_trip_ms=150, jitter_ms=30, seed=0):
-        self._target_port, self._one_way_ms, self._jitter_ms = target_port, round_trip_ms / 2, jitter_ms
+        self.target_port, self._one_way_ms, self._jitter_ms = target_port, round_trip_ms / 2, jitter_ms
         self._chance = random.Random(seed)
         self._serving = set()
         self.flowing = asyncio.Event()
@@ -43,7 +43,7 @@ class SlowProxy:
 
     async def _serve(self, from_client, to_client):
         with suppress(OSError):
-            from_server, to_server = await asyncio.open_connection("127.0.0.1", self._target_port)
+            from_server, to_server = await asyncio.open_connection("127.0.0.1", self.target_port)
             try:
                 async with asyncio.TaskGroup() as tasks:
                     for reader, writer in ((from_client, to_server), (from_server, to_client)):

@@ -13,6 +13,7 @@ from leaderboard.live import store as matches
 from leaderboard.live.errands import Errands
 from leaderboard.live.events import Declined
 from leaderboard.live.match import Origin, StoredMatch
+from leaderboard.live.ready_check import absent_from
 from leaderboard.live.registry import MatchRegistry
 from leaderboard.runtime.clock import Clock
 from leaderboard.storage import StorageError
@@ -142,7 +143,7 @@ class Driver:
         if (down_ms or match.held_up or match.interrupted) and match.declined_by is None:
             await self._database.write(games.note, game.pairing, stage="waiting", match_id=None)
         elif match.declined_by is not None or self._outages.known_until_ms >= match.ready_by:
-            await self._walk_over(game, walkovers.absent_from(match))
+            await self._walk_over(game, absent_from(match))
 
     async def _wait_for_the_busy(self, game: due.Game) -> None:
         if game.pairing.busy_since is None:

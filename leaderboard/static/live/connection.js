@@ -37,6 +37,8 @@ export function openConnection(game, route, { on, signal }) {
   let [pauseMs, suspectFailures, retry] = [FIRST_PAUSE_MS, 0, 0];
   /** @type {number | null} When the oldest ping that has no answer was sent. */
   let pingedAt = null;
+  /** @type {WebSocket | null} It takes the place of the socket, whose process is stopping, once it is open. */
+  let spare = null;
 
   /** @param {{type: string, [field: string]: unknown}} message */
   function send(message) {
@@ -45,25 +47,39 @@ export function openConnection(game, route, { on, signal }) {
     socket.send(JSON.stringify(message));
   }
 
-  function connect() {
+  /** @param {WebSocket} next */
+  function connect(next = new WebSocket(socketUrl(path))) {
     hangUp();
     [opened, welcomed, heard, turnedAway, pingedAt] = [false, false, true, null, null];
     const suspect = siteAnswers;
-    socket = new WebSocket(socketUrl(path));
+    socket = next;
     socket.onopen = greet;
     socket.onclose = () => reconnect(suspect);
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
   }
 
+  /** The host asks again for as long as we stay, so a try that fails is repeated. */
+  function moveOver() {
+    if (spare) return;
+    const next = (spare = new WebSocket(socketUrl(path)));
+    next.onclose = () => (spare = null);
+    next.onopen = () => {
+      spare = null;
+      connect(next);
+      greet();
+    };
+  }
+
   function greet() {
     [opened, siteAnswers, suspectFailures, shownKey] = [true, false, 0, passKey()];
-    send({ type: "hello", pass_key: shownKey, incremental: true });
+    send({ type: "hello", pass_key: shownKey, incremental: true, movable: true });
   }
 
   /** @param {{type: string, final: boolean, wallet?: string | null, reason?: string, detail: string, tripMs?: number}} message */
   function receive(message) {
     heard = true;
     if (message.final) end();
+    if (message.type === "leaving") return moveOver();
     if (message.type === "pong" && pingedAt !== null) [message.tripMs, pingedAt] = [performance.now() - pingedAt, null];
     if (message.type === "welcome") [welcomed, pauseMs] = [true, FIRST_PAUSE_MS];
     if (message.wallet === null || message.reason === "no_pass") dropRefusedPass();
@@ -80,6 +96,9 @@ export function openConnection(game, route, { on, signal }) {
 
   function hangUp() {
     clearTimeout(retry);
+    if (spare) spare.onclose = null;
+    spare?.close();
+    spare = null;
     if (!socket) return;
     socket.onclose = socket.onmessage = null;
     socket.close();
@@ -91,7 +110,7 @@ export function openConnection(game, route, { on, signal }) {
     hangUp();
     if (!opened) lookForABlock(suspect);
     on.down(turnedAway ?? (suspectFailures >= BLOCKED_AFTER ? BLOCKED : DOWN));
-    retry = setTimeout(connect, pauseMs * (0.5 + Math.random()));
+    retry = setTimeout(() => connect(), pauseMs * (0.5 + Math.random()));
     pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS);
   }
 

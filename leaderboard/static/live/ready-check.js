@@ -12,7 +12,7 @@ import { failureNotice, lobbyFrame, passButton, say } from "./parts.js";
 /** @typedef {import("./types.js").State} State */
 
 const REPEAT_MS = 1000;
-const MUST_STAY = "Stay on this page until the match starts. Whoever is not here in time loses by walkover.";
+const MUST_STAY = "Keep this page in view until the match starts. Whoever is not here in time loses by walkover.";
 const NOT_RATED = "Nothing was rated.";
 
 /** @param {State} state */
@@ -29,6 +29,9 @@ export class ReadyCheck {
   #answered = false;
   #lapsesAt = 0;
   #asking = new AbortController();
+  #stopping = new AbortController();
+  /** @type {AbortController | null} Lasts while the match waits for this page to come into view. */
+  #missed = null;
   #repeating;
   #marks = [h("strong", { class: "ready-mark" }), h("strong", { class: "ready-mark" })];
   #progress = h("p", { role: "status" });
@@ -49,6 +52,7 @@ export class ReadyCheck {
     signal.addEventListener("abort", () => this.stop());
     if (state.status !== "ready_check") return;
     show(this.element, this.#question());
+    document.addEventListener("visibilitychange", () => this.#followView(), { signal: this.#stopping.signal });
     if (seat !== null) callBack("Ready to play?", this.#asking.signal);
   }
 
@@ -93,12 +97,24 @@ export class ReadyCheck {
     this.#draw();
   }
 
-  /** The host starts the match only while it goes on hearing from both pages. */
+  /** The host starts the match only while it goes on hearing from both pages, and a hidden page is silent. */
   #repeat() {
     const { ready } = this.#state;
     const due = this.#seat !== null && (!ready[this.#seat] || ready.every(Boolean));
-    if (this.#answered && due) this.#send({ type: "ready" });
+    if (this.#answered && due && !document.hidden) this.#send({ type: "ready" });
+    if (this.#keepsThemWaiting && !this.#missed) callBack("Come back to start", (this.#missed = new AbortController()).signal);
     this.#drawTimeLeft();
+  }
+
+  get #keepsThemWaiting() {
+    return this.#answered && document.hidden && this.#state.ready.every(Boolean);
+  }
+
+  #followView() {
+    if (document.hidden && this.#answered) this.#send({ type: "away" });
+    this.#missed?.abort();
+    this.#missed = null;
+    this.#repeat();
   }
 
   #decline() {
@@ -127,7 +143,7 @@ export class ReadyCheck {
     if (this.#seat === null) return "The clock starts when both players are ready.";
     if (!this.#answered) return ready[this.#seat] ? "Say so again on this page." : "No clock runs until you are both ready.";
     if (!ready[this.#seat]) return "Sending your answer…";
-    return held_up ? "The verifier is away. Waiting for it…" : `Waiting for ${this.#nameOf(1 - this.#seat)}…`;
+    return held_up ? "The verifier is away. Waiting for it…" : `Waiting for ${this.#nameOf(1 - this.#seat)}… Keep this page in view.`;
   }
 
   /** @param {number} seat */
@@ -137,6 +153,8 @@ export class ReadyCheck {
 
   stop() {
     clearInterval(this.#repeating);
+    this.#stopping.abort();
+    this.#missed?.abort();
     this.#asking.abort();
   }
 
@@ -146,7 +164,7 @@ export class ReadyCheck {
     const again = { queue: "find", invitation: `join/${id}`, rematch: `rematch/${id}` }[kind];
     if (hasStarted(this.#state)) {
       if (this.#seat !== null && document.hidden) ring("Your match has started", this.#signal);
-    } else if (again && this.#answered && this.#state.declined_by !== this.#seat) sitDown(again, this.#whyOff());
+    } else if (again && this.#answered && this.#state.declined_by !== this.#seat && !this.#keepsThemWaiting) sitDown(again, this.#whyOff());
     else show(this.element, this.#calledOff(again));
   }
 
@@ -156,6 +174,7 @@ export class ReadyCheck {
     if (declined_by !== null && isArranged(this.#state)) return `It was called off. ${NOT_RATED}`;
     if (declined_by !== null) return `${this.#nameOf(declined_by)} cancelled. ${NOT_RATED}`;
     if (late === this.#seat && this.#answered) return `Your answer did not reach the site in time. ${NOT_RATED}`;
+    if (this.#keepsThemWaiting) return `This page was not in view. ${NOT_RATED}`;
     if (late >= 0) return `${this.#nameOf(late)} did not answer in time. ${NOT_RATED}`;
     return `${held_up ? "The verifier was away" : "The site did not hear from both pages in time"}. ${NOT_RATED}`;
   }

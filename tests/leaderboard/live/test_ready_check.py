@@ -135,6 +135,18 @@ async def test_an_answer_from_a_page_that_has_gone_silent_starts_nothing(site, c
     await check.amber.until(status="called_off", declined_by=1)
 
 
+async def test_a_page_that_goes_out_of_view_takes_back_its_confirmation(site, check):
+    await answer(check)
+    await confirm(check.amber)
+    await check.amber.send("away")
+    await check.amber.clock_ms()
+    await confirm(check.slate)
+    await a_tick(site)
+    assert (await check.stored()).status == "ready_check"
+    await confirm(check.amber)
+    await check.amber.until(status="playing")
+
+
 async def test_a_match_does_not_start_without_its_players_when_the_verifier_returns(site, check):
     await answer(check)
     await site.stop_verifier()

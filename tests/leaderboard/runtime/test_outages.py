@@ -88,7 +88,7 @@ async def test_a_full_disk_is_excused_while_it_lasts_and_after(site):
 async def test_a_write_that_fails_is_an_outage_though_heartbeats_are_stored(site):
     await site.app[FEED].read_to_the_end()  # or its first write could fail at any moment
     began_ms = now(site)
-    with full_postgres(site.settings.database, spared=("heartbeats", "outages")):
+    with full_postgres(site.settings.database, spared=("heartbeats", "outages", "interruptions")):
         for _ in range(3):
             await site.post("/api/noku/tickets", wallet=Wallet().address, level="easy", status=503)
             await beat(site)

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from leaderboard.live import store
 from leaderboard.live.ready_check import READY_WITHIN_MS
-from tests.leaderboard.games.beads.steps import button, get_ready, make_move
+from tests.leaderboard.games.beads.steps import button, get_ready, make_move, take_over
 from tests.leaderboard.live.players import Game, a_tick, connect, pass_for, wait_in_lobby
 from tests.leaderboard.shell.steps import in_account
 from tests.support.browser import DESKTOP, PATIENCE_MS
@@ -24,6 +24,10 @@ OUT_OF_SIGHT = """() => {
   navigator.vibrate = () => calls.push("vibration");
   const start = OscillatorNode.prototype.start;
   OscillatorNode.prototype.start = function (at) { calls.push("sound"); start.call(this, at); };
+}"""
+SET_HIDDEN = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
 }"""
 NOTIFICATIONS = """async () => {
   const [worker] = await navigator.serviceWorker.getRegistrations();
@@ -90,6 +94,26 @@ async def test_an_inviter_who_has_left_the_tab_is_called_and_loses_nothing(site,
     await make_move(inviter, [17, 12])
     latecomer = await browser.open(link)
     await expect(latecomer.get_by_text("You are watching.")).to_be_visible()
+
+
+async def test_a_match_starts_only_once_a_page_that_answered_is_back_in_view(site, browser):
+    game = await Game.meet(site)
+    page = await take_over(browser, game, 0)
+    await get_ready(page)
+    await game.slate.until(ready=[True, False])
+    await check_screen(page)
+    await page.evaluate(SET_HIDDEN, True)
+    for _ in ("answer", "confirm"):
+        await game.slate.send("ready")
+    await expect(page).to_have_title("Come back to start · Beads")
+    await game.slate.clock_ms()
+    await a_tick(site)
+    match = await game.stored()
+    assert (match.status, match.seats[0].confirmed_at) == ("ready_check", None)
+
+    await page.evaluate(SET_HIDDEN, False)
+    await game.slate.until(status="playing")
+    await expect(page).not_to_have_title(re.compile("Come back"))
 
 
 async def test_cancel_withdraws_an_invitation_and_starts_nothing_though_the_network_is_down(site, browser):

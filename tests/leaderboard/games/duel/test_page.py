@@ -149,6 +149,28 @@ async def test_a_drop_takes_back_an_unsent_flip_and_returns_to_the_duel(site, br
 
 
 @pytest.mark.slow
+@pytest.mark.databases("postgres")
+async def test_a_page_moves_to_another_process_before_its_own_stops(site, browser):
+    duel, twin = await Duel.start(site), await site.twin()
+    duel.set_clock(0)
+    async with SlowProxy(twin.settings.port, round_trip_ms=0, jitter_ms=0) as balancer:
+        page = await take_seat(browser, duel, CORAL, balancer.url)
+        await shows(page, blue=[17], coral=[7])
+        async with page.expect_websocket():
+            stopping = asyncio.create_task(twin.stop())
+        # No other process can be reached yet, so the old one serves on.
+        await tile(page, 18).tap()
+        await duel.seats[BLUE].until(moves=[[0, CORAL, 6]])
+        assert not stopping.done()
+
+        balancer.target_port = site.settings.port
+        await asyncio.wait_for(stopping, PATIENCE_S)
+        await duel.flip(BLUE, 0, 22)
+        await shows(page, blue=[17, 18], coral=[7, 2])
+        await expect(page.locator(".floating")).to_be_empty()
+
+
+@pytest.mark.slow
 async def test_an_outage_is_explained_and_the_two_can_play_again(site, browser):
     duel = await Duel.start(site)
     duel.set_clock(5_000)
