@@ -92,4 +92,4 @@ async def test_on_sigterm_a_process_serves_a_duelist_until_they_have_moved(tmp_p
         await coral.socket.close()
         assert await asyncio.to_thread(stopping.process.wait, PATIENCE_S) == 0
         duel.seats[CORAL] = await duel.join(duel.passes[CORAL])
-        await duel.flip(BLUE, step)
+        await duel.flip(BLUE, step + 1)
