@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Column, Index, bindparam, delete, select, update
+from sqlalchemy import Column, Index, bindparam, delete, select, tuple_, update
 
 from leaderboard.storage import Blob, Connection, Integer, Schema, insert_new, table
 
@@ -161,10 +161,15 @@ def to_seal(db: Connection, from_ms: int, until_ms: int, most: int) -> list[tupl
     return [(msgspec.json.decode(row.round, type=Round), log_of(db, row.key).moves) for row in rows]
 
 
-def forget_expired(db: Connection, now_ms: int) -> None:
-    expired = ROUNDS.c.forget_at_ms < now_ms
-    db.execute(delete(REPORTS).where(REPORTS.c.key.in_(select(ROUNDS.c.key).where(expired))))
-    db.execute(delete(ROUNDS).where(expired))
+def forget_expired(db: Connection, most: int, *, now_ms: int) -> bool:
+    """Delete up to `most` reports, and as many rounds. Says whether any round was due."""
+    due = select(ROUNDS.c.key).where(ROUNDS.c.forget_at_ms < now_ms).order_by(ROUNDS.c.forget_at_ms)
+    if not (keys := db.scalars(due.limit(most).with_for_update()).all()):
+        return False
+    some = select(REPORTS.c.key, REPORTS.c.length).where(REPORTS.c.key.in_(keys)).limit(most)
+    if db.execute(delete(REPORTS).where(tuple_(REPORTS.c.key, REPORTS.c.length).in_(some))).rowcount < most:
+        db.execute(delete(ROUNDS).where(ROUNDS.c.key.in_(keys)))
+    return True
 
 
 def _moves_from(db: Connection, key: bytes, first: int, length: int) -> Moves:

@@ -6,6 +6,7 @@ the seal is asked for. It also seals each round as its clock ends, which needs n
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
 
 from msgspec import Struct
@@ -27,7 +28,7 @@ PROMPT_START_MS = 1_000
 LATER_STARTS = 3
 SEALS_AT_ONCE = 500
 TICK_S = 0.5
-FORGET_EVERY_S = 60
+FORGET_EVERY_S = 10
 
 
 class SealedLog(Struct):
@@ -114,9 +115,12 @@ class Sealer:
 
     async def forget_as_tickets_expire(self) -> None:
         while True:
-            with suppress(StorageError):
-                await self._database.write(rounds.forget_expired, self._clock())
+            with suppress(StorageError):  # The database has logged it.
+                await self.forget_those_expired()
             await asyncio.sleep(FORGET_EVERY_S)
+
+    async def forget_those_expired(self) -> None:
+        await self._database.clean_up(partial(rounds.forget_expired, now_ms=self._clock()))
 
     async def _report_whole(self, game: SoloGame, address: str, log: FinishedLog) -> Round | None:
         """None where the site has no word on the round's time."""

@@ -1,9 +1,11 @@
 """What both databases offer: transactions off the event loop, messages and leases."""
 
 import asyncio
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractContextManager, asynccontextmanager
+from time import monotonic
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from sqlalchemy import Connection, select
@@ -15,10 +17,16 @@ from leaderboard.storage.pubsub import Subscribers, publish
 
 TIMEOUT_S = 10
 READERS = 4
+CLEAN_UP_ROWS = 200
+REPEAT_WARNINGS_S = 60
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Work = Callable[[Connection], T]
+CleanUp = Callable[[Connection, int], bool]
+"""Deletes about that many rows, and says whether there may be more."""
+
+log = logging.getLogger(__name__)
 
 
 class Database(ABC):
@@ -33,6 +41,7 @@ class Database(ABC):
         self.leases = leases
         self.on_write_failure: list[Callable[[], None]] = []
         self._subscribers = Subscribers()
+        self._warned_at_s: dict[str, float] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -56,10 +65,16 @@ class Database(ABC):
         """
         try:
             return await self._in_time(self._write(lambda db: change(db, *args, **kwargs)))
-        except StorageError:
+        except StorageError as error:
+            self._warn(change, error)
             for callback in self.on_write_failure:
                 callback()
             raise
+
+    async def clean_up(self, delete_some: CleanUp) -> None:
+        """Delete in short writes, so that others get their turn. SQLite also gives the space back."""
+        while await self.write(delete_some, CLEAN_UP_ROWS):
+            pass
 
     async def check(self) -> None:
         """Raise `StorageError` unless the database answers."""
@@ -107,6 +122,13 @@ class Database(ABC):
 
     @abstractmethod
     def _write(self, work: Work[T]) -> Awaitable[T]: ...
+
+    def _warn(self, change: Callable[..., object], error: StorageError) -> None:
+        """Background work tries again by itself and has nobody to tell, so each kind of write is logged here."""
+        name = getattr(getattr(change, "func", change), "__qualname__", "unnamed")
+        if name not in self._warned_at_s or monotonic() - self._warned_at_s[name] > REPEAT_WARNINGS_S:
+            self._warned_at_s[name] = monotonic()
+            log.warning("The write %s failed: %s", name, error)
 
     async def _in_time(self, answer: Awaitable[T]) -> T:
         try:

@@ -5,6 +5,7 @@ import errno
 import fcntl
 import logging
 import os
+import shutil
 import sqlite3
 import stat
 import tempfile
@@ -14,13 +15,14 @@ from collections.abc import Awaitable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
 import sqlalchemy as sa
 
-from leaderboard.storage import migrations, replacing
-from leaderboard.storage.database import READERS, Database, T, Work
+from leaderboard.storage import migrations, replacing, sqlite_space
+from leaderboard.storage.database import CLEAN_UP_ROWS, READERS, CleanUp, Database, T, Work
 from leaderboard.storage.errors import DatabaseAway, DiskFull, StorageError, UnusableDatabase
 from leaderboard.storage.leases import Leases
 from leaderboard.storage.pubsub import OUTBOX
@@ -69,10 +71,13 @@ class SqliteDatabase(Database):
         self._writer = ThreadPoolExecutor(1, "sqlite-writer")
         self._waiting: deque[_Write] = deque()
         self._claim: ExitStack | None = None
+        self._reserve = sqlite_space.Reserve(folder)
+        self._checked_log_bytes = 0
 
     def claim(self) -> None:
         with ExitStack() as stack:
             stack.enter_context(self._sole_use("Stop it, or change --data."))
+            stack.callback(self._reserve.release)
             self._claim = stack.pop_all()
 
     def exists(self) -> bool:
@@ -89,6 +94,7 @@ class SqliteDatabase(Database):
                         migrations.bring_up(db, schema, version)
             self._keep_from_other_users()
             if self._claim:
+                self._let_the_file_shrink()
                 self._outside_a_transaction("PRAGMA journal_mode = WAL")
         except DatabaseAway as error:
             raise self._unusable(error.__cause__) from error
@@ -106,6 +112,20 @@ class SqliteDatabase(Database):
                 stack.enter_context(self._sole_use("Its tables must be upgraded, so stop it first."))
             yield stack.enter_context(self.transaction(write=True))
 
+    async def clean_up(self, delete_some: CleanUp) -> None:
+        in_turn = partial(asyncio.get_running_loop().run_in_executor, self._writer)
+        try:
+            try:
+                while await in_turn(self._clean_up_a_step, delete_some):
+                    pass
+            except DiskFull:
+                await in_turn(self._clean_up_a_full_disk, delete_some)
+        except StorageError as error:
+            self._warn(delete_some, error)
+            raise
+        finally:
+            self._writer.submit(self._reserve.fill)
+
     def snapshot(self, folder: Path) -> None:
         """Write the database as it is now into another folder. Other writes go on meanwhile."""
         with SqliteDatabase(folder)._named_failures():
@@ -117,6 +137,47 @@ class SqliteDatabase(Database):
         self._engine.dispose()
         if self._claim:
             self._claim.close()
+
+    def _clean_up_a_step(self, delete_some: CleanUp, *, wipe: bool = True) -> bool:
+        with self.transaction(write=True) as db, sqlite_space.wiping(_driver(db), wipe):
+            if delete_some(db, CLEAN_UP_ROWS):
+                return True
+        with self._plain_connection() as driver:
+            return sqlite_space.give_back(driver, shutil.disk_usage(self.folder).free)
+
+    def _clean_up_a_full_disk(self, delete_some: CleanUp) -> None:
+        """All in one turn of the writer, so that no other write of ours takes the reserve's room."""
+        self._reserve.release()
+        self._empty_the_log()
+        while self._clean_up_a_step(delete_some, wipe=False):
+            pass
+        self._empty_the_log()
+        self._reserve.fill()
+
+    def _check_the_log(self) -> None:
+        """Raise `DiskFull` where the log cannot be emptied. Further writes would leave a clean-up no room."""
+        if (logged := self._logged_bytes()) > max(sqlite_space.USUAL_LOG_BYTES, self._checked_log_bytes):
+            self._outside_a_transaction("PRAGMA wal_checkpoint(PASSIVE)")
+        self._checked_log_bytes = logged
+
+    def _logged_bytes(self) -> int:
+        try:
+            return (self.folder / f"{FILE_NAME}-wal").stat().st_size
+        except OSError:
+            return 0
+
+    def _let_the_file_shrink(self) -> None:
+        try:
+            with self._plain_connection() as driver:
+                usage = sqlite_space.usage(driver)
+                if not usage.can_shrink and 2 * usage.used_bytes < shutil.disk_usage(self.folder).free:
+                    sqlite_space.rewrite(driver)
+        except StorageError as error:
+            log.warning("Could not rewrite the database so that it can shrink, and will try later: %s", error)
+
+    def _empty_the_log(self) -> None:
+        with suppress(StorageError):  # It can fail until the deletions have made the database smaller.
+            self._outside_a_transaction("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _keep_from_other_users(self) -> None:
         """The tables hold a signing key. The owner's group keeps its access, as a backup's user may need."""
@@ -148,6 +209,7 @@ class SqliteDatabase(Database):
             return
         group = [self._waiting.popleft()]
         try:
+            self._check_the_log()
             with self.transaction(write=True) as db:
                 full_at = time.monotonic() + LONGEST_GROUP_S
                 self._attempt(db, group[0])
@@ -198,8 +260,13 @@ class SqliteDatabase(Database):
         return driver
 
     def _outside_a_transaction(self, statement: str, *values: str) -> None:
+        with self._plain_connection() as driver:
+            driver.execute(statement, values)
+
+    @contextmanager
+    def _plain_connection(self) -> Iterator[sqlite3.Connection]:
         with self._named_failures(), self._engine.connect() as db:
-            _driver(db).execute(statement, values)
+            yield _driver(db)
 
     @contextmanager
     def _sole_use(self, advice: str) -> Iterator[None]:
@@ -242,12 +309,12 @@ class SqliteDatabase(Database):
             raise
 
     def _has_no_room(self) -> bool:
-        """Try a write of our own, past the end of SQLite's log, to meet a quota or a limit on size too."""
+        """Try a write of our own, past the end of SQLite's files, to meet a quota or a limit on size too."""
         try:
-            logged = sum(wal.stat().st_size for wal in self.folder.glob(f"{FILE_NAME}-wal"))
+            end = max((file.stat().st_size for file in self.folder.glob(f"{FILE_NAME}*")), default=0)
             with tempfile.TemporaryFile(dir=self.folder) as file:
                 for block in range(PROBE_BLOCKS):
-                    os.pwrite(file.fileno(), bytes(BLOCK_BYTES), logged + block * BLOCK_BYTES)
+                    os.pwrite(file.fileno(), bytes(BLOCK_BYTES), end + block * BLOCK_BYTES)
         except OSError as error:
             return error.errno in _NO_ROOM
         return False

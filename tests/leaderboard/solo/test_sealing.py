@@ -7,7 +7,7 @@ from leaderboard.solo import rounds
 from leaderboard.solo.routes import SEALER
 from leaderboard.solo.sealing import LAST_REPORT_WAIT_MS
 from leaderboard.solo.timing import COUNTDOWN_MS, NETWORK_ALLOWANCE_MS
-from leaderboard.web.app_keys import OUTAGES, SITE_CLOCK
+from leaderboard.web.app_keys import OUTAGES
 from tests.leaderboard.full_disk import full_disk
 from tests.leaderboard.rounds import ROOM_SETUP, ROUND_MS, finished, signed, start
 from tests.support.games import noku_round
@@ -198,5 +198,5 @@ async def test_a_round_is_forgotten_once_its_ticket_has_expired(site):
     issued = await start(site, "amber")
     for passing_ms, kept in ((issued["expires_at"] - issued["issued_at"], True), (1, False)):
         site.clock.advance(passing_ms)
-        await site.database.write(rounds.forget_expired, site.app[SITE_CLOCK]())
+        await site.app[SEALER].forget_those_expired()
         assert bool(await site.post("/api/noku/reports", ticket=issued["ticket"], moves=[])) == kept
