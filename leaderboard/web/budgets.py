@@ -23,6 +23,8 @@ BYTES_A_DAY = 128 << 20
 RESERVE_BYTES_A_DAY = 32 << 20
 ROWS_BYTES = 2048
 """What a request stores beside its body: rows, their indexes, and a leaf of the public log."""
+MOST_A_DAY = {"/api/events": 100, "/api/tournaments": 100, "/api/reports": 300}
+"""The posts that fill a list which other people must read."""
 
 
 class Stores(Enum):
@@ -39,6 +41,7 @@ class _Bill:
 
 
 _BUDGETS = web.AppKey("budgets", dict[Stores, list[RateLimiter]])
+_LISTED = web.AppKey("listed posts", dict[str, RateLimiter])
 _BILL = web.RequestKey("bill", _Bill)
 
 
@@ -48,11 +51,15 @@ def setup(app: web.Application) -> None:
         for most in (BYTES_A_DAY, RESERVE_BYTES_A_DAY)
     )
     app[_BUDGETS] = {Stores.SOMETHING_NEW: [budget], Stores.SOMETHING_OWED: [budget, reserve]}
+    app[_LISTED] = {
+        route: RateLimiter(app[STEADY_CLOCK], scaled(app[SETTINGS], most), DAY_MS)
+        for route, most in MOST_A_DAY.items()
+    }
 
 
-def scaled(settings: Settings, budget_bytes: int) -> int:
+def scaled(settings: Settings, budget: int) -> int:
     """A budget grows with `--rate-limit`. It does not shrink, since one round needs what it needs."""
-    return budget_bytes * max(settings.per_address, PER_ADDRESS) // PER_ADDRESS
+    return budget * max(settings.per_address, PER_ADDRESS) // PER_ADDRESS
 
 
 @contextmanager
@@ -64,10 +71,11 @@ def charging(request: web.Request, stores: Stores) -> Iterator[None]:
     bill = request[_BILL] = _Bill(request.app[_BUDGETS][stores])
     try:
         charge(request, ROWS_BYTES)
+        _count_if_listed(request, bill)
         yield
     except Exception:
-        for budget, size_bytes in bill.paid:
-            budget.count(client_address(request), -size_bytes)
+        for budget, amount in bill.paid:
+            budget.count(client_address(request), -amount)
         raise
 
 
@@ -83,3 +91,13 @@ def charge(request: web.Request, size_bytes: int) -> None:
         waits_ms.append(wait_ms)
     wait_s = ceil(min(waits_ms) / 1000)
     raise Problem(429, f"Your address has stored all that it may for now. Try again in {wait_s} s.", wait_s)
+
+
+def _count_if_listed(request: web.Request, bill: _Bill) -> None:
+    if (limiter := request.app[_LISTED].get(request.path)) is None:
+        return
+    if wait_ms := limiter.wait_ms(client_address(request)):
+        most, wait_s = scaled(request.app[SETTINGS], MOST_A_DAY[request.path]), ceil(wait_ms / 1000)
+        detail = f"An address can make {most} of these in a day. Try again in {ceil(wait_s / 60)} min."
+        raise Problem(429, detail, wait_s)
+    bill.paid.append((limiter, 1))

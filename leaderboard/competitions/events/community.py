@@ -14,6 +14,8 @@ from leaderboard.web.problems import Problem
 
 MAX_UNFINISHED = 5
 MAX_A_DAY: dict[Kind, int] = {"community": 10, "challenge": 50}
+MAX_EDITS = 20
+"""Each stays in the public log for good."""
 
 _SAME_REQUEST = ("title", "game", "options", "ends_at", "tries", "listed")
 
@@ -55,6 +57,8 @@ def edit(db: Connection, by: str | None, event_id: str, terms: Terms, game: Rank
     event = _own(db, by, event_id)
     if event.phase(now_ms) != "coming" or tries.last_expiry(db, event):
         raise Problem(409, "An event can be edited only before it starts.")
+    if by is not None and len(public_log.logged_terms(db, event)) > MAX_EDITS:
+        raise Problem(409, f"An event can be edited {MAX_EDITS} times. Cancel it, and make a new one.")
     fields = checked(terms, game, now_ms)
     if in_a_room(game, fields["options"]) and public_log.was_listed(db, event):
         raise Problem(

@@ -39,9 +39,13 @@ def log_terms(db: Connection, event: Event) -> None:
 
 def was_listed(db: Connection, event: Event) -> bool:
     """Whether any of its leaves holds its id."""
+    return any(leaf.id for leaf in logged_terms(db, event))
+
+
+def logged_terms(db: Connection, event: Event) -> list[leaves.EventTerms]:
     logged = (select(table.c.leaf).filter_by(about=event.context) for table in (store.LEAVES, store.QUEUE))
     found = map(leaves.decode, db.scalars(union_all(*logged)).all())
-    return any(isinstance(leaf, leaves.EventTerms) and leaf.id for leaf in found)
+    return [leaf for leaf in found if isinstance(leaf, leaves.EventTerms)]
 
 
 def log_removal(db: Connection, context: str, wallet: str, at_ms: int) -> None:

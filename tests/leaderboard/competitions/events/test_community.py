@@ -6,8 +6,9 @@ from importlib import import_module
 
 import pytest
 
-from leaderboard.competitions.events.community import MAX_A_DAY, MAX_UNFINISHED
+from leaderboard.competitions.events.community import MAX_A_DAY, MAX_EDITS, MAX_UNFINISHED
 from leaderboard.competitions.events.event import DAY_MS
+from leaderboard.web import budgets
 from tests.leaderboard.competitions.events.players import HOUR_MS, listed, players, read, settle, table
 from tests.leaderboard.rounds import ROOM, posted
 
@@ -35,6 +36,30 @@ async def test_only_its_maker_edits_an_event_and_only_before_the_start(site, clo
     await ann.post(path, terms=terms, status=409)
     assert (await bob.ticket(event))["setup"]["room"] == ROOM
     await bob.ticket(event, status=409)
+
+
+async def test_a_maker_has_only_so_many_edits_and_can_still_cancel(site, clock, operator):
+    [ann] = await players(site, "ann")
+    times = {"starts_at": clock() + HOUR_MS, "ends_at": clock() + 2 * HOUR_MS}
+    event = await ann.make(**times)
+    path, body = f"/api/events/{event['id']}/edits", {"terms": ann.terms(**times), "pass": ann.key}
+    answers = await asyncio.gather(*(site.http.post(path, json=body) for _ in range(MAX_EDITS + 3)))
+    assert sorted(answer.status for answer in answers) == [200] * MAX_EDITS + [409] * 3
+    operator("edit", event["id"], "--title", "Mended")
+    assert (await ann.post(f"/{event['id']}/cancellation"))["phase"] == "cancelled"
+
+
+@pytest.mark.databases("sqlite")
+async def test_new_keys_give_an_address_no_more_events(site, monkeypatch):
+    monkeypatch.setitem(budgets.MOST_A_DAY, "/api/events", 2)
+    await site.restart(rate_limit=None)
+    ann, bob, cy = await players(site, "ann", "bob", "cy")
+    await ann.make(tries=0, status=400)
+    for maker in (ann, bob):
+        await maker.make()
+    assert "2 of these in a day" in (await cy.make(status=429))["detail"]
+    site.clock.advance(DAY_MS // 2)
+    await cy.make()
 
 
 @pytest.mark.databases("sqlite")
