@@ -124,7 +124,7 @@ class Database(ABC):
     def _write(self, work: Work[T]) -> Awaitable[T]: ...
 
     def _warn(self, change: Callable[..., object], error: StorageError) -> None:
-        """Background work tries again by itself and has nobody to tell, so each kind of write is logged here."""
+        """Background work has nobody to tell of a failure, so each kind of write is logged here."""
         name = getattr(getattr(change, "func", change), "__qualname__", "unnamed")
         if name not in self._warned_at_s or monotonic() - self._warned_at_s[name] > REPEAT_WARNINGS_S:
             self._warned_at_s[name] = monotonic()
