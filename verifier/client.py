@@ -18,6 +18,7 @@ import msgspec
 
 from rules.contract import Log
 from verifier.crypto.signatures import signed_by
+from verifier.crypto.tickets import read_unchecked
 from verifier.crypto.wallet import wallet_address
 from verifier.http.batch_sender import send_rounds
 from verifier.http.transport import CursorGone, RequestRefused, Transport, VerifierAway
@@ -96,6 +97,12 @@ def read_token() -> str | None:
         return token_to_send(os.environ)
     except CannotStart as error:
         raise ValueError(str(error)) from None
+
+
+def ticket_id_in(ticket: str) -> str | None:
+    """Give the id that a ticket claims to have. It is not public, since the inside of a ticket is not."""
+    read = read_unchecked(ticket)
+    return read.id if read else None
 
 
 class VerifierClient:

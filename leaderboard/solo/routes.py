@@ -6,14 +6,17 @@ from hashlib import sha256
 
 import msgspec
 from aiohttp import web
+from sqlalchemy import select
 
-from leaderboard.accepts.entries import is_hidden
+from leaderboard.accepts.entries import ENTRIES, is_hidden
+from leaderboard.accepts.records import Verdict, read_record
 from leaderboard.runtime.background import keep_running
 from leaderboard.solo.game import EventEntry, SoloGame, Start
 from leaderboard.solo.hidden_moves import HiddenMoves
 from leaderboard.solo.logs import FinishedLog, LogSoFar, Post, Report, read_log
 from leaderboard.solo.reports import HELD_BYTES, Reports
 from leaderboard.solo.sealing import Sealer
+from leaderboard.solo.slow_calls import SlowCalls
 from leaderboard.storage import Connection
 from leaderboard.web.addresses import client_address
 from leaderboard.web.app_keys import DATABASE, FEED, OUTAGES, SETTINGS, SITE_CLOCK, STEADY_CLOCK, VERIFIER
@@ -21,15 +24,16 @@ from leaderboard.web.bodies import json_response, read_json, read_wallet
 from leaderboard.web.budgets import scaled
 from leaderboard.web.limits import limit
 from leaderboard.web.problems import Problem
-from verifier.client import Accept, IssuedTicket, Reject
+from verifier.client import Accept, IssuedTicket, Reject, RequestRefused, VerifierAway, View, ticket_id_in
 
 EventTickets = Callable[[web.Request, SoloGame, str, EventEntry], Awaitable[IssuedTicket]]
-EventEntries = Callable[[Connection, Accept], object]
+EventEntries = Callable[[Connection, Accept | Verdict], object]
 EventRejects = Callable[[web.Application, str, Reject], Awaitable[None]]
 
 REPORTS = web.AppKey("reports", Reports)
 HIDDEN_MOVES = web.AppKey("hidden moves", HiddenMoves)
 SEALER = web.AppKey("sealer", Sealer)
+SLOW_CALLS = web.AppKey("slow calls", SlowCalls)
 EVENT_TICKETS: web.AppKey[EventTickets] = web.AppKey("event_tickets")
 """Issues the ticket for a wallet's try at an event, or raises a `Problem`."""
 EVENT_ENTRIES: web.AppKey[EventEntries] = web.AppKey("event_entries")
@@ -41,6 +45,8 @@ EVENT_REJECTS: web.AppKey[EventRejects] = web.AppKey("event_rejects")
 def setup(app: web.Application) -> None:
     app[REPORTS] = Reports(app[DATABASE], app[SITE_CLOCK], scaled(app[SETTINGS], HELD_BYTES))
     app[HIDDEN_MOVES] = HiddenMoves(app[VERIFIER], app[STEADY_CLOCK])
+    app[SLOW_CALLS] = SlowCalls()
+    app.on_shutdown.append(app[SLOW_CALLS].stop)
     sealer = app[SEALER] = Sealer(app[VERIFIER], app[DATABASE], app[REPORTS], app[SITE_CLOCK], app[OUTAGES])
     keep_running(app, sealer.seal_as_clocks_end)
     keep_running(app, sealer.forget_as_tickets_expire)
@@ -82,10 +88,14 @@ async def _post_report(game: SoloGame, request: web.Request) -> web.Response:
 
 async def _post_move(game: SoloGame, request: web.Request) -> web.Response:
     log = await read_log(game, request, LogSoFar)
+    return await request.app[SLOW_CALLS].answer(request, log, partial(_play, request, log))
+
+
+async def _play(request: web.Request, log: LogSoFar) -> View | Reject:
     answer = await request.app[HIDDEN_MOVES].play(client_address(request), log.ticket, log.moves)
     if isinstance(answer, Reject):
         await request.app[EVENT_REJECTS](request.app, log.ticket, answer)
-    return json_response(answer)
+    return answer
 
 
 async def _post_seal(game: SoloGame, request: web.Request) -> web.Response:
@@ -95,16 +105,40 @@ async def _post_seal(game: SoloGame, request: web.Request) -> web.Response:
 
 
 async def _post_score(game: SoloGame, request: web.Request) -> web.Response:
-    post, app = await read_log(game, request, Post), request.app
+    post = await read_log(game, request, Post)
+    return await request.app[SLOW_CALLS].answer(request, post, partial(_judge, game, request, post))
+
+
+async def _judge(game: SoloGame, request: web.Request, post: Post) -> object:
+    app = request.app
     limit(request, "posts", post.ticket)
-    verdict = await _verify(game, request, post)
+    try:
+        verdict = await _verify(game, request, post)
+    except VerifierAway:
+        if stored := await app[DATABASE].read(_stored_accept, post.ticket):
+            return await _place_of(game, app, stored)
+        raise
     if isinstance(verdict, Reject):
         await app[EVENT_REJECTS](app, post.ticket, verdict)
     # A ticket is found to be used only after its own wallet's signature has passed: this is that player.
     accept = verdict.first_accept if isinstance(verdict, Reject) else verdict
     if accept is None:
-        return json_response(verdict)
+        return verdict
     await app[FEED].catch_up()
+    return await _place_of(game, app, accept)
+
+
+def _stored_accept(db: Connection, ticket: str) -> Verdict | None:
+    """The accept of this very ticket, whose MAC only the verifier can check."""
+    record = db.scalar(select(ENTRIES.c.record).filter_by(ticket_id=ticket_id_in(ticket)))
+    return (
+        read_record(record).verdict
+        if record and b'"ticket":' + msgspec.json.encode(ticket) in record
+        else None
+    )
+
+
+async def _place_of(game: SoloGame, app: web.Application, accept: Accept | Verdict) -> object:
     if accept.context:
         entry = await app[DATABASE].read(app[EVENT_ENTRIES], accept)
     else:
@@ -112,7 +146,7 @@ async def _post_score(game: SoloGame, request: web.Request) -> web.Response:
     answer = {"verdict": "accept", "score": accept.score, "ticket_id": accept.ticket_id, "entry": entry}
     if await app[DATABASE].read(is_hidden, accept.wallet):
         answer["hidden"] = True
-    return json_response(answer)
+    return answer
 
 
 async def _verify(game: SoloGame, request: web.Request, post: Post) -> Accept | Reject:
@@ -125,7 +159,10 @@ async def _verify(game: SoloGame, request: web.Request, post: Post) -> Accept | 
     verdict = await verify(seal=post.seal)
     # A seal can be out of time through no fault of the player's, as when the verifier's clock has stepped.
     if isinstance(verdict, Reject) and verdict.reason == "seal_invalid":
-        seal = await app[SEALER].vouch(game, client_address(request), post)
+        try:
+            seal = await app[SEALER].vouch(game, client_address(request), post)
+        except RequestRefused:  # The ticket has expired during the replay.
+            return verdict
         return await verify(seal=seal) if seal else verdict
     return verdict
 

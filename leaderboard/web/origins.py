@@ -25,6 +25,7 @@ def read_origin(typed: str) -> str:
 
 
 def setup(app: web.Application) -> None:
+    app.router.add_get("/api/origin", _get_origin)
     if app[SETTINGS].allow_origin:
         app.middlewares.append(_answer_preflights)
         app.on_response_prepare.append(_add_headers)
@@ -33,6 +34,11 @@ def setup(app: web.Application) -> None:
 def _allowed(request: web.Request) -> bool:
     origin = request.headers.get("Origin", "")
     return bool(re.fullmatch("[!-~]+", origin) and {origin, "*"} & set(request.app[SETTINGS].allow_origin))
+
+
+async def _get_origin(request: web.Request) -> web.Response:
+    """Any page may read this, since its browser tells a refused origin from no other failure."""
+    return web.json_response({"allowed": _allowed(request)}, headers={"Access-Control-Allow-Origin": "*"})
 
 
 @web.middleware

@@ -11,6 +11,7 @@ from verifier.client import RequestRefused, VerifierAway
 
 RETRY_AFTER_S = 2
 VERIFIER_AWAY = "The verifier is away, so nothing can be ranked just now. Boards and practice still work."
+VERIFIER_BUSY = "The verifier is busy with other rounds just now."
 STORAGE_AWAY = "The leaderboard's storage is failing. Try again shortly."
 DISK_FULL = "The leaderboard's disk is full, so it can save nothing just now. Boards and practice still work."
 
@@ -18,15 +19,19 @@ log = logging.getLogger(__name__)
 
 
 class Problem(Exception):
-    def __init__(self, status: int, detail: str, retry_after_s: int | None = None) -> None:
+    def __init__(
+        self, status: int, detail: str, retry_after_s: int | None = None, code: str | None = None
+    ) -> None:
         super().__init__(detail)
         self.status = status
         self.detail = detail
         self.retry_after_s = retry_after_s
+        self.code = code
 
     def response(self) -> web.Response:
         return web.json_response(
-            {"title": HTTPStatus(self.status).phrase, "status": self.status, "detail": self.detail},
+            {"title": HTTPStatus(self.status).phrase, "status": self.status, "detail": self.detail}
+            | ({"code": self.code} if self.code else {}),
             status=self.status,
             content_type="application/problem+json",
             headers={"Retry-After": str(self.retry_after_s)} if self.retry_after_s else None,
@@ -57,7 +62,11 @@ async def answer_problems(request: web.Request, handler: Handler) -> web.StreamR
 
 def _from_verifier(error: VerifierAway | RequestRefused) -> Problem:
     if isinstance(error, RequestRefused) and error.status == HTTPStatus.BAD_REQUEST:
-        return Problem(400, error.detail)
+        return Problem(400, error.detail, code=error.code)
+    if isinstance(error, RequestRefused) and error.status == HTTPStatus.CONFLICT:
+        return Problem(409, error.detail)
+    if error.code == "overloaded":
+        return Problem(503, VERIFIER_BUSY, RETRY_AFTER_S, error.code)
     # Any other refusal, such as a wrong token, is the operator's to mend and none of a player's business.
     log.warning("A call to the verifier failed: %s", error)
     return Problem(503, VERIFIER_AWAY, RETRY_AFTER_S)

@@ -4,6 +4,7 @@ from aiohttp import web
 from sqlalchemy import select
 
 from leaderboard.accepts.entries import ENTRIES
+from leaderboard.accepts.records import Verdict
 from leaderboard.boards.ranking import Ranking
 from leaderboard.competitions.events import dailies, store, tries
 from leaderboard.competitions.events.event import Event
@@ -48,7 +49,7 @@ async def give_back_if_voided(app: web.Application, ticket: str, reject: Reject)
         await app[DATABASE].write(tries.close, ticket_id, "voided")
 
 
-def place_of(db: Connection, accept: Accept) -> dict[str, object] | None:
+def place_of(db: Connection, accept: Accept | Verdict) -> dict[str, object] | None:
     """For the player who posted it, and who has the event's link already."""
     event = store.of_context(db, accept.context or "")
     entry = db.execute(select(ENTRIES.c.id, ENTRIES.c.copy_of).filter_by(ticket_id=accept.ticket_id)).first()

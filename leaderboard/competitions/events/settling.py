@@ -80,13 +80,16 @@ class Settler:
 
 
 async def _refuses(verifier: VerifierClient, ticket: str) -> bool:
-    """A seal stores nothing, and is refused for a ticket that can no longer be used."""
+    """A seal stores nothing, and is refused for a ticket that can no longer be used.
+
+    It is a conflict while a round that came in time still waits for its replay.
+    """
     try:
         await verifier.seal(ticket, [])
     except RequestRefused as refusal:
-        if refusal.status != HTTPStatus.BAD_REQUEST:
+        if refusal.status not in (HTTPStatus.BAD_REQUEST, HTTPStatus.CONFLICT):
             raise
-        return True
+        return refusal.status == HTTPStatus.BAD_REQUEST
     return False
 
 

@@ -33,8 +33,8 @@ function nameInAddress() {
 export async function connect(name = nameInAddress(), { site } = {}) {
   if (site) moveSite(site);
   showWalletRequests();
-  const [rules] = await Promise.all([loadRules(name), prepareShadows(), guestRestored]).catch((cause) =>
-    Promise.reject(notLoaded(cause)),
+  const [rules] = await Promise.all([loadRules(name), prepareShadows(), guestRestored]).catch(async (cause) =>
+    Promise.reject(await notLoaded(name, cause)),
   );
   if (siteUrl("/").startsWith(`${location.origin}/`)) followCalls();
   const rounds = new Rounds(rules);
@@ -83,8 +83,8 @@ async function loadRules(name) {
     manifest: game.manifest,
     routes: `/api/games/${name}`,
     start: (setup) =>
-      game.start(setup).catch((cause) => {
-        throw cause instanceof BadInput ? new SdkError("refused", cause.message) : notLoaded(cause);
+      game.start(setup).catch(async (cause) => {
+        throw cause instanceof BadInput ? new SdkError("refused", cause.message) : await notLoaded(name, cause);
       }),
     ticksAhead: 0,
     movesWord: "moves",

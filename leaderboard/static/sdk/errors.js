@@ -1,6 +1,6 @@
 // Failures, in a player's words.
 
-import { ApiError } from "../shell/api.js";
+import { ApiError, getJson } from "../shell/api.js";
 
 export class SdkError extends Error {
   name = "SdkError";
@@ -24,8 +24,10 @@ export const isPassing = (error) =>
 export const CONNECTION_DOWN = "The connection is down.";
 
 /** What a passing failure says of its cause. @param {unknown} error */
-export const troubleOf = (error) =>
-  error instanceof ApiError && error.status ? "The leaderboard is in trouble." : CONNECTION_DOWN;
+export function troubleOf(error) {
+  if (!(error instanceof ApiError) || error.code === "connection") return CONNECTION_DOWN;
+  return error.code ? error.message : "The leaderboard is in trouble.";
+}
 
 /** The statuses whose `detail` is written for a developer. */
 const FOR_DEVELOPERS = [400, 405, 413, 500];
@@ -46,12 +48,14 @@ export function forPlayer(error, otherwise) {
   return new SdkError(isPassing(error) ? "unreachable" : "refused", message || otherwise, error);
 }
 
-/** @param {unknown} cause */
-export function notLoaded(cause) {
+/** For a game whose files did not load. @param {string} name @param {unknown} cause */
+export async function notLoaded(name, cause) {
   console.error(cause);
-  return new SdkError(
-    "unreachable",
-    "The game could not be loaded. Check your connection, and try again.",
-    cause,
+  const error = await getJson(`/games/${name}/rules/game.json`).then(
+    () => null,
+    (/** @type {ApiError} */ error) => error,
   );
+  if (error?.status === 404) return new SdkError("refused", `The leaderboard has no game named ${name}.`, cause);
+  const why = error?.message ?? "The leaderboard is up, but one of the files did not load.";
+  return new SdkError("unreachable", `The game could not be loaded. ${why}`, cause);
 }

@@ -12,6 +12,8 @@ import { RETRY_MS, persist, timeoutMs } from "./retries.js";
 
 const LATE_STEP_MS = 500;
 const MOST_CONFLICTS = 3;
+/** How long the leaderboard may hold a move before it says that the verifier is still at work. */
+const WAIT_S = 1;
 
 /** @implements {Play} */
 export class HiddenPlay {
@@ -133,13 +135,14 @@ export class HiddenPlay {
   /** @param {Move[]} moves */
   async #send(moves) {
     const body = { ticket: this.#saved.head?.ticket, moves };
-    const path = `${this.#rules.routes}/moves`;
-    const onFailure = (/** @type {Error} */ error) => {
-      this.trouble = troubleOf(error);
+    const path = `${this.#rules.routes}/moves?wait=${WAIT_S}`;
+    const note = (/** @type {string} */ trouble) => {
+      this.trouble = trouble;
       this.#onChange();
     };
     const answer = await persist((failures) => postJson(path, body, timeoutMs(failures + 2, moves.length)), {
-      onFailure,
+      onFailure: (error) => note(troubleOf(error)),
+      onChecking: () => note(""),
       wanted: () => this.#isWanted(),
     }).catch((error) => {
       if (error.status === 409) return { reason: "conflict" };

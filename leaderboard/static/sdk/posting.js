@@ -3,7 +3,7 @@
 // The seal comes first and needs nobody, so that what will count is known before a signature is asked for.
 
 import { scoreMessage } from "../../rules/messages.js";
-import { postJson } from "../shell/api.js";
+import { ApiError, postJson } from "../shell/api.js";
 import { shortAddress } from "../shell/player.js";
 import { requireSigner } from "../shell/sign-in.js";
 import { SdkError, forPlayer } from "./errors.js";
@@ -13,7 +13,9 @@ import { statusInWords } from "./status.js";
 /** @typedef {import("./index.js").Status} Status */
 /** @typedef {import("./types.js").Result} Result */
 
-const VERDICT_TIMEOUT_MS = 15_000;
+/** How long the leaderboard may hold a post before it says that the verifier is still at work. */
+const WAIT_S = 10;
+const VERDICT_TIMEOUT_MS = (WAIT_S + 5) * 1000;
 /** A refusal may have a passing cause too, such as an upload that took too long. */
 const MOST_REFUSALS = 3;
 
@@ -25,6 +27,8 @@ export class Posting {
   /** @type {Promise<import("./index.js").Verdict> | null} */
   #asked = null;
   #signing = false;
+  /** The leaderboard has said that the verifier is still replaying the round. */
+  #slow = false;
   #refusals = 0;
   /** Why the last request or signature failed. */
   #failure = "";
@@ -56,6 +60,7 @@ export class Posting {
       trouble,
       failure: this.#failure,
       signing: this.#signing,
+      slow: this.#slow,
     });
     return { stage, text, tone };
   }
@@ -132,12 +137,23 @@ export class Posting {
       await task();
     } catch (error) {
       console.error(error);
-      const isOld = (this.#round.postWithinMs ?? 0) < 60_000;
-      if (++this.#refusals < MOST_REFUSALS) await pause(RETRY_MS);
-      else if (!this.#saved.head?.verdict) this.#saved.update({ lost: isOld ? "ticket_expired" : "refused" });
+      const lost = this.#lossAfter(error);
+      // A replay that passed a limit would only pass it again, and take as long.
+      if (lost !== "over_limit" && ++this.#refusals < MOST_REFUSALS) await pause(RETRY_MS);
+      else if (!this.#saved.head?.verdict) this.#saved.update({ lost });
     }
     this.#working = false;
     this.#round.step(true);
+  }
+
+  /** @param {unknown} refusal */
+  #lossAfter(refusal) {
+    if (refusal instanceof ApiError) {
+      if (refusal.code) return refusal.code;
+      if (refusal.status === 413) return "over_limit";
+      if (refusal.status === 404) return "no_game";
+    }
+    return (this.#round.postWithinMs ?? 0) < 60_000 ? "ticket_expired" : "refused";
   }
 
   /**
@@ -158,7 +174,12 @@ export class Posting {
       postJson(`${rules.routes}/${route}`, body, leastTimeoutMs + timeoutMs(failures, moves.length));
     const onFailure = (/** @type {Error} */ error) =>
       this.#note(forPlayer(error, "The leaderboard is in trouble.").message);
-    const answer = await persist(send, { onFailure, wanted });
+    const onChecking = () => {
+      this.#slow = true;
+      this.#note("");
+    };
+    const answer = await persist(send, { onFailure, onChecking, wanted });
+    this.#slow = false;
     this.#failure = "";
     return wanted() || answer?.verdict === "accept" ? answer : null;
   }
@@ -182,7 +203,7 @@ export class Posting {
   async #send({ score, durationMs }) {
     const { id, signature, seal, fallback } = this.#round.head;
     const answer = await this.#ask(
-      "scores",
+      `scores?wait=${WAIT_S}`,
       { score, signature, seal, duration_ms: durationMs },
       VERDICT_TIMEOUT_MS,
     );

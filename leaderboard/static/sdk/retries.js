@@ -35,18 +35,22 @@ export function pause(ms) {
 
 /**
  * Sends a request until it is answered, or refused for good. It gives null once it is no longer `wanted`.
+ * While the answer is that the verifier is still `checking`, it asks again at once.
  * @param {(failures: number) => Promise<any>} send
- * @param {{onFailure: (error: Error) => void, wanted: () => boolean}} how
+ * @param {{onFailure: (error: Error) => void, onChecking: () => void, wanted: () => boolean}} how
  */
-export async function persist(send, { onFailure, wanted }) {
-  for (let failures = 0; wanted(); failures++) {
+export async function persist(send, { onFailure, onChecking, wanted }) {
+  for (let failures = 0; wanted(); ) {
     const sentAt = performance.now();
     try {
-      return await send(failures);
+      const answer = await send(failures);
+      if (!answer.checking) return answer;
+      failures = 0;
+      onChecking();
     } catch (error) {
       if (!isPassing(error)) throw error;
       onFailure(/** @type {Error} */ (error));
-      const waitMs = sentAt + RETRY_MS * (failures < QUICK_RETRIES ? 1 : 3) - performance.now();
+      const waitMs = sentAt + RETRY_MS * (failures++ < QUICK_RETRIES ? 1 : 3) - performance.now();
       if (waitMs > 0) await pause(waitMs);
     }
   }

@@ -22,7 +22,9 @@ export function statusPanel(round) {
   round.onChange(() => {
     const { stage, text, tone } = round.status;
     const leftMs = round.postWithinMs;
-    const isPostable = ["checking", "ready", "posting"].includes(stage);
+    // A round that the verifier has counts however long it takes, so nothing is left to do and no time runs out.
+    const isSent = !tone && Boolean(/** @type {{head?: import("./types.js").Head}} */ (round).head?.signature);
+    const isPostable = ["checking", "ready", "posting"].includes(stage) && !isSent;
     // A screen reader speaks a live region on each write, so only a change is written.
     if (notice.textContent !== text) notice.textContent = text;
     notice.className = `notice ${tone}`;

@@ -13,11 +13,17 @@ const LOSSES = {
   ticket_void:
     "The verifier lost data while you played, so this round cannot be ranked. Your next one will be.",
   seal_invalid: "The leaderboard cannot show that this round was played in time, so it cannot be ranked.",
+  over_limit:
+    "This round is too long or too heavy for the verifier to replay, so it cannot be ranked. That is the game's limit, and no fault of yours.",
+  rules_failed:
+    "The game's rules failed while the verifier replayed this round, so it cannot be ranked. That is no fault of yours.",
+  no_game: "The leaderboard no longer has this game, so this round cannot be ranked.",
+  refused: "The leaderboard refused this round, so it cannot be ranked.",
   unfinished: "This game was not finished, so it has no score to post.",
   elsewhere: "This round went on in another tab, and cannot be posted from this one.",
 };
 
-/** @param {string} reason */
+/** What is left is a replay that differs from the page's, which may have older rules. @param {string} reason */
 const lossInWords = (reason) =>
   LOSSES[reason] ??
   "The verifier could not confirm this round, so it cannot be ranked. Reload before you play again.";
@@ -25,10 +31,10 @@ const lossInWords = (reason) =>
 /**
  * `trouble` is why the leaderboard is out of reach, and `failure` why the last try at posting failed.
  * @param {RankedRound} round
- * @param {{stage: Status["stage"], trouble: string, failure: string, signing: boolean}} now
+ * @param {{stage: Status["stage"], trouble: string, failure: string, signing: boolean, slow: boolean}} now
  * @returns {Words}
  */
-export function statusInWords(round, { stage, trouble, failure, signing }) {
+export function statusInWords(round, { stage, trouble, failure, signing, slow }) {
   const { head, rules } = round;
   if (head.lost) return [lossInWords(head.lost), "bad"];
   if (head.verdict) return [verdictInWords(rules, head.verdict), head.verdict.copy || head.verdict.hidden ? "" : "good"];
@@ -36,7 +42,9 @@ export function statusInWords(round, { stage, trouble, failure, signing }) {
   if (stage === "checking") return whileChecking(round, trouble || failure);
   if (stage === "ready") return whenReady(round, failure ? `${failure} Your round is kept.` : trouble);
   if (signing) return ["Waiting for your signature…"];
-  return failure ? [`${failure} This page keeps trying.`, "bad"] : ["The verifier is replaying your round…"];
+  if (failure) return [`${failure} This page keeps trying.`, "bad"];
+  if (slow) return ["Your round has arrived, and the verifier is still checking it. A long round can take a few minutes…"];
+  return ["The verifier is replaying your round…"];
 }
 
 /** @param {RankedRound} round */

@@ -3,12 +3,18 @@
 const TIMEOUT_MS = 20_000;
 /** A browser refuses a page's `keepalive` requests past 64 KB in all. */
 const KEEPALIVE_CHARACTERS = 8000;
+/** No proxy's limit on a body is lower than this. */
+const LARGE_CHARACTERS = 8000;
 
-/** A call that failed. The message is fit to show; `status` is 0 where no answer came. */
+/**
+ * A call that failed. The message is fit to show. `status` is 0 where no answer of the leaderboard's came, and
+ * `code` is then "connection" or "blocked". Otherwise it is the leaderboard's own word, if it gave one.
+ */
 export class ApiError extends Error {
-  constructor(message, status) {
+  constructor(message, status, code) {
     super(message);
     this.status = status;
+    this.code = code;
   }
 }
 
@@ -33,14 +39,56 @@ export function postJson(path, fields, timeoutMs) {
 
 export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
+/** Says why a file did not load, which a failed `import` does not. It asks for `path` to find out. */
+export const whyNotLoaded = (path = "/healthz") =>
+  getJson(path).then(
+    () => "The leaderboard is up, so try again.",
+    (error) => error.message,
+  );
+
 async function call(path, options, timeoutMs = TIMEOUT_MS) {
-  let response, answer;
+  let response, text;
+  const signal = AbortSignal.timeout(timeoutMs);
   try {
-    response = await fetch(siteUrl(path), { ...options, signal: AbortSignal.timeout(timeoutMs) });
-    answer = await response.json();
+    response = await fetch(siteUrl(path), { ...options, signal });
+    text = await response.text();
   } catch {
-    throw new ApiError("The leaderboard cannot be reached: either it or your connection is down.", 0);
+    throw await whyNoAnswer(options.body, signal);
   }
-  if (!response.ok) throw new ApiError(answer.detail, response.status);
-  return answer;
+  const answer = parsed(text);
+  if (response.ok && answer !== undefined) return answer;
+  if (typeof answer?.detail === "string") throw new ApiError(answer.detail, response.status, answer.code);
+  throw new ApiError(fromProxy(response.status), 0, "blocked");
+}
+
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function fromProxy(status) {
+  if (status === 413) return "A proxy in front of the leaderboard refuses a request this large.";
+  if (status >= 500) return `The leaderboard cannot be reached: its server answers with error ${status}.`;
+  return `Something other than the leaderboard answered (status ${status}), such as a proxy or a network's sign-in page.`;
+}
+
+/** A browser reports a refused origin, and a proxy that cuts an upload off, as it does a dead connection. */
+async function whyNoAnswer(body, signal) {
+  const isLarge = body?.length > LARGE_CHARACTERS;
+  if (isLarge || siteRoot.origin !== location.origin) {
+    const { allowed } = await fetch(siteUrl("/api/origin"), { signal, cache: "no-store" })
+      .then((response) => response.json())
+      .catch(() => ({}));
+    if (allowed === false && siteRoot.origin !== location.origin) {
+      const mend = `Its operator must start it with --allow-origin ${location.origin}.`;
+      return new ApiError(`The leaderboard does not allow this site to use it. ${mend}`, 0, "blocked");
+    }
+    if (allowed !== undefined && isLarge) {
+      return new ApiError("The leaderboard is up, but this request was cut off. It may be too large for a proxy.", 0, "blocked");
+    }
+  }
+  return new ApiError("The leaderboard cannot be reached: either it or your connection is down.", 0, "connection");
 }

@@ -95,7 +95,7 @@ async def test_a_hidden_move_is_saved_before_it_is_sent_and_counts_once(site, br
     assert await page.evaluate("[round.state, round.view]") == [None, []]
 
     sent = asyncio.Queue()
-    await page.route("**/moves", sent.put, times=1)
+    await page.route("**/moves?*", sent.put, times=1)
     await wait(site, page, 1000)
     await page.evaluate("() => void round.play(2)")
     await (await sent.get()).fetch()  # It is taken, and the answer never comes.

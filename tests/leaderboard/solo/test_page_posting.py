@@ -78,7 +78,7 @@ async def test_a_round_survives_reloads_a_declined_signature_another_account_and
         await route.fetch()
         await route.abort()
 
-    await page.route("**/scores", lose_the_answer, times=1)
+    await page.route("**/scores?*", lose_the_answer, times=1)
     await post_and_read(page, "cannot be reached")
     await post_and_read(page, "You are #1 of 1")
     assert (len(wallet.signed), await posted_moves(site)) == (1, MOVES)
@@ -278,7 +278,7 @@ async def test_a_second_tab_follows_the_round_and_a_post_that_is_too_early_is_wa
     await finish_and_seal(round)
     assert await board_on(other_tab) == await board_on(page)
 
-    async with page.expect_response("**/scores") as first_answer:
+    async with page.expect_response("**/scores?*") as first_answer:
         await press(page, "Sign and post")
     assert (await (await first_answer.value).json())["reason"] == "too_early"
     site.clock.advance(2000)
