@@ -23,8 +23,8 @@ BYTES_A_DAY = 128 << 20
 RESERVE_BYTES_A_DAY = 32 << 20
 ROWS_BYTES = 2048
 """What a request stores beside its body: rows, their indexes, and a leaf of the public log."""
-MOST_A_DAY = {"/api/events": 100, "/api/tournaments": 100, "/api/reports": 300}
-"""The posts that fill a list which other people must read."""
+MOST_A_DAY = {"/api/events": 100, "/api/tournaments": 100, "/api/reports": 300, "/api/erasures": 500}
+"""The posts that cost more than their bytes: they fill a list that people read, or read a whole table."""
 
 
 class Stores(Enum):
@@ -41,7 +41,7 @@ class _Bill:
 
 
 _BUDGETS = web.AppKey("budgets", dict[Stores, list[RateLimiter]])
-_LISTED = web.AppKey("listed posts", dict[str, RateLimiter])
+_CAPS = web.AppKey("daily caps", dict[str, RateLimiter])
 _BILL = web.RequestKey("bill", _Bill)
 
 
@@ -51,7 +51,7 @@ def setup(app: web.Application) -> None:
         for most in (BYTES_A_DAY, RESERVE_BYTES_A_DAY)
     )
     app[_BUDGETS] = {Stores.SOMETHING_NEW: [budget], Stores.SOMETHING_OWED: [budget, reserve]}
-    app[_LISTED] = {
+    app[_CAPS] = {
         route: RateLimiter(app[STEADY_CLOCK], scaled(app[SETTINGS], most), DAY_MS)
         for route, most in MOST_A_DAY.items()
     }
@@ -71,7 +71,7 @@ def charging(request: web.Request, stores: Stores) -> Iterator[None]:
     bill = request[_BILL] = _Bill(request.app[_BUDGETS][stores])
     try:
         charge(request, ROWS_BYTES)
-        _count_if_listed(request, bill)
+        _count_if_capped(request, bill)
         yield
     except Exception:
         for budget, amount in bill.paid:
@@ -93,8 +93,8 @@ def charge(request: web.Request, size_bytes: int) -> None:
     raise Problem(429, f"Your address has stored all that it may for now. Try again in {wait_s} s.", wait_s)
 
 
-def _count_if_listed(request: web.Request, bill: _Bill) -> None:
-    if (limiter := request.app[_LISTED].get(request.path)) is None:
+def _count_if_capped(request: web.Request, bill: _Bill) -> None:
+    if (limiter := request.app[_CAPS].get(request.path)) is None:
         return
     if wait_ms := limiter.wait_ms(client_address(request)):
         most, wait_s = scaled(request.app[SETTINGS], MOST_A_DAY[request.path]), ceil(wait_ms / 1000)
