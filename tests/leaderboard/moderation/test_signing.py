@@ -8,6 +8,7 @@ import pytest
 from leaderboard.cli.serve import serve
 from leaderboard.identity.player_routes import GUEST_DECLARATION
 from leaderboard.moderation.signing import CHALLENGE_LIFE_MS, SESSION_LIFE_MS
+from tests.leaderboard.competitions.events.players import players
 from tests.leaderboard.live.players import pass_for
 from tests.leaderboard.moderation.desk import MODERATOR, Desk, stored
 from tests.leaderboard.site import leaderboard
@@ -72,6 +73,8 @@ async def test_the_message_names_the_site_and_every_subject_and_ends_with_the_re
         f" {AMBER.address}\n",
         f"Card:{SLATE.address}",
     )
+    [maker] = await players(site, "maker")
+    subjects += (f"https://play.example/#/replay/{entry}/{(await maker.make(listed=False))['id']}",)
     asked = await desk.propose("hide", *subjects, reason="a\r\n\x1b script\u202e ")
     assert asked["message"] == (
         f"Moderate {AUDIENCE}. Hide entry {entry} (score 23 in noku/1), "
