@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import threading
 
-from verifier.engines.folders import FolderGame
+from verifier.engines.folders import FolderGame, ProcessLost
 from verifier.engines.kept_games import KeptGames
 
 SLOW = 77
@@ -15,7 +15,9 @@ class SlowReplays:
     """For a verifier in the test's own process. Leave it before the verifier stops."""
 
     def __init__(self, monkeypatch):
-        self.begun = 0
+        self.ages_ms = []
+        """The ticket's age that each slow call was given."""
+        self._lost = 0
         self._may_end = threading.Event()
         for owner, name, log_at in ((FolderGame, "replay", 2), (KeptGames, "look", 4)):
             monkeypatch.setattr(owner, name, self._slowed(getattr(owner, name), log_at))
@@ -26,8 +28,17 @@ class SlowReplays:
     def __exit__(self, *_):
         self.end()
 
+    @property
+    def begun(self):
+        return len(self.ages_ms)
+
     def end(self):
         self._may_end.set()
+
+    def lose(self):
+        """End the calls under way as the sandbox does when their processes are killed."""
+        self._lost = self.begun
+        self.end()
 
     async def have_begun(self, count=1):
         await until(lambda: self.begun >= count)
@@ -35,8 +46,11 @@ class SlowReplays:
     def _slowed(self, call, log_at):
         def slowed(*arguments, **named):
             if (log := arguments[log_at]) and log[-1][-1] == SLOW:
-                self.begun += 1
+                self.ages_ms.append(named.get("age_ms", arguments[-1]))
+                number = self.begun
                 self._may_end.wait(60)
+                if number <= self._lost:
+                    raise ProcessLost("It was killed.")
             return call(*arguments, **named)
 
         return slowed

@@ -149,6 +149,17 @@ async def test_any_worker_answers_for_an_accepted_round_with_no_replay(api, slow
     assert (another["reason"], another["score"]) == ("ticket_used", 5)
 
 
+async def test_a_calls_time_limit_rests_on_the_tickets_age_as_the_request_came(api, slow, clock):
+    move = {"ticket": (await ticket(api, "doors/1"))["ticket"], "moves": [[0, SLOW]]}
+    clock.advance(1000)
+    round = await signed(api)
+    clock.advance(500)
+    slow.end()
+    await api.post("/v1/moves", move)
+    await api.post("/v1/verify/batch", {"rounds": [round]})
+    assert slow.ages_ms == [1500, 500]
+
+
 async def is_awaited(api, body):
     return (await api.send("POST", "/v1/seal", {"ticket": body["ticket"], "moves": []})).status == 409
 
@@ -173,6 +184,19 @@ async def test_a_round_that_came_in_time_counts_on_any_worker_after_its_ticket_h
         assert not await is_awaited(other, body)
         [record] = (await api.get("/v1/accepted"))["records"]
     assert run("audit", "--games", games, input=json.dumps(record)).exit_code == 0
+
+
+async def test_a_round_whose_replay_was_cut_short_counts_when_it_is_sent_again_late(api, slow, worker, clock):
+    body = await signed(api)
+    clock.advance(LIFE_MS)
+    first = begin(api, "/v1/verify", body)
+    await slow.have_begun()
+    clock.advance(60_000)
+    await until(partial(is_awaited, api, body))
+    slow.lose()
+    assert_problem(await first, 503)
+    async with worker() as other:
+        assert (await other.post("/v1/verify", body))["verdict"] == "accept"
 
 
 async def test_the_ledger_remembers_a_ticket_for_as_long_as_its_round_may_take_to_replay(api, slow, tmp_path):

@@ -109,7 +109,9 @@ class Rounds:
             return reject
 
         setup = with_secret(ticket.setup, self._tickets.secret_of(ticket))
-        seen = await self._runner.look(game, setup, log, ticket.wallet, ticket.id)
+        seen = await self._runner.look(
+            game, setup, log, ticket.wallet, ticket.id, now_ms - ticket.issued_at_ms
+        )
         if isinstance(seen, IllegalMove):
             return rejects.illegal_move(ticket, seen)
         if is_new:
@@ -159,7 +161,12 @@ class Rounds:
         entry = await self._ledger.find(ticket.id)
         async with self._arrivals.noted(ticket, judgement.digest, now_ms):
             played = (entry and replay_in(entry, judgement.log_hash())) or await self._runner.replay_once(
-                judgement.game, judgement.setup, log, ticket.wallet, judgement.digest
+                judgement.game,
+                judgement.setup,
+                log,
+                ticket.wallet,
+                judgement.digest,
+                came_at_ms - ticket.issued_at_ms,
             )
             judged = self._claim(judgement, played, key, came_at_ms, entry)
             return judged if isinstance(judged, Reject) else await judged.verdict()

@@ -36,6 +36,7 @@ class Runner:
         self._slots = Slots(limits_of(catalog).body_bytes)
         self._replays = SharedReplays()
         self._kept = KeptGames()
+        self._closed = False
 
     async def make_setup(
         self, game: Ruleset, asked: Setup, fresh_seed: int | None, player: str | None = None
@@ -55,23 +56,23 @@ class Runner:
         return await self._while_wanted(Caller(game.name, "dry run"), calls.replay, game, setup, log, frames)
 
     async def replay_once(
-        self, game: Ruleset, setup: Setup, log: Log, player: str, round_digest: str
+        self, game: Ruleset, setup: Setup, log: Log, player: str, round_digest: str, age_ms: int
     ) -> Replay | IllegalMove:
         """Replay a ranked round of a dear game."""
         caller = Caller(game.name, "round", player)
 
         async def replay() -> Replay | IllegalMove:
             async with self._slots.turn_of(caller):
-                return await self._apart(calls.replay, game, setup, log)
+                return await self._apart(calls.replay, game, setup, log, False, age_ms)
 
         with self._slots.place_for(caller):
             return await self._replays.result(round_digest, replay)
 
     async def look(
-        self, game: FolderGame, setup: Setup, log: Log, player: str, ticket_id: str
+        self, game: FolderGame, setup: Setup, log: Log, player: str, ticket_id: str, age_ms: int
     ) -> Look | IllegalMove:
         caller = Caller(game.name, "move", player)
-        return await self._while_wanted(caller, self._kept.look, game, setup, ticket_id, log)
+        return await self._while_wanted(caller, self._kept.look, game, setup, ticket_id, log, age_ms)
 
     @contextmanager
     def meanwhile(self, attempt: Callable[[], Awaitable[bool]], after_ms: int) -> Iterator[None]:
@@ -89,6 +90,8 @@ class Runner:
             task.cancel()
 
     def close(self) -> None:
+        """End every call now. Its request gets a 503, and may be sent to another worker."""
+        self._closed = True
         for processes in self._plugins.values():
             processes.close()
         for game in self._folders:
@@ -106,6 +109,8 @@ class Runner:
                 return await self._apart(function, game, *arguments)
 
     async def _apart(self, function: Callable[..., Result], game: Ruleset, *arguments: object) -> Result:
+        if self._closed:
+            raise GameBusy
         if processes := self._plugins.get(game.name):
             return await processes.call(function, *arguments)
         return await asyncio.get_running_loop().run_in_executor(self._threads, function, game, *arguments)
