@@ -10,7 +10,7 @@ from typing import Any
 import aiohttp
 
 from benchmarks.faults.history import MISTIMED, History, Round, Verdict
-from benchmarks.faults.stage import HIDDEN_GAME
+from benchmarks.faults.stage import HIDDEN_GAME, OPEN_GAME
 from tests.support.games import WIPE_OUT, WIPE_OUT_SCORES
 from tests.support.service import Api
 from tests.support.wallets import Wallet, submission
@@ -18,7 +18,7 @@ from verifier.protocol.clock import system_clock
 
 RIVAL_SHARE = 0.3
 """How many rounds are also posted under a second key, at the same moment."""
-HIDDEN_SHARE = 0.2
+GAME_SHARES = {"beads/1": 0.7, HIDDEN_GAME: 0.2, OPEN_GAME: 0.1}
 BATCHED_SHARE = 0.5
 """How many posts go in a batch, with those of other hosts."""
 
@@ -63,12 +63,9 @@ class Hosts:
                 await asyncio.sleep(_RETRY_PAUSE_S)
 
     async def _play_round(self, random: Random) -> None:
-        hidden, player, opponent = (
-            random.random() < HIDDEN_SHARE,
-            Wallet(random.random()),
-            Wallet(random.random()),
-        )
-        game = {"game": HIDDEN_GAME} if hidden else {"game": "beads/1", "opponent": opponent.address}
+        [name] = random.choices(list(GAME_SHARES), list(GAME_SHARES.values()))
+        hidden, player, opponent = name == HIDDEN_GAME, Wallet(random.random()), Wallet(random.random())
+        game = {"game": name, "opponent": opponent.address} if name == "beads/1" else {"game": name}
         replica = random.randrange(len(self._replicas))
         issued = await self._insist(replica, "POST", "/v1/tickets", {"wallet": player.address, **game})
         if issued is None:
@@ -79,6 +76,9 @@ class Hosts:
         played = Round(issued["ticket_id"], {}, misdated=misdated)
         if hidden:
             await self._open_doors(played, issued, player, random)
+        elif name == OPEN_GAME:
+            score = random.randrange(1000)
+            played.submission = submission(issued, [[0, score]], player, score)
         else:
             await asyncio.sleep(random.uniform(*_PLAY_S))
             played.submission = submission(

@@ -5,6 +5,7 @@ import resource
 import signal
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from random import Random
 
 import psutil
@@ -24,7 +25,9 @@ def kill_a_worker(stage: Stage, random: Random) -> None:
     verifier = random.choice(stage.verifiers)
     wait_until(lambda: len(verifier.workers()) == WORKERS, "every worker")
     victim = random.choice(verifier.workers())
+    sandboxes = psutil.Process(victim).children()
     os.kill(victim, signal.SIGKILL)
+    wait_until(lambda: not any(map(_is_alive, sandboxes)), "the worker's sandboxes to end with it")
     wait_until(lambda: len(set(verifier.workers()) - {victim}) == WORKERS, "a new worker")
 
 
@@ -40,6 +43,23 @@ def freeze_a_worker(stage: Stage, random: Random) -> None:
     victim.suspend()
     _last_a_while(random)
     victim.resume()
+
+
+def kill_sandboxes(stage: Stage, random: Random) -> None:
+    """Again and again, so that some die idle, some in a replay, and some as they start."""
+    for _ in range(random.choice((1, 5, 20))):
+        _signal(_sandboxes(stage), random.choice((signal.SIGKILL, signal.SIGTERM)))
+        time.sleep(random.uniform(0, 0.1))
+
+
+def freeze_sandboxes(stage: Stage, random: Random) -> None:
+    victims = _sandboxes(stage)
+    _signal(victims, signal.SIGSTOP)
+    if random.random() < 0.5:
+        _last_a_while(random)
+    else:
+        wait_until(lambda: not all(map(_is_alive, victims)), "a worker to give up on a frozen sandbox")
+    _signal(victims, signal.SIGCONT)
 
 
 def fill_the_disk(stage: Stage, random: Random) -> None:
@@ -126,6 +146,8 @@ _EVERYWHERE: list[Fault] = [
     kill_a_worker,
     drop_verdicts,
     kill_a_verifier,
+    kill_sandboxes,
+    freeze_sandboxes,
     step_verifiers_forward,
     step_verifiers_back,
 ]
@@ -174,6 +196,23 @@ def _workers(stage: Stage) -> list[psutil.Process]:
     for verifier in stage.verifiers:
         wait_until(lambda verifier=verifier: len(verifier.workers()) == WORKERS, "every worker")
     return [psutil.Process(pid) for verifier in stage.verifiers for pid in verifier.workers()]
+
+
+def _sandboxes(stage: Stage) -> list[psutil.Process]:
+    workers = _workers(stage)
+    return wait_until(lambda: [child for worker in workers for child in worker.children()], "a sandbox")
+
+
+def _signal(processes: list[psutil.Process], number: signal.Signals) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def _drop(proxy: Proxy, marker: bytes, times: int, *, cut: bool) -> None:

@@ -20,6 +20,16 @@ SET_UPS = {
 }
 WORKERS = 2
 HIDDEN_GAME = "doors/1"
+OPEN_GAME = "slow/1"
+_SLOW_RULES = """
+    export const start = () => ({ total: 0, noise: 0 });
+    export function play(state, [, number]) {
+      for (let step = 0; step < 3e6; step++) state.noise = (state.noise * 31 + step) % 1009;
+      state.total += number;
+    }
+    export const score = (state) => state.total;
+"""
+"""Adds up the moves' numbers, slowly, so that a fault finds replays under way."""
 
 
 @dataclass
@@ -43,6 +53,7 @@ def staged(set_up: str, *, atomic: bool) -> Iterator[Stage]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="faults-")))
         add_game(folder / "games", HIDDEN_GAME, DOORS, hidden=True)
+        add_game(folder / "games", OPEN_GAME, _SLOW_RULES)
         clocks = {name: SharedClock(folder / f"{name}.clock") for name in "ab"}
         redis_clock = SharedClock(folder / "redis.clock")
         servers, sentinels, flags = [], None, ["--data", str(folder / "data")]
