@@ -29,6 +29,7 @@ HARD_CAP_BYTES = 2 * MEMORY_CAP_BYTES
 _V8_FLAGS = (
     "--disallow-code-generation-from-strings",  # in the process's own realm, and not in the rules'
     "--expose-gc",
+    "--single-threaded",  # A replay then takes one core at most, and optimising never waits for a busy one.
     f"--max-old-space-size={(MEMORY_CAP_BYTES >> 20) + 192}",
     "--stack-size=4000",  # in KiB, which is four times a browser's
 )
