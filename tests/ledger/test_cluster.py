@@ -48,6 +48,13 @@ async def test_one_seed_is_enough_and_tickets_spread_over_the_shards(cluster, op
     assert all(200 < tickets_on(server) < 400 for server in cluster.servers)
 
 
+def test_the_note_of_a_slow_round_is_in_the_part_that_stamped_its_ticket(clock):
+    claims = [new_claim(clock) for _ in range(20)]
+    assert [part_number(f"{each.ticket_id}:posted", CLUSTER_PARTS) for each in claims] == list(
+        map(part_of, claims)
+    )
+
+
 async def test_a_frozen_shard_holds_up_its_own_tickets_alone(cluster, opened, clock):
     ledger = await opened(cluster.url)
     claims = [new_claim(clock) for _ in range(90)]
