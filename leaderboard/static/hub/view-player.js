@@ -1,9 +1,11 @@
 // Plays an entry with the game's own rules, and shows what their `view` gives.
 
 import { loadGame } from "../../rules/runner/index.js";
+import { whyNotLoaded } from "../shell/api.js";
 import { h, show } from "../shell/dom.js";
 import { tryAgain } from "../shell/loaded.js";
 import { playback } from "../shell/playback.js";
+import { reportIfOfRules } from "../shell/rule-errors.js";
 import { formatScore, playUrl } from "./games.js";
 import { drawView } from "./view.js";
 
@@ -19,7 +21,11 @@ export const rulesOf = (game) => loadGame(`${playUrl(game)}rules/`, { rules: gam
 /** @param {Game} game @param {Entry} entry @param {AbortSignal} signal */
 export function viewPlayer(game, entry, signal) {
   const element = h("div", { class: "stack" });
-  const failed = () => show(element, tryAgain({ message: "The game's rules did not load. Check your connection." }, load));
+  /** @param {unknown} error */
+  async function failed(error) {
+    const message = reportIfOfRules(error) ?? `The game's rules did not load. ${await whyNotLoaded()}`;
+    show(element, tryAgain({ message }, load));
+  }
   function load() {
     show(element, h("p", { class: "empty" }, "Loading…"));
     player(game, entry, signal, failed).then((parts) => show(element, parts), failed);
@@ -28,7 +34,7 @@ export function viewPlayer(game, entry, signal) {
   return element;
 }
 
-/** @param {Game} game @param {Entry} entry @param {AbortSignal} signal @param {() => void} failed */
+/** @param {Game} game @param {Entry} entry @param {AbortSignal} signal @param {(error: unknown) => void} failed */
 async function player(game, { setup, moves, outcome }, signal, failed) {
   const rules = await rulesOf(game);
   const { real_time, hidden, ticks_per_s } = rules.manifest;

@@ -1,5 +1,7 @@
 // Checks of a record itself: whose signatures it has, and what its moves score.
 
+import { whyNotLoaded } from "../shell/api.js";
+import { reportIfOfRules } from "../shell/rule-errors.js";
 import { sha256Hex } from "./crypto.js";
 import { Unchecked, expect } from "./findings.js";
 import { walletSigned } from "./signatures.js";
@@ -65,8 +67,8 @@ export async function checkReplay({ ticket, moves, verdict }, replayLog) {
   let answer;
   try {
     answer = await replayLog(verdict.game, secretHash ? { ...setup, secret: verdict.secret } : setup, moves);
-  } catch {
-    throw new Unchecked("The game's rules could not be run. Check your connection.");
+  } catch (error) {
+    throw new Unchecked(reportIfOfRules(error) ?? `The game's rules did not load. ${await whyNotLoaded()}`);
   }
   expect(answer.verdict === "accept", "One of the moves breaks the game's rules.");
   const scores = seatsOf(verdict).map(({ score }) => [answer.outcome[score], verdict[score]]);

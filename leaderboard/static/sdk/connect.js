@@ -4,6 +4,7 @@ import { BadInput, loadGame } from "../../rules/runner/index.js";
 import { guestRestored } from "../shell/account.js";
 import { moveSite, siteUrl } from "../shell/api.js";
 import { accountButton } from "../shell/header.js";
+import { reportIfOfRules } from "../shell/rule-errors.js";
 import { chooseSigner } from "../shell/sign-in.js";
 import { showWalletRequests } from "../shell/waiting-sheet.js";
 import { followCalls } from "../tournaments/call.js";
@@ -84,7 +85,8 @@ async function loadRules(name) {
     routes: `/api/games/${name}`,
     start: (setup) =>
       game.start(setup).catch(async (cause) => {
-        throw cause instanceof BadInput ? new SdkError("refused", cause.message) : await notLoaded(name, cause);
+        const fault = cause instanceof BadInput ? cause.message : reportIfOfRules(cause);
+        throw fault ? new SdkError("refused", fault, cause) : await notLoaded(name, cause);
       }),
     ticksAhead: 0,
     movesWord: "moves",

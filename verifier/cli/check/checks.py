@@ -40,7 +40,7 @@ def _check_game(game: FolderGame, count: int, keep: bool) -> Report:
     report = Report(game)
     click.echo(f"{game.name} in {game.folder} loads. Its rules_hash is {game.rules_hash}.")
     with closing(game), watching(game, report) as watcher:
-        watcher.replay(RandomMoves(Random(0), game.manifest, []).setup(0), [])
+        watcher.start(RandomMoves(Random(0), game.manifest, []).setup(0))
         watcher.report_deferred(report)
         # Rules that do not finish their calls would fail every later step, and each for a false cause.
         played = [] if report.errors else _play(game, watcher, count, report)

@@ -5,7 +5,7 @@ The verifier cannot refuse them, since games that have players must keep their r
 
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 import msgspec
 
@@ -47,6 +47,12 @@ class Watcher:
     def __init__(self, game: FolderGame, copy: FolderGame | None) -> None:
         self._game, self._copy = game, copy
         self._rounds: list[_Seen] = []
+
+    def start(self, setup: Setup) -> None:
+        with suppress(GameFailed):
+            if self._copy:
+                with closing(self._copy.open(setup)) as live:
+                    self._rounds.append(msgspec.json.decode(live.look().view_json, type=_Seen))
 
     def replay(self, setup: Setup, log: Log) -> None:
         with suppress(GameFailed):  # The rules' own replay reports a failure.

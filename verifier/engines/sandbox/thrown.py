@@ -22,7 +22,7 @@ _NO_MODULE = (
 )
 _ADVICE = {
     "process is not defined": (
-        "Rules have no `process`. Copy the library's production build, "
+        "Rules have no `process`. Take it out. Of a library, copy the production build, "
         "or make one with `npx esbuild --bundle --format=esm --minify`"
     ),
     "Unexpected identifier 'assert'": 'Write `with { type: "json" }` in place of `assert { type: "json" }`',

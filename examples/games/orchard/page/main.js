@@ -125,13 +125,9 @@ function drawSample(empty) {
   drawNext(find("#next"), empty);
 }
 
-try {
-  const game = await connect();
-  const still = await game.practice();
-  drawSample(still.view);
-  still.leave();
-  find("header").append(game.account());
-  find("#menu").replaceChildren(game.menu(show, { stage }));
-} catch (error) {
-  write("#menu", /** @type {Error} */ (error).message);
-}
+const game = await connect();
+const still = await game.practice();
+drawSample(still.view);
+still.leave();
+find("header").append(game.account());
+find("#menu").replaceChildren(game.menu(show, { stage }));
