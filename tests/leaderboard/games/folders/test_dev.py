@@ -75,7 +75,7 @@ BROKEN_PAGES = [
 ]
 BROKEN_RULES = [
     ("state.movesLeft -= 1", "if (typeof document === 'object') stat.moves++", "stat is not defined"),
-    ("if (!(colour >= 0", "if (colour > 3) stat.moves++; if (!(colour >= 0", "stat is not defined"),
+    ('return "same_colour"', "return false", "`play` gives false"),
 ]
 """Only a page meets the first, and only the check meets the second."""
 
