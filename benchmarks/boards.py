@@ -27,9 +27,9 @@ from leaderboard.boards import pages
 from leaderboard.boards.copies import LOGS
 from leaderboard.boards.ranking import STANDINGS, Ranking, Standing
 from leaderboard.boards.standings import PLACES
-from leaderboard.games.beads import LADDER
-from leaderboard.games.catalog import SCHEMAS
-from leaderboard.games.noku.board_routes import BOARDS
+from leaderboard.built_in.beads import LADDER
+from leaderboard.built_in.catalog import SCHEMAS
+from leaderboard.built_in.noku.board_routes import BOARDS
 from leaderboard.ratings import results
 from leaderboard.ratings.ladder import RATINGS, standing_of
 from leaderboard.ratings.skill import Skill

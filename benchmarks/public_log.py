@@ -17,8 +17,8 @@ from statistics import median
 
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.tallies import POSITIONS
+from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.competitions.contexts import CONTEXTS
-from leaderboard.games.catalog import SCHEMAS
 from leaderboard.log import leaves, records, store, tree
 from leaderboard.log.access import Access
 from leaderboard.storage import Connection, Database, insert_many

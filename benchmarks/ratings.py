@@ -17,8 +17,8 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from leaderboard.accepts.entries import ENTRIES
-from leaderboard.games.beads import LADDER
-from leaderboard.games.catalog import SCHEMAS
+from leaderboard.built_in.beads import LADDER
+from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.identity.players import mark_guest
 from leaderboard.ratings import results
 from leaderboard.ratings.ladder import MATCHES

@@ -28,8 +28,8 @@ from leaderboard.accepts.tallies import POSITIONS
 from leaderboard.app import open_database
 from leaderboard.boards.ranking import Ranking, Standing
 from leaderboard.boards.standings import Boards
-from leaderboard.games import catalog
-from leaderboard.games.noku.board_routes import RANKED
+from leaderboard.built_in import catalog
+from leaderboard.built_in.noku.board_routes import RANKED
 from leaderboard.log import store, tree
 from leaderboard.log.accepts import leaf_of
 from leaderboard.moderation.schema import SCANNED

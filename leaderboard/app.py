@@ -8,11 +8,11 @@ from aiohttp import web
 
 from leaderboard.accepts import audiences
 from leaderboard.accepts.feed import Feed
+from leaderboard.built_in import catalog
 from leaderboard.competitions.contexts import CONTEXTS
 from leaderboard.competitions.events import routes as event_routes
 from leaderboard.competitions.tournaments import routes as tournament_routes
 from leaderboard.erasure import routes as erasure_routes
-from leaderboard.games import catalog
 from leaderboard.identity import player_routes, sign_in_routes
 from leaderboard.live import engine as live_engine
 from leaderboard.log import routes as log_routes

@@ -13,8 +13,8 @@ from leaderboard.audit.tables import MAX_PAGE_BYTES, Page
 from leaderboard.audit.visitor import Visitor
 from leaderboard.boards import pages
 from leaderboard.boards.board import Board
-from leaderboard.games.noku.board_routes import RANKED as NOKU
-from leaderboard.games.ranked import RankedGame
+from leaderboard.built_in.noku.board_routes import RANKED as NOKU
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.log import leaves
 
 MAX_UNPLAYED_SETUPS = 64

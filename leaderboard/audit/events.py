@@ -18,9 +18,9 @@ from leaderboard.audit.standings import COUNTS_FOR_ITS_EVENT, Standings
 from leaderboard.audit.tables import NOT_SHOWN, Page
 from leaderboard.audit.visitor import Visitor
 from leaderboard.boards.board import Board
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.competitions.events.event import DAY_MS
 from leaderboard.competitions.events.terms import LONGEST_DAYS
-from leaderboard.games.ranked import RankedGame
 from leaderboard.log import leaves
 from rules.manifest import MAX_CLOCK_MS
 from rules.noku import NOKU

@@ -16,7 +16,7 @@ from leaderboard.audit.tournaments import Tournaments
 from leaderboard.audit.tree import Tree, wallets_in, with_aliases
 from leaderboard.audit.visitor import Visitor
 from leaderboard.boards.board import period_at
-from leaderboard.games.ranked import RankedGame
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.log import leaves
 from leaderboard.log.access import Access
 from leaderboard.log.aliases import PUBLIC_SALT, alias_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from leaderboard.audit.scratch import Scratch
-from leaderboard.games.catalog import GAMES
+from leaderboard.built_in.catalog import GAMES
 from leaderboard.log import leaves
 from leaderboard.log.aliases import is_wallet
 from leaderboard.log.erasures import stand_in_for

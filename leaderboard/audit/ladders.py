@@ -9,7 +9,7 @@ from leaderboard.audit.scratch import Scratch
 from leaderboard.audit.tables import MAX_PAGE_BYTES, Page, Row
 from leaderboard.audit.visitor import Visitor
 from leaderboard.boards.ranking import Standing
-from leaderboard.games.catalog import TALLIES
+from leaderboard.built_in.catalog import TALLIES
 from leaderboard.log import leaves
 from leaderboard.ratings import results
 from leaderboard.ratings.ladder import Ladder, Match, rate, standing_of

@@ -15,8 +15,8 @@ from leaderboard.audit.scratch import Scratch, scratch_file
 from leaderboard.audit.tables import Table
 from leaderboard.audit.tree import Tree
 from leaderboard.audit.visitor import BadAnswer, CannotAudit, Pause, Visitor, visit
-from leaderboard.games.catalog import GAMES
-from leaderboard.games.ranked import RankedGame
+from leaderboard.built_in.catalog import GAMES
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.log.access import Access
 from verifier.offline import RecordChecker
 

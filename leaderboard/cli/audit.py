@@ -10,9 +10,9 @@ from yarl import URL
 from leaderboard.audit import summary
 from leaderboard.audit.report import Report
 from leaderboard.audit.visitor import site_address
+from leaderboard.built_in.catalog import ranked_games
 from leaderboard.cli.options import games_option
 from leaderboard.competitions.events.store import id_in
-from leaderboard.games.catalog import ranked_games
 from leaderboard.log import notes
 from leaderboard.log.access import Access
 from leaderboard.runtime.settings import CannotStart

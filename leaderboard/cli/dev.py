@@ -12,8 +12,8 @@ from pathlib import Path
 import click
 from aiohttp import web, web_app
 
+from leaderboard.catalog.folders import dev_errors
 from leaderboard.cli import server
-from leaderboard.games.folders import dev_errors
 from leaderboard.runtime.clock import Clock, steady_clock, wall_clock
 from leaderboard.runtime.own_verifier import DidNotStart
 from leaderboard.runtime.settings import CannotStart, Settings

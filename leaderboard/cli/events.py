@@ -10,14 +10,14 @@ from sqlalchemy import select
 
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.boards import pages
+from leaderboard.built_in.catalog import ranked_games
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.cli.options import changing, games_option, limit_option, moment, on_the_database
 from leaderboard.cli.tables import print_table, utc
 from leaderboard.competitions.events import challenges, community, store
 from leaderboard.competitions.events.event import Event
 from leaderboard.competitions.events.schema import EVENTS
 from leaderboard.competitions.events.terms import Terms
-from leaderboard.games.catalog import ranked_games
-from leaderboard.games.ranked import RankedGame
 from leaderboard.identity.players import player_id
 from leaderboard.runtime.clock import wall_clock
 from leaderboard.runtime.settings import CannotStart

@@ -4,8 +4,8 @@ import asyncio
 
 import click
 
+from leaderboard.built_in.catalog import TALLIES
 from leaderboard.cli.options import on_the_database
-from leaderboard.games.catalog import TALLIES
 from leaderboard.ratings.ladder import Ladder
 from leaderboard.ratings.rebuild import Superseded, rebuild
 from leaderboard.storage import Database

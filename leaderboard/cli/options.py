@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import click
 
 from leaderboard.accepts.listing import NotFound
-from leaderboard.games.catalog import SCHEMAS
+from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.runtime.settings import Settings
 from leaderboard.storage import Connection, Database, StorageError, UnusableDatabase
 from leaderboard.storage.locate import database_at

@@ -9,10 +9,10 @@ import msgspec
 
 from leaderboard.accepts.listing import COMPARISONS, Condition, Listed, list_entries, stored_games
 from leaderboard.accepts.review import history
+from leaderboard.built_in.catalog import GAMES
 from leaderboard.cli.ladder import rebuild_now
 from leaderboard.cli.options import on_the_database
 from leaderboard.cli.tables import print_table, utc
-from leaderboard.games.catalog import GAMES
 from leaderboard.identity.players import player_id
 from leaderboard.moderation import marks
 from leaderboard.moderation.acts import Act, Action, CannotAct, perform

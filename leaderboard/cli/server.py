@@ -14,8 +14,8 @@ import click
 from aiohttp import web
 
 from leaderboard.app import create_app, open_database
-from leaderboard.games.catalog import GAMES
-from leaderboard.games.folders.folder import FOLDERS, agreed_files
+from leaderboard.built_in.catalog import GAMES
+from leaderboard.catalog.folders.folder import FOLDERS, agreed_files
 from leaderboard.live.app_keys import REGISTRY
 from leaderboard.live.handover import hand_over
 from leaderboard.runtime.clock import Clock, steady_clock, wall_clock

@@ -6,12 +6,12 @@ from typing import Any
 import click
 import msgspec
 
+from leaderboard.built_in.catalog import MATCH_GAMES
 from leaderboard.cli.options import changing, limit_option, moment, on_the_database
 from leaderboard.cli.tables import print_table, utc
 from leaderboard.competitions.tournaments import makers, store, views
 from leaderboard.competitions.tournaments.terms import MAX_PLAYERS, Terms
 from leaderboard.competitions.tournaments.tournament import Tournament
-from leaderboard.games.catalog import MATCH_GAMES
 from leaderboard.identity.players import player_id
 from leaderboard.runtime.clock import wall_clock
 from leaderboard.storage import Connection, Database

@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 import click
 
+from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.cli.options import data_option, database_option, located, require_boards
-from leaderboard.games.catalog import SCHEMAS
 from leaderboard.log import notes, restoring
 from leaderboard.log.witness import Witness
 from leaderboard.runtime.clock import wall_clock

@@ -13,12 +13,12 @@ from leaderboard.accepts.feed import UNREADABLE
 from leaderboard.accepts.records import read_record, without_player
 from leaderboard.boards.ranking import STANDINGS, Ranking
 from leaderboard.boards.standings import PLACES, Boards
+from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.competitions.events.schema import EVENTS
 from leaderboard.competitions.tournaments import entering
 from leaderboard.competitions.tournaments import store as tournaments
 from leaderboard.competitions.tournaments.schema import ENTRANTS, PAIRINGS, TOURNAMENTS
 from leaderboard.competitions.tournaments.tournament import UNFINISHED
-from leaderboard.games.catalog import SCHEMAS
 from leaderboard.identity.players import CARD_PREFIX
 from leaderboard.live import store as matches
 from leaderboard.live.tables import MATCHES, SEATS, WAITERS

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from leaderboard.accepts import entries, review
 from leaderboard.accepts.entries import VISIBLE
-from leaderboard.games.catalog import stored_tallies
+from leaderboard.built_in.catalog import stored_tallies
 from leaderboard.moderation import marks
 from leaderboard.moderation.notes import one_line
 from leaderboard.moderation.subjects import Subject, find_subject, hidden_through

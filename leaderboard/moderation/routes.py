@@ -10,9 +10,9 @@ from aiohttp import web
 from msgspec import Meta
 
 from leaderboard.accepts.listing import NotFound
+from leaderboard.catalog.folders.file_routes import BOARDS_POLICY
+from leaderboard.catalog.ranked import RANKED_GAMES
 from leaderboard.competitions.events.rounds import signed_in
-from leaderboard.games.folders.file_routes import BOARDS_POLICY
-from leaderboard.games.ranked import RANKED_GAMES
 from leaderboard.identity.players import find_player
 from leaderboard.identity.sign_in_routes import site_audience
 from leaderboard.moderation import reports, signing, views

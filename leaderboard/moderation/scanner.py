@@ -14,7 +14,7 @@ from sqlalchemy import bindparam, func, or_, select, update
 from leaderboard.accepts import entries
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.records import Record, Verdict, read_record
-from leaderboard.games.ranked import RankedGame
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.moderation import marks
 from leaderboard.moderation.detectors import near_copies, staged, timing, top_places
 from leaderboard.moderation.marks import Mark

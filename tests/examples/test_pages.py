@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from playwright.async_api import expect
 
 from tests.examples.games import GAMES
-from tests.leaderboard.games.folders.games import GameSite
+from tests.leaderboard.catalog.games import GameSite
 from tests.leaderboard.noku_page import press
 from tests.leaderboard.process import served
 from tests.leaderboard.sub_path import under_sub_path

@@ -6,9 +6,9 @@ from sqlalchemy import select
 
 from leaderboard.accepts.entries import ENTRIES, VISIBLE
 from leaderboard.accepts.records import read_record
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.competitions.events import community, store
 from leaderboard.competitions.events.event import DAY_MS, Event, new_context, new_id
-from leaderboard.games.ranked import RankedGame
 from leaderboard.log.access import NO_EVENT_OF_OURS, WHY_CLOSED
 from leaderboard.storage import Connection
 from leaderboard.web.problems import Problem

@@ -4,11 +4,11 @@ from sqlalchemy import select
 
 from leaderboard.accepts import entries
 from leaderboard.boards import standings
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.competitions.events import public_log, store, tries
 from leaderboard.competitions.events.event import DAY_MS, Event, Kind, in_a_room, new_context, new_id
 from leaderboard.competitions.events.schema import EVENTS, REMOVED, TRIES
 from leaderboard.competitions.events.terms import Terms, checked
-from leaderboard.games.ranked import RankedGame
 from leaderboard.storage import Connection, insert_new, lock
 from leaderboard.web.problems import Problem
 

@@ -7,10 +7,10 @@ from datetime import date
 from sqlalchemy import select
 
 from leaderboard.boards.board import period_at
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.competitions.events import store
 from leaderboard.competitions.events.event import DAY_MS, Event, draw_round, new_context
 from leaderboard.competitions.events.schema import EVENTS, TRIES
-from leaderboard.games.ranked import RankedGame
 from leaderboard.storage import Connection
 from leaderboard.web.problems import Problem
 

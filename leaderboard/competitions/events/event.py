@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from leaderboard.boards.board import Best, Board
-from leaderboard.games.ranked import RankedGame
+from leaderboard.catalog.ranked import RankedGame
 from rules.noku import NOKU
 
 MINUTE_MS = 60_000

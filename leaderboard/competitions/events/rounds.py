@@ -6,9 +6,9 @@ from sqlalchemy import select
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.records import Verdict
 from leaderboard.boards.ranking import Ranking
+from leaderboard.catalog.ranked import RANKED_GAMES
 from leaderboard.competitions.events import dailies, store, tries
 from leaderboard.competitions.events.event import Event
-from leaderboard.games.ranked import RANKED_GAMES
 from leaderboard.identity import passes
 from leaderboard.solo.game import EventEntry, SoloGame
 from leaderboard.storage import Connection

@@ -10,12 +10,12 @@ from sqlalchemy import Select
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.accepts.tallies import Tally
 from leaderboard.boards import pages
+from leaderboard.catalog.ranked import RANKED_GAMES, find_game
 from leaderboard.competitions.events import challenges, community, dailies, rounds, store, views
 from leaderboard.competitions.events.event import Event
 from leaderboard.competitions.events.settling import Settler
 from leaderboard.competitions.events.terms import Terms
 from leaderboard.competitions.events.views import Viewer
-from leaderboard.games.ranked import RANKED_GAMES, find_game
 from leaderboard.log.access import WHY_CLOSED, Access
 from leaderboard.runtime.background import keep_running
 from leaderboard.solo.routes import EVENT_ENTRIES, EVENT_REJECTS, EVENT_TICKETS

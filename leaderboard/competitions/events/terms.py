@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import field
 
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.competitions.events.event import DAY_MS, MINUTE_MS, draw_round, in_a_room
-from leaderboard.games.ranked import RankedGame
 from leaderboard.web.bodies import Body
 from leaderboard.web.problems import Problem
 from rules.contract import BadSetup

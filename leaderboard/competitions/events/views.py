@@ -9,10 +9,10 @@ from sqlalchemy import ColumnElement, Select, func, or_, select
 from leaderboard.accepts.entries import ENTRIES, VISIBLE
 from leaderboard.boards import pages
 from leaderboard.boards.ranking import Ranking
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.competitions.events import dailies, store, tries
 from leaderboard.competitions.events.event import Event, Kind, Phase
 from leaderboard.competitions.events.schema import EVENTS, TRIES
-from leaderboard.games.ranked import RankedGame
 from leaderboard.identity.players import Player, find_player
 from leaderboard.storage import Connection
 

@@ -8,9 +8,9 @@ from sqlalchemy import select
 from leaderboard.accepts.entries import ENTRIES, REVIEWED
 from leaderboard.accepts.records import Record
 from leaderboard.boards.ranking import Ranking
+from leaderboard.catalog.ranked import RankedGame
 from leaderboard.competitions.events import store as events
 from leaderboard.competitions.events.event import in_a_room
-from leaderboard.games.ranked import RankedGame
 from leaderboard.moderation.marks import Mark
 from leaderboard.ratings.ladder import Ladder
 from leaderboard.storage import Connection

@@ -14,7 +14,7 @@ from leaderboard.audit import listings, summary
 from leaderboard.audit.report import MAX_FAULTS, Report
 from leaderboard.audit.run import Audit
 from leaderboard.audit.visitor import site_address
-from leaderboard.games.catalog import ranked_games
+from leaderboard.built_in.catalog import ranked_games
 from leaderboard.log import leaves, store, tree
 from tests.leaderboard.audit.steps import (
     ALL_TIME,

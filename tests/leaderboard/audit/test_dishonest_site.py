@@ -11,10 +11,10 @@ from leaderboard.accepts.entries import ENTRIES, HIDDEN
 from leaderboard.accepts.records import read_record
 from leaderboard.accepts.review import decide
 from leaderboard.boards.ranking import STANDINGS
+from leaderboard.built_in.catalog import TALLIES
+from leaderboard.built_in.noku.board_routes import BOARDS
 from leaderboard.competitions.events.event import DAY_MS
 from leaderboard.competitions.events.schema import EVENTS
-from leaderboard.games.catalog import TALLIES
-from leaderboard.games.noku.board_routes import BOARDS
 from leaderboard.log import leaves
 from leaderboard.log.accepts import leaf_of
 from leaderboard.log.aliases import Aliases

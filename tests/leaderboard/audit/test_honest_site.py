@@ -11,8 +11,8 @@ from leaderboard.audit import summary
 from leaderboard.audit.report import Report
 from leaderboard.audit.run import Audit
 from leaderboard.audit.visitor import site_address
+from leaderboard.built_in.catalog import TALLIES, ranked_games
 from leaderboard.competitions.events.event import DAY_MS
-from leaderboard.games.catalog import TALLIES, ranked_games
 from tests.leaderboard.audit.steps import (
     audit,
     match,
@@ -21,8 +21,8 @@ from tests.leaderboard.audit.steps import (
     saved_checkpoint,
     three_rounds,
 )
+from tests.leaderboard.catalog.games import game_site, golf_round
 from tests.leaderboard.competitions.events.players import daily, players, settle
-from tests.leaderboard.games.folders.games import game_site, golf_round
 from tests.leaderboard.rounds import addresses, posted
 from tests.leaderboard.sub_path import under_sub_path
 from verifier.offline import RecordChecker

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from leaderboard.boards import pages
-from leaderboard.games.noku.board_routes import BOARDS
+from leaderboard.built_in.noku.board_routes import BOARDS
 from leaderboard.web.app_keys import FEED
 from rules.noku.room import make_room
 from tests.leaderboard.rounds import ROOM, ROOM_SETUP, addresses, finished, posted, score_of, standings

@@ -9,7 +9,7 @@ import pytest
 from leaderboard.runtime.clock import wall_clock
 from leaderboard.runtime.outages import Outages
 from leaderboard.web.app_keys import OUTAGES, SITE_CLOCK
-from tests.leaderboard.games.duel.duelists import BLUE, CORAL, SLUG, Duel
+from tests.leaderboard.built_in.duel.duelists import BLUE, CORAL, SLUG, Duel
 from tests.leaderboard.live.players import PATIENCE_S, Socket
 from tests.leaderboard.process import served
 from tests.leaderboard.site import Site

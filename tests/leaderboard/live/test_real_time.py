@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from leaderboard.games.catalog import GAMES
-from leaderboard.games.game import Game as SiteGame
+from leaderboard.built_in.catalog import GAMES
+from leaderboard.catalog.game import Game as SiteGame
 from leaderboard.live import engine
 from rules import load_catalog
 from tests.leaderboard.live.players import Game, connect, wait_in_lobby

@@ -16,8 +16,8 @@ from leaderboard.log.accepts import leaf_of
 from leaderboard.log.aliases import Aliases, alias_of
 from leaderboard.storage.migrations import VERSIONS
 from leaderboard.storage.sqlite import FILE_NAME
+from tests.leaderboard.catalog.games import game_site, golf_round
 from tests.leaderboard.competitions.events.players import players, read, settle
-from tests.leaderboard.games.folders.games import game_site, golf_round
 from tests.leaderboard.log.reading import logged, raw_leaves
 from tests.leaderboard.rounds import ROOM, addresses, posted
 from tests.leaderboard.site import Site

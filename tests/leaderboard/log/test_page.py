@@ -12,8 +12,8 @@ from sqlalchemy import update
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.log import merkle, notes
 from leaderboard.web.app_keys import FEED
-from tests.leaderboard.games.duel.duelists import BLUE, Duel
-from tests.leaderboard.games.folders.games import game_site, golf_round, write
+from tests.leaderboard.built_in.duel.duelists import BLUE, Duel
+from tests.leaderboard.catalog.games import game_site, golf_round, write
 from tests.leaderboard.live.players import Game, shortest_match
 from tests.leaderboard.log.reading import checkpoint_of, key_of, plain_root, queue, raw_leaves
 from tests.leaderboard.noku_page import press

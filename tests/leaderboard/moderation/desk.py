@@ -5,7 +5,7 @@ from itertools import count
 from leaderboard.accepts import entries
 from leaderboard.accepts.records import read_record
 from leaderboard.accepts.tallies import count_some
-from leaderboard.games.catalog import TALLIES
+from leaderboard.built_in.catalog import TALLIES
 from leaderboard.moderation.routes import SCANNER
 from leaderboard.storage import lock
 from tests.leaderboard.simulated import record

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from leaderboard.moderation.routes import SCANNER
 from leaderboard.moderation.signing import SESSION_LIFE_MS
-from tests.leaderboard.games.folders.games import game_site, golf_round
+from tests.leaderboard.catalog.games import game_site, golf_round
 from tests.leaderboard.live.players import Game
 from tests.leaderboard.moderation.desk import MODERATOR, stored
 from tests.leaderboard.noku_page import press

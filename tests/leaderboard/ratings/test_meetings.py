@@ -8,7 +8,7 @@ from sqlalchemy import delete
 from leaderboard.accepts import entries
 from leaderboard.accepts.records import read_record
 from leaderboard.accepts.tallies import count_some
-from leaderboard.games.catalog import SCHEMAS
+from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.ratings import meetings, results
 from leaderboard.ratings.ladder import Ladder
 from leaderboard.ratings.meetings import DAY_MS

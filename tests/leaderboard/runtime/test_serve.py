@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from leaderboard.cli import main
-from tests.leaderboard.games.folders.games import write_games
+from tests.leaderboard.catalog.games import write_games
 from tests.leaderboard.process import served
 from tests.leaderboard.rounds import ROOM
 from tests.shipping.commands import answers, fetch

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.leaderboard.games.folders.games import GameSite
+from tests.leaderboard.catalog.games import GameSite
 from tests.leaderboard.sdk.games import write_games
 
 

@@ -1,6 +1,6 @@
 """A game of each kind, on a page that does no more than the SDK asks."""
 
-from tests.leaderboard.games.folders.games import write
+from tests.leaderboard.catalog.games import write
 from tests.support.folders import ADDING, DOORS, add_game
 
 CANDLE = """

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 from playwright.async_api import expect
 
-from tests.leaderboard.games.folders.games import GameSite, golf_round, write, write_games
+from tests.leaderboard.catalog.games import GameSite, golf_round, write, write_games
 from tests.leaderboard.noku_page import press
 from verifier.cli import main as verifier
 

@@ -7,7 +7,7 @@ import pytest
 
 from leaderboard.solo.hidden_moves import REFUSED_PER_MINUTE
 from leaderboard.web.app_keys import VERIFIER
-from tests.leaderboard.games.folders.games import GameSite
+from tests.leaderboard.catalog.games import GameSite
 from tests.leaderboard.sdk.games import write_games
 from tests.support.wallets import Wallet
 

@@ -9,7 +9,7 @@ from sqlalchemy import func, insert, select
 from leaderboard.solo import rounds, routes
 from leaderboard.solo.timing import COUNTDOWN_MS
 from leaderboard.web.app_keys import SITE_CLOCK
-from tests.leaderboard.games.folders.games import GameSite
+from tests.leaderboard.catalog.games import GameSite
 from tests.leaderboard.rounds import ROUND_MS, posted
 from tests.leaderboard.sdk.games import write_games
 from tests.support.wallets import Wallet

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from leaderboard.solo.routes import SEALER
 from leaderboard.storage.sqlite import FILE_NAME, SqliteDatabase
-from tests.leaderboard.games.folders.games import GameSite
+from tests.leaderboard.catalog.games import GameSite
 from tests.leaderboard.rounds import posted
 from tests.leaderboard.sdk.games import write_games
 from tests.support.clock import ManualClock

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import inspect
 
 from benchmarks.rig.beads_player import play_match
-from leaderboard.games.catalog import SCHEMAS
+from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.storage import backups
 from leaderboard.storage.sqlite import FILE_NAME
 from leaderboard.web.app_keys import FEED

@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import Column
 
 from leaderboard.app import open_database
-from leaderboard.games.catalog import SCHEMAS
+from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.runtime.settings import CannotStart, Settings
 from leaderboard.storage import Schema, Text, serial_id, table
 from tests.leaderboard.site import leaderboard

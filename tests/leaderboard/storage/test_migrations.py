@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import Column
 
-from leaderboard.games.catalog import SCHEMAS
+from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.storage import Schema, Text, UnusableDatabase, has_table, table
 from leaderboard.storage.locate import database_at
 from leaderboard.storage.migrations import stored_versions

@@ -12,7 +12,7 @@ import pytest
 
 from leaderboard.accepts.entries import BECAUSE_HIDDEN
 from leaderboard.accepts.tallies import count_all
-from leaderboard.games.catalog import TALLIES
+from leaderboard.built_in.catalog import TALLIES
 from leaderboard.storage.sqlite import FILE_NAME, LOCK_NAME
 from tests.leaderboard.audit.steps import audit
 from tests.leaderboard.rounds import ROOM, addresses, posted, standings

@@ -6,7 +6,7 @@ import pytest
 from yarl import URL
 
 from leaderboard.web.origins import read_origin
-from tests.leaderboard.games.folders.games import game_site
+from tests.leaderboard.catalog.games import game_site
 from tests.leaderboard.site import leaderboard
 
 pytestmark = pytest.mark.databases("sqlite")

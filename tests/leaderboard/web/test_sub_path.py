@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.leaderboard.games.beads.steps import button, get_ready, make_move
+from tests.leaderboard.built_in.beads.steps import button, get_ready, make_move
 from tests.leaderboard.noku_page import FrozenRound, press
 from tests.leaderboard.rounds import ROOM
 from tests.leaderboard.sub_path import under_sub_path

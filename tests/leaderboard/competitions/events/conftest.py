@@ -1,6 +1,6 @@
 import pytest
 
-from tests.leaderboard.games.folders.games import GameSite
+from tests.leaderboard.catalog.games import GameSite
 from tests.support.folders import DOORS, add_game
 
 

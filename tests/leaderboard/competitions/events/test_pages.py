@@ -6,8 +6,8 @@ import pytest
 from playwright.async_api import expect
 
 from leaderboard.competitions.events.event import DAY_MS
+from tests.leaderboard.catalog.games import GameSite, write
 from tests.leaderboard.competitions.events.players import HOUR_MS, daily, players, settle
-from tests.leaderboard.games.folders.games import GameSite, write
 from tests.leaderboard.noku_page import FrozenRound, press
 from tests.leaderboard.rounds import posted, score_of
 from tests.leaderboard.sub_path import under_sub_path

@@ -6,8 +6,8 @@ import pytest
 
 from leaderboard.competitions.tournaments.routes import DRIVER
 from leaderboard.competitions.tournaments.tournament import CALL_MS
+from tests.leaderboard.built_in.duel.duelists import SLUG, Duel
 from tests.leaderboard.competitions.tournaments.cup import HOUR_MS, Cup
-from tests.leaderboard.games.duel.duelists import SLUG, Duel
 from tests.leaderboard.live.players import a_tick
 from tests.support.games import WIPE_OUT
 

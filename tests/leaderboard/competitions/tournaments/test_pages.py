@@ -6,8 +6,8 @@ import pytest
 from playwright.async_api import expect
 
 from leaderboard.competitions.tournaments.tournament import CALL_MS, CHECK_IN_MS
+from tests.leaderboard.catalog.games import game_site, write
 from tests.leaderboard.competitions.tournaments.cup import HOUR_MS, Cup, address
-from tests.leaderboard.games.folders.games import game_site, write
 from tests.support.browser import BrowserWallet
 from tests.support.games import WIPE_OUT
 from tests.support.screens import check_screen

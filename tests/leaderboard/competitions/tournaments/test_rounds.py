@@ -7,8 +7,8 @@ import pytest
 from leaderboard.competitions.tournaments.routes import DRIVER
 from leaderboard.competitions.tournaments.tournament import CALL_MS
 from leaderboard.live.ready_check import CONFIRM_WITHIN_MS
+from tests.leaderboard.built_in.duel.duelists import SLUG, Duel
 from tests.leaderboard.competitions.tournaments.cup import Cup, address
-from tests.leaderboard.games.duel.duelists import SLUG, Duel
 from tests.leaderboard.live.players import Game
 from tests.support.games import WIPE_OUT
 

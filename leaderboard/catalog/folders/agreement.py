@@ -1,0 +1,105 @@
+"""A game's folder, its entries and the verifier must all have the same rules."""
+
+import logging
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+
+import msgspec
+from aiohttp import web
+from sqlalchemy import Column, select
+
+from leaderboard.accepts.entries import first_rules_hash
+from leaderboard.catalog.folders.folder import FOLDERS, GameFolder, Rules
+from leaderboard.runtime.settings import CannotStart
+from leaderboard.storage import Connection, Schema, Text, table, upsert
+from leaderboard.web.app_keys import DATABASE, VERIFIER
+from leaderboard.web.limits import limit
+from leaderboard.web.problems import Problem
+from verifier.client import Games, RequestRefused, VerifierAway
+
+RETRY_AFTER_S = 30
+
+# Which files the verifier last named as a game's rules, for a start while it is away.
+RULE_FILES = table(
+    "rule_files",
+    Column("game", Text, primary_key=True),
+    Column("rules_hash", Text, nullable=False),
+    Column("names", Text, nullable=False),
+    clustered=True,
+)
+SCHEMA = Schema("folders", (RULE_FILES,))
+
+log = logging.getLogger(__name__)
+
+
+class Disagreement(CannotStart):
+    """The message tells the operator what to do."""
+
+
+async def check_at_start(app: web.Application) -> AsyncIterator[None]:
+    folders = list(app[FOLDERS].values())
+    for folder in folders:
+        folder.rules = await app[DATABASE].read(_last_known, folder)
+    if folders:
+        with suppress(VerifierAway, RequestRefused):
+            await _agree(app, folders)
+    yield
+
+
+async def require_agreement(request: web.Request, folder: GameFolder) -> None:
+    """The verifier may have been restarted with other rules since it was last asked."""
+    limit(request, "requests")
+    try:
+        await _agree(request.app, [folder])
+    except Disagreement as error:
+        log.error("%s", error)
+        detail = f"{folder.manifest.title} is being changed, so nothing can be ranked just now."
+        raise Problem(503, detail, RETRY_AFTER_S) from error
+
+
+async def _agree(app: web.Application, folders: Sequence[GameFolder]) -> None:
+    offered = await app[VERIFIER].games()
+    for folder in folders:
+        rules_hash, names = _offer(offered, folder)
+        rules = folder.rules if folder.agreed else folder.read_rules(names)
+        if not folder.agreed and rules.hash == rules_hash:
+            await app[DATABASE].write(_remember, folder, rules)
+            folder.rules, folder.agreed = rules, True
+        if rules.hash != rules_hash:
+            raise Disagreement(
+                f"The verifier's rules of {folder.name} are not those in {folder.path}. "
+                "Give both programs the same folder as --games, and restart them."
+            )
+
+
+def _offer(offered: Games, folder: GameFolder) -> tuple[str, list[str]]:
+    for game in offered.games:
+        if game.name == folder.name and game.rules_hash and game.rule_files:
+            return game.rules_hash, game.rule_files
+    raise Disagreement(f"The verifier does not offer {folder.name}. Start it with --games {folder.path}.")
+
+
+def _last_known(db: Connection, folder: GameFolder) -> Rules:
+    known = db.execute(select(RULE_FILES).where(RULE_FILES.c.game == folder.name)).first()
+    if known is None:
+        return folder.rules
+    rules = folder.read_rules(msgspec.json.decode(known.names))
+    if first_rules_hash(db, folder.name) == known.rules_hash != rules.hash:
+        raise _changed(folder)
+    return rules
+
+
+def _remember(db: Connection, folder: GameFolder, rules: Rules) -> None:
+    if first_rules_hash(db, folder.name) not in (None, rules.hash):
+        raise _changed(folder)
+    names = msgspec.json.encode(list(rules.files)).decode()
+    upsert(db, RULE_FILES, {"game": folder.name, "rules_hash": rules.hash, "names": names})
+
+
+def _changed(folder: GameFolder) -> Disagreement:
+    slug, version = folder.name.split("/")
+    return Disagreement(
+        f"The rules of {folder.name} have changed since its first entry, and its boards would mix two games. "
+        f'Put the old rules back, or give the new ones the name "{slug}/{int(version) + 1}" in '
+        f"{folder.path / 'game.json'}. While you work on a game, serve it with --dev."
+    )
