@@ -10,7 +10,7 @@ from leaderboard.accepts.records import read_record
 from leaderboard.erasure.routes import MESSAGE
 from leaderboard.log import leaves
 from leaderboard.moderation.routes import SCANNER
-from leaderboard.web.app_keys import FEED
+from leaderboard.web.app_keys import FEED, VERIFIER
 from tests.leaderboard.audit.proxy import Proxy
 from tests.leaderboard.audit.steps import audit, faults, match, other_hosts_round, review
 from tests.leaderboard.competitions.events.players import daily, players, read, table
@@ -205,7 +205,7 @@ async def test_accepts_that_the_feed_brings_later_or_again_do_not_bring_the_play
         await site.app[FEED].read_to_the_end()
     await erase(site)
 
-    texts, *_ = await site.app[FEED]._page_after(None)
+    texts = [each.record for each in (await site.app[VERIFIER].accepted()).rounds]
     assert len(texts) == 3
     await site.database.write(site.app[FEED]._store, [*map(read_record, texts)])
     assert holding(every_table(site), ANN) == []
