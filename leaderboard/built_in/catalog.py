@@ -87,8 +87,8 @@ def setup(app: web.Application) -> None:
         game.setup(app)
     folders.setup(app)
     app.add_routes(board_routes.routes)
-    add_page(app, "/games", "hub/index.html")
-    add_page(app, "/", "hub/index.html" if app[FOLDERS] else "noku/index.html")
+    add_page(app, "/games", "static/site/index.html")
+    add_page(app, "/", "static/site/index.html" if app[FOLDERS] else "built_in/noku/page/index.html")
 
 
 def stored_tallies(db: Connection) -> list[tallies.Tally]:

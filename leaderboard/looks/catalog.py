@@ -10,7 +10,7 @@ from leaderboard.looks.look import BadLook, Look
 from leaderboard.looks.reading import read_look
 from leaderboard.web.pages import STATIC
 
-FOLDER = STATIC / "looks"
+FOLDER = STATIC / "ui/looks"
 BUILT_IN = ("night", "daylight", "high-contrast", "forest", "classic", "bold", "neon", "candy")
 """The first of each kind is the default, and lends its tokens to a look that leaves some out."""
 MAX_ADDED = 50

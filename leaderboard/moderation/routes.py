@@ -89,7 +89,7 @@ def setup(app: web.Application) -> None:
     app[SCANNER] = Scanner(app[DATABASE], app[RANKED_GAMES], app[CLOCK])
     app[_ACTED] = asyncio.Event()
     app.add_routes(routes)
-    add_page(app, "/admin", "admin/index.html", PAGE_HEADERS)
+    add_page(app, "/admin", "static/admin/index.html", PAGE_HEADERS)
     keep_running(app, app[SCANNER].keep_scanning)
     keep_running(app, partial(_rebuild_after_acts, app))
 

@@ -11,7 +11,8 @@ from aiohttp import web
 import rules
 from leaderboard.web import reloading
 
-STATIC = Path(__file__).parents[1] / "static"
+ROOT = Path(__file__).parents[1]
+STATIC = ROOT / "static"
 RULES_JS = Path(rules.__file__).parent / "js"
 
 CONTENT_SECURITY_POLICY = "; ".join(
@@ -41,15 +42,17 @@ _SPELLINGS = web.AppKey("spellings", dict[str, str])
 def setup(app: web.Application) -> None:
     app[_SPELLINGS] = {}
     app.router.add_static("/static", STATIC)
+    for page in ROOT.glob("built_in/*/page"):
+        app.router.add_static(f"/{page.relative_to(ROOT).as_posix()}", page)
     app.router.add_static("/rules", RULES_JS)
     app.on_response_prepare.append(_add_headers)
 
 
 def add_page(app: web.Application, path: str, file: str, headers: Mapping[str, str] | None = None) -> None:
-    """Serve a file of the static folder at an address of its own."""
+    """Serve a file of this package at an address of its own."""
 
     async def get_page(request: web.Request) -> web.StreamResponse:
-        return await send_file(request, STATIC / file, headers)
+        return await send_file(request, ROOT / file, headers)
 
     app.router.add_get(path, get_page)
     add_spelling(app, path, path)

@@ -29,7 +29,7 @@ def setup(app: web.Application, games: Path) -> None:
 
 async def with_script(app: web.Application, page: bytes, root: str) -> bytes:
     """The script comes first, to hear every error of the page. It adds no line, so errors keep theirs."""
-    address = f"{root}static/hub/dev.js?version={await app[VERSION]()}"
+    address = f"{root}static/site/dev.js?version={await app[VERSION]()}"
     start = doctype.end() if (doctype := _DOCTYPE.search(page)) else 0
     return page[:start] + f'<script src="{address}"></script>'.encode() + page[start:]
 

@@ -18,8 +18,8 @@ PAGE = """<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
-<link rel="icon" href="{root}static/shell/logo.svg">
-<link rel="stylesheet" href="{root}static/hub/hub.css">
+<link rel="icon" href="{root}static/ui/logo.svg">
+<link rel="stylesheet" href="{root}static/site/site.css">
 <script src="{root}looks.js"></script>
 <main><div class="stack narrow dead-end">
 <h1>{title}</h1>

@@ -158,7 +158,7 @@ async def test_streaks_and_badges_add_up_and_guest_keys_sign_as_libsodium_does(s
     page = await browser.open(f"{site.url}/#/how")
     fresh, profile = await page.evaluate(
         """async () => {
-          const { countRound, profile } = await import("/static/noku/profile.js");
+          const { countRound, profile } = await import("/built_in/noku/page/profile.js");
           const rounds = [["win", 14], ["win", 20], ["draw", 12], ["win", 13]];
           const count = ([result, score]) => countRound("easy", { result, score, badges: ["first_flip"] });
           return [rounds.map(count), profile.get()];
@@ -175,8 +175,8 @@ async def test_streaks_and_badges_add_up_and_guest_keys_sign_as_libsodium_does(s
     ]
     signed = await page.evaluate(
         """async (cases) => {
-          const { keyPair } = await import("/static/shell/ed25519.js");
-          const { fromHex, toBase58, toHex } = await import("/static/shell/bytes.js");
+          const { keyPair } = await import("/static/ui/ed25519.js");
+          const { fromHex, toBase58, toHex } = await import("/static/ui/bytes.js");
           return cases.map(([seed, message]) => {
             const { publicKey, sign } = keyPair(fromHex(seed));
             return [toBase58(publicKey), toHex(sign(fromHex(message)))];

@@ -99,8 +99,8 @@ def test_the_rules_are_compiled_where_there_was_a_compiler_and_the_verifier_says
 @pytest.mark.parametrize("package", PACKAGES)
 def test_the_games_are_served_with_every_file_of_theirs(jobs, clone, package, tmp_path):
     pages = {
-        "": clone / "leaderboard/static/noku/index.html",
-        "beads": clone / "leaderboard/static/beads/index.html",
+        "": clone / "leaderboard/built_in/noku/page/index.html",
+        "beads": clone / "leaderboard/built_in/beads/page/index.html",
     }
     for route, folder in (("static", clone / "leaderboard/static"), ("rules", clone / "rules/js")):
         pages |= {f"{route}/{file.relative_to(folder)}": file for file in folder.rglob("*") if file.is_file()}

@@ -18,7 +18,7 @@ LADDER = Ladder(BEADS.name)
 def setup(app: web.Application) -> None:
     engine.add_game(app, LIVE_BEADS)
     add_ladder(app, LIVE_BEADS.slug, LADDER)
-    add_page(app, "/beads", "beads/index.html")
+    add_page(app, "/beads", "built_in/beads/page/index.html")
 
 
 GAME = Game(name=BEADS.name, setup=setup, tallies=(LADDER,))

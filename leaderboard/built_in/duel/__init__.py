@@ -25,7 +25,7 @@ LADDER = Ladder(DUEL.name)
 def setup(app: web.Application) -> None:
     engine.add_game(app, LIVE_DUEL)
     add_ladder(app, LIVE_DUEL.slug, LADDER)
-    add_page(app, "/duels", "duel/index.html")
+    add_page(app, "/duels", "built_in/duel/page/index.html")
     for spelling in ("/duel", "/noku-duel"):
         add_spelling(app, spelling, "/duels")
 

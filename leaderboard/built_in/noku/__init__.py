@@ -37,7 +37,7 @@ def setup(app: web.Application) -> None:
     for prefix in ("/api/noku", f"/api/games/{NOKU.name}"):
         solo_routes.add_game(app, prefix, ROUNDS)
     app.add_routes(board_routes.routes)
-    add_page(app, "/noku", "noku/index.html")
+    add_page(app, "/noku", "built_in/noku/page/index.html")
     for spelling in ("/games/noku", f"/games/{NOKU.name}"):
         add_spelling(app, spelling, "/noku")
 

@@ -11,7 +11,7 @@ from leaderboard.catalog.folders.folder import GameFolder
 from leaderboard.web import pages
 from rules.portable import portable_module
 
-BOARDS_PAGE = "hub/game.html"
+BOARDS_PAGE = "static/site/game.html"
 BOARDS_POLICY = {
     "Content-Security-Policy": pages.CONTENT_SECURITY_POLICY.replace(
         "script-src", "script-src 'wasm-unsafe-eval'"
@@ -37,7 +37,7 @@ async def _get_file(folder: GameFolder, request: web.Request) -> web.StreamRespo
     if path := folder.page_file(f"{name}index.html" if name[-1:] in ("", "/") else name):
         return await pages.send_file(request, path, PAGE_POLICY)
     if not name:
-        return await pages.send_file(request, pages.STATIC / BOARDS_PAGE, BOARDS_POLICY)
+        return await pages.send_file(request, pages.ROOT / BOARDS_PAGE, BOARDS_POLICY)
     if name.startswith("rules/") and not folder.agreed and name != "rules/rules.js":
         await require_agreement(request, folder)
         return await _get_file(folder, request)

@@ -1,10 +1,10 @@
 // The sheet on which an act gets its reason and its signature.
 
-import { currentSigner, onSignerChange } from "../shell/account.js";
-import { ApiError, postJson } from "../shell/api.js";
-import { h, show } from "../shell/dom.js";
-import { isRefusal } from "../shell/loaded.js";
-import { openSheet } from "../shell/sheet.js";
+import { currentSigner, onSignerChange } from "../ui/account.js";
+import { ApiError, postJson } from "../ui/api.js";
+import { h, show } from "../ui/dom.js";
+import { isRefusal } from "../ui/loaded.js";
+import { openSheet } from "../ui/sheet.js";
 import { ask, isSignedIn, redraw } from "./session.js";
 import { ACTIONS, titleOf } from "./wording.js";
 

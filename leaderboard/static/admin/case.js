@@ -1,7 +1,7 @@
 // One subject, at #/case/NAME: why it is marked, its replay and move times, and its players' history.
 
-import { h } from "../shell/dom.js";
-import { playerCard, playerName } from "../shell/player.js";
+import { h } from "../ui/dom.js";
+import { playerCard, playerName } from "../ui/player.js";
 import { actButtons } from "./acts.js";
 import { decisionList, facts, itemList, markLine, paged, states } from "./lists.js";
 import { moveTimes, replay } from "./replays.js";
@@ -10,7 +10,7 @@ import { caseHref, caseLink, titleOf } from "./wording.js";
 
 /** @typedef {import("./types.js").Case} Case */
 /** @typedef {import("./types.js").Item} Item */
-/** @typedef {import("../shell/ranking.js").Player} Player */
+/** @typedef {import("../ui/ranking.js").Player} Player */
 
 /** @param {string} title @param {unknown[]} parts */
 const section = (title, ...parts) => h("section", { class: "stack narrow" }, h("h2", null, title), parts);

@@ -1,8 +1,8 @@
 // What stands in for every screen until a moderator has signed in.
 
-import { currentSigner } from "../shell/account.js";
-import { h, show } from "../shell/dom.js";
-import { chooseSigner } from "../shell/sign-in.js";
+import { currentSigner } from "../ui/account.js";
+import { h, show } from "../ui/dom.js";
+import { chooseSigner } from "../ui/sign-in.js";
 import { signIn } from "./session.js";
 
 export function gate() {

@@ -1,9 +1,9 @@
 // Rows of the desk: subjects, of which several can be chosen for one act, and past acts.
 
-import { h, show } from "../shell/dom.js";
-import { pager, pastTheEnd } from "../shell/pager.js";
-import { keepPlace, keptPlace } from "../shell/place.js";
-import { playerCard, playerName, shortAddress } from "../shell/player.js";
+import { h, show } from "../ui/dom.js";
+import { pager, pastTheEnd } from "../ui/pager.js";
+import { keepPlace, keptPlace } from "../ui/place.js";
+import { playerCard, playerName, shortAddress } from "../ui/player.js";
 import { actButtons } from "./acts.js";
 import { asked } from "./session.js";
 import { ACTIONS, MARKS, caseLink, titleOf, when } from "./wording.js";

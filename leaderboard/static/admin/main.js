@@ -1,5 +1,5 @@
-import { mountHeader } from "../shell/header.js";
-import { startRouter } from "../shell/router.js";
+import { mountHeader } from "../ui/header.js";
+import { startRouter } from "../ui/router.js";
 import { caseScreen } from "./case.js";
 import { gate } from "./gate.js";
 import { historyScreen, queueScreen } from "./queue.js";

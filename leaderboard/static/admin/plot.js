@@ -1,6 +1,6 @@
 // A bar for the pause before each of one player's moves.
 
-import { h, svg } from "../shell/dom.js";
+import { h, svg } from "../ui/dom.js";
 
 /** @param {number} ms */
 const seconds = (ms) => `${(ms / 1000).toLocaleString(undefined, { maximumSignificantDigits: 3 })} s`;

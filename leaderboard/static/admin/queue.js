@@ -1,8 +1,8 @@
 // The queue, at #/queue/KIND, and the history of acts.
 
-import { h, show } from "../shell/dom.js";
-import { icon } from "../shell/icons.js";
-import { segments } from "../shell/period-board.js";
+import { h, show } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { segments } from "../ui/period-board.js";
 import { decisionList, itemList, paged } from "./lists.js";
 import { ask } from "./session.js";
 import { MARKS, caseHref } from "./wording.js";

@@ -1,14 +1,14 @@
 // An entry's replay and move times, by its game's own screens.
 
 import { NOKU } from "../../rules/index.js";
-import { viewer as beadsViewer } from "../beads/replay.js";
-import { playedBack as duelPlayedBack } from "../duel/replay.js";
-import { viewPlayer } from "../hub/view-player.js";
-import { playedBack } from "../noku/screens/replay.js";
-import { siteUrl } from "../shell/api.js";
-import { h } from "../shell/dom.js";
-import { loaded } from "../shell/loaded.js";
-import { playerName } from "../shell/player.js";
+import { viewer as beadsViewer } from "../../built_in/beads/page/replay.js";
+import { playedBack as duelPlayedBack } from "../../built_in/duel/page/replay.js";
+import { viewPlayer } from "../site/view-player.js";
+import { playedBack } from "../../built_in/noku/page/screens/replay.js";
+import { siteUrl } from "../ui/api.js";
+import { h } from "../ui/dom.js";
+import { loaded } from "../ui/loaded.js";
+import { playerName } from "../ui/player.js";
 import { plot } from "./plot.js";
 
 /** @typedef {import("./types.js").Played} Played */
@@ -19,7 +19,7 @@ import { plot } from "./plot.js";
  * @property {(moves: number[][]) => number[][]} pausesMs For each player.
  */
 
-const NOKU_STYLES = ["noku/tiles.css", "noku/arena.css"];
+const NOKU_STYLES = ["built_in/noku/page/tiles.css", "built_in/noku/page/arena.css"];
 
 /** @param {number[][]} moves @param {number} tickMs */
 const pauses = (moves, tickMs) => moves.map(([tick], index) => (tick - (moves[index - 1]?.[0] ?? 0)) * tickMs);
@@ -39,7 +39,7 @@ const BUILT_IN = {
     pausesMs: (moves) => [0, 1].map((side) => pauses(moves.filter((move) => move[1] === side), NOKU.stepMs)),
   },
   "beads/1": {
-    styles: ["live/live.css", "beads/board.css", "beads/match.css"],
+    styles: ["static/sdk/live/live.css", "built_in/beads/page/board.css", "built_in/beads/page/match.css"],
     view: ({ item, verdict, moves }, signal) =>
       beadsViewer({ players: item.players, moves, outcome: verdict.outcome, result: null }, null, signal),
     pausesMs: (moves) => [0, 1].map((side) => pauses(moves, 1).filter((_, index) => index % 2 === side)),
@@ -52,7 +52,7 @@ const gone = () => h("p", { class: "notice" }, "This game is no longer on this s
 export function replay(played, signal) {
   const { verdict, moves } = played;
   const builtIn = BUILT_IN[verdict.game];
-  /** @param {{games: import("../hub/games.js").Game[]}} listed */
+  /** @param {{games: import("../site/games.js").Game[]}} listed */
   function ofFolder({ games }) {
     const game = games.find(({ name }) => name === verdict.game);
     if (!game) return gone();
@@ -60,7 +60,7 @@ export function replay(played, signal) {
     const setup = Object.fromEntries(fields.map((name) => [name, verdict[name]]));
     return h("div", { class: "narrow" }, viewPlayer(game, { setup, moves, outcome: verdict.outcome }, signal));
   }
-  const styles = (builtIn?.styles ?? []).map((file) => h("link", { rel: "stylesheet", href: siteUrl(`/static/${file}`) }));
+  const styles = (builtIn?.styles ?? []).map((file) => h("link", { rel: "stylesheet", href: siteUrl(`/${file}`) }));
   return h("section", { "aria-label": "Replay" }, styles, builtIn ? builtIn.view(played, signal) : loaded("/api/games", ofFolder));
 }
 

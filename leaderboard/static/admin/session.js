@@ -1,9 +1,9 @@
 // A moderator's session. Games' pages can read all that this site stores in a browser, so it is stored nowhere.
 
-import { currentSigner, onSignerChange } from "../shell/account.js";
-import { ApiError, postJson } from "../shell/api.js";
-import { h, show } from "../shell/dom.js";
-import { isRefusal, tryAgain } from "../shell/loaded.js";
+import { currentSigner, onSignerChange } from "../ui/account.js";
+import { ApiError, postJson } from "../ui/api.js";
+import { h, show } from "../ui/dom.js";
+import { isRefusal, tryAgain } from "../ui/loaded.js";
 
 /** @type {string | null} */
 let session = null;

@@ -1,4 +1,4 @@
-import type { Player } from "../shell/ranking.js";
+import type { Player } from "../ui/ranking.js";
 
 export type Action = "hide" | "restore" | "approve" | "unapprove" | "dismiss";
 export type MarkKind = "top_place" | "report" | "odd_signals" | "near_copy" | "staged";

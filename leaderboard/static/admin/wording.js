@@ -1,6 +1,6 @@
 // The desk's words and links.
 
-import { h } from "../shell/dom.js";
+import { h } from "../ui/dom.js";
 
 /** @type {Record<import("./types.js").MarkKind, string>} */
 export const MARKS = {

@@ -1,10 +1,10 @@
 // A game's board, for a page to show beside the game.
 
-import { currentSigner, onSignerChange } from "../shell/account.js";
-import { getJson, siteUrl } from "../shell/api.js";
-import { h, show } from "../shell/dom.js";
-import { icon } from "../shell/icons.js";
-import { playerCard } from "../shell/player.js";
+import { currentSigner, onSignerChange } from "../ui/account.js";
+import { getJson, siteUrl } from "../ui/api.js";
+import { h, show } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { playerCard } from "../ui/player.js";
 import { forPlayer } from "./errors.js";
 import { formatScore } from "./wording.js";
 

@@ -1,13 +1,13 @@
 // A folder game on a leaderboard, as a page gets it.
 
 import { BadInput, loadGame } from "../../rules/runner/index.js";
-import { guestRestored } from "../shell/account.js";
-import { moveSite, siteUrl } from "../shell/api.js";
-import { accountButton } from "../shell/header.js";
-import { reportIfOfRules } from "../shell/rule-errors.js";
-import { chooseSigner } from "../shell/sign-in.js";
-import { showWalletRequests } from "../shell/waiting-sheet.js";
-import { followCalls } from "../tournaments/call.js";
+import { guestRestored } from "../ui/account.js";
+import { moveSite, siteUrl } from "../ui/api.js";
+import { accountButton } from "../ui/header.js";
+import { reportIfOfRules } from "../ui/rule-errors.js";
+import { chooseSigner } from "../ui/sign-in.js";
+import { showWalletRequests } from "../ui/waiting-sheet.js";
+import { followCalls } from "../ui/tournaments/call.js";
 import { board } from "./board.js";
 import { SdkError, notLoaded } from "./errors.js";
 import { Menu } from "./menu.js";

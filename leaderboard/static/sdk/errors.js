@@ -1,6 +1,6 @@
 // Failures, in a player's words.
 
-import { ApiError, getJson } from "../shell/api.js";
+import { ApiError, getJson } from "../ui/api.js";
 
 export class SdkError extends Error {
   name = "SdkError";

@@ -3,7 +3,7 @@
 // The verifier keeps no move, and takes no log but the one that it has seen. So a move is saved before it is sent,
 // and is sent until it is answered, by whichever tab finds it.
 
-import { postJson, sleep } from "../shell/api.js";
+import { postJson, sleep } from "../ui/api.js";
 import { troubleOf } from "./errors.js";
 import { RETRY_MS, persist, timeoutMs } from "./retries.js";
 

@@ -1,10 +1,10 @@
 // What stands around a game on its page: a round's status, the options, the start buttons and the board.
 
-import { siteUrl } from "../shell/api.js";
-import { h, show } from "../shell/dom.js";
-import { icon } from "../shell/icons.js";
-import { openSheet } from "../shell/sheet.js";
-import { Stored } from "../shell/storage.js";
+import { siteUrl } from "../ui/api.js";
+import { h, show } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { openSheet } from "../ui/sheet.js";
+import { Stored } from "../ui/storage.js";
 import { SdkError } from "./errors.js";
 
 /** @typedef {import("./index.js").Round} Round */

@@ -3,9 +3,9 @@
 // The seal comes first and needs nobody, so that what will count is known before a signature is asked for.
 
 import { scoreMessage } from "../../rules/messages.js";
-import { ApiError, postJson } from "../shell/api.js";
-import { shortAddress } from "../shell/player.js";
-import { requireSigner } from "../shell/sign-in.js";
+import { ApiError, postJson } from "../ui/api.js";
+import { shortAddress } from "../ui/player.js";
+import { requireSigner } from "../ui/sign-in.js";
 import { SdkError, forPlayer } from "./errors.js";
 import { RETRY_MS, pause, persist, timeoutMs, tryNow } from "./retries.js";
 import { statusInWords } from "./status.js";

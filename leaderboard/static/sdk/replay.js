@@ -1,12 +1,12 @@
 // A posted round, played again for a page to draw.
 
-import { byFolderRules, checkEntryButton } from "../log/button.js";
-import { getJson } from "../shell/api.js";
-import { h } from "../shell/dom.js";
-import { playback } from "../shell/playback.js";
-import { playerCard } from "../shell/player.js";
-import { readReplayPath } from "../shell/replay-links.js";
-import { reportEntryButton } from "../shell/report.js";
+import { byFolderRules, checkEntryButton } from "./log/button.js";
+import { getJson } from "../ui/api.js";
+import { h } from "../ui/dom.js";
+import { playback } from "../ui/playback.js";
+import { playerCard } from "../ui/player.js";
+import { readReplayPath } from "../ui/replay-links.js";
+import { reportEntryButton } from "../ui/report.js";
 import { SdkError, forPlayer } from "./errors.js";
 import { LocalPlay } from "./local-play.js";
 import { inShadow } from "./shadow.js";

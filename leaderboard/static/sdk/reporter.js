@@ -2,7 +2,7 @@
 //
 // The leaderboard excuses its own outages, but only for moves that come as soon as it is back.
 
-import { postJson } from "../shell/api.js";
+import { postJson } from "../ui/api.js";
 import { CONNECTION_DOWN, isPassing, troubleOf } from "./errors.js";
 import { RETRY_MS, timeoutMs } from "./retries.js";
 

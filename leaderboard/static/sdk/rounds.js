@@ -1,6 +1,6 @@
 // A game's rounds in this browser: those that this tab starts, and those of other tabs and earlier visits.
 
-import { toHex } from "../shell/bytes.js";
+import { toHex } from "../ui/bytes.js";
 import { Clock } from "./clock.js";
 import { SdkError } from "./errors.js";
 import { HiddenPlay } from "./hidden-play.js";

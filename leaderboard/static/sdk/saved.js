@@ -3,7 +3,7 @@
 // A round's head is under `round-ID`, and its log in parts under `round-ID-0` and so on. So no two rounds share a
 // key, and saving a move costs the same however long the log is.
 
-import { Stored, storedKeys } from "../shell/storage.js";
+import { Stored, storedKeys } from "../ui/storage.js";
 
 /** @typedef {import("./types.js").Head} Head */
 /** @typedef {import("./types.js").Move} Move */

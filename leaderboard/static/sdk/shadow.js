@@ -1,7 +1,7 @@
 // Puts the SDK's elements in shadow roots, where they have the site's styles and none of the page's.
 
-import { h } from "../shell/dom.js";
-import { moveOverlays } from "../shell/overlays.js";
+import { h } from "../ui/dom.js";
+import { moveOverlays } from "../ui/overlays.js";
 
 const STYLES = new URL("sdk.css", import.meta.url);
 const IMPORT = /@import "(.+)";/g;

@@ -1,7 +1,7 @@
 // A round's status, the button that posts it, and the time that is left for that.
 
-import { siteUrl } from "../shell/api.js";
-import { h } from "../shell/dom.js";
+import { siteUrl } from "../ui/api.js";
+import { h } from "../ui/dom.js";
 import { timeLeft } from "./wording.js";
 
 /** @param {import("./round.js").Round} round @returns {HTMLElement} */

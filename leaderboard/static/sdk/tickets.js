@@ -3,12 +3,12 @@
 // The verifier times a round from its ticket, so the time that a ticket spends on its way comes out of the seal's
 // window. One that has used too much of it is dropped for a fresh one.
 
-import { ApiError, postJson } from "../shell/api.js";
-import { h } from "../shell/dom.js";
-import { forgetPass, requirePass } from "../shell/pass.js";
-import { openSheet } from "../shell/sheet.js";
-import { requireSigner } from "../shell/sign-in.js";
-import { Stored } from "../shell/storage.js";
+import { ApiError, postJson } from "../ui/api.js";
+import { h } from "../ui/dom.js";
+import { forgetPass, requirePass } from "../ui/pass.js";
+import { openSheet } from "../ui/sheet.js";
+import { requireSigner } from "../ui/sign-in.js";
+import { Stored } from "../ui/storage.js";
 import { SdkError, forPlayer, isPassing } from "./errors.js";
 import { timeoutMs } from "./retries.js";
 import { SavedRound } from "./saved.js";

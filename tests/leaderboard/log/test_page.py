@@ -183,14 +183,14 @@ async def test_the_page_reads_tickets_and_tiles_as_the_server_writes_them(site, 
     ticket = Tickets(["k" * 32], "site").write(
         Ticket("id", "g/1", "user:kim", None, setup, 1, 2, context="c")
     )
-    read = "async (text) => (await import('/static/log/ticket.js')).readTicket(text)"
+    read = "async (text) => (await import('/static/sdk/log/ticket.js')).readTicket(text)"
     assert (await page.evaluate(read, ticket))["setup"] == setup
 
     await site.database.write(queue, 600)
     data = await raw_leaves(site)
     begins = """async ([later, earlier]) => {
-      const { beginsWith } = await import("/static/log/merkle.js");
-      const { readBytes } = await import("/static/log/site.js");
+      const { beginsWith } = await import("/static/sdk/log/merkle.js");
+      const { readBytes } = await import("/static/sdk/log/site.js");
       const tree = ([size, root]) => ({ size, root: Uint8Array.from(root) });
       return beginsWith(tree(later), tree(earlier), readBytes);
     }"""

@@ -14,7 +14,7 @@ from verifier.crypto.signatures import signed_by
 pytestmark = pytest.mark.slow
 
 CHECK = """async (cases) => {
-  const { walletSigned } = await import("/static/log/signatures.js");
+  const { walletSigned } = await import("/static/sdk/log/signatures.js");
   return Promise.all(cases.map((each) => walletSigned(...each)));
 }"""
 

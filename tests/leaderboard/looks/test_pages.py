@@ -23,8 +23,8 @@ ARENAS, SKINS = ([each for each in LOOKS if LOOKS[each].kind == kind] for kind i
 CELL = 80
 PIECES = ("blue", "coral", "guarded blue", "guarded coral", "empty", "open empty", "open coral", "A", "S")
 DRAW_PIECES = """async ([pieces, cell]) => {
-  const { h } = await import("/static/shell/dom.js");
-  const { bead } = await import("/static/beads/board.js");
+  const { h } = await import("/static/ui/dom.js");
+  const { bead } = await import("/built_in/beads/page/board.js");
   const piece = (name) => {
     const element = name.length === 1 ? bead(name) : h("span", { class: `tile ${name}` });
     element.dataset.owner = name.split(" ").at(-1);
@@ -112,7 +112,7 @@ async def test_an_operators_look_is_earned_by_a_round_and_outlasts_being_taken_a
 
 
 async def test_the_choice_travels_with_a_saved_guest_key(site, browser):
-    backups = "import('/static/shell/guest-backup.js')"
+    backups = "import('/static/ui/guest-backup.js')"
     old = await open_profile(site, browser)
     await option(old, "High contrast").tap()
     code = await old.evaluate(f"async (seed) => (await {backups}).writeBackup(seed)", SEED)

@@ -6,10 +6,10 @@ import pytest
 import tinycss2
 from tinycss2 import color4
 
-from leaderboard.web.pages import STATIC
+from leaderboard.web.pages import ROOT, STATIC
 
-TOKEN_FILES = {*STATIC.glob("looks/*.css"), STATIC / "shell/tokens.css"}
-STYLES = sorted(set(STATIC.rglob("*.css")) - TOKEN_FILES)
+TOKEN_FILES = {*STATIC.glob("ui/looks/*.css"), STATIC / "ui/tokens.css"}
+STYLES = sorted(set(ROOT.rglob("*.css")) - TOKEN_FILES)
 
 
 def values_in(nodes):
@@ -37,7 +37,7 @@ def test_no_style_has_a_colour_of_its_own():
 
 
 def test_every_token_that_a_style_uses_is_set_somewhere():
-    sources = "".join(file.read_text() for pattern in ("*.css", "*.js") for file in STATIC.rglob(pattern))
+    sources = "".join(file.read_text() for pattern in ("*.css", "*.js") for file in ROOT.rglob(pattern))
     known = set(re.findall(r"(--[\w-]+)[:\"]", sources))
     used = {
         (file.name, name) for file in STYLES for name in re.findall(r"var\((--[\w-]+)\)", file.read_text())
@@ -45,6 +45,6 @@ def test_every_token_that_a_style_uses_is_set_somewhere():
     assert {(file, name) for file, name in used if name not in known} == set()
 
 
-@pytest.mark.parametrize("page", sorted(STATIC.rglob("*.html")), ids=lambda page: page.parent.name)
+@pytest.mark.parametrize("page", sorted(ROOT.rglob("*.html")), ids=lambda page: page.parent.name)
 def test_every_page_applies_the_look_before_its_body(page):
     assert re.search(r'<script src="(\.\./)*looks\.js"></script>.*<body', page.read_text(), re.DOTALL)

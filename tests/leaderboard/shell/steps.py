@@ -26,9 +26,7 @@ async def play_as_guest(page):
     """Gives the guest's address."""
     await choose(page, "Play as a guest")
     await expect(page.get_by_role("dialog")).to_have_count(0)
-    return await page.evaluate(
-        "async () => (await import('/static/shell/account.js')).currentSigner().address"
-    )
+    return await page.evaluate("async () => (await import('/static/ui/account.js')).currentSigner().address")
 
 
 async def in_account(page, action):

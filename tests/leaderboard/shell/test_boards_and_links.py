@@ -92,7 +92,7 @@ async def test_a_board_keeps_its_place_refreshes_and_claims_only_what_it_knows(s
         await check_screen(page)
     assert page.url == f"{site.url}/#/replay/{ticket_ids[5]}"
 
-    read = "async (links) => links.map((await import('/static/shell/links.js')).pathOf)"
+    read = "async (links) => links.map((await import('/static/ui/links.js')).pathOf)"
     assert await page.evaluate(read, BENT) == ["replay/ab12"] * len(BENT)
     whole = ["", "room/N1.DN.0.Ab-_.avz", "boards/2026-W52/size=small,level=hard", "player/user:kim(2)."]
     assert await page.evaluate(read, [f"#/{path}" for path in whole]) == whole

@@ -53,7 +53,7 @@ async def test_the_page_and_the_verifier_take_the_same_tags(site, browser):
     page = await browser.open(site.url)
     invisible, taken = await page.evaluate(
         """async ([tags, end]) => {
-          const { cardFaults, cleanCard } = await import("/static/shell/cards.js");
+          const { cardFaults, cleanCard } = await import("/static/ui/cards.js");
           const clean = (tag) => cleanCard({ tag, motto: "" });
           const all = Array.from({ length: end }, (_, code) => String.fromCodePoint(code));
           return [

@@ -28,7 +28,7 @@ RECORD = {
 }
 NO_ED25519 = "crypto.subtle.importKey = () => Promise.reject(new DOMException('', 'NotSupportedError'))"
 READ = """async (texts) => {
-  const { readBackup } = await import("/static/shell/guest-backup.js");
+  const { readBackup } = await import("/static/ui/guest-backup.js");
   return texts.map((text) => {
     try { return readBackup(text).seed; } catch (error) { return error.message; }
   });
@@ -67,7 +67,7 @@ async def test_a_stored_key_signs_and_ours_is_loaded_only_as_the_fallback(
     await expect(account_button(page)).to_have_text(short(GUEST.address))
     signature, loaded = await page.evaluate(
         """async () => [
-          await (await import("/static/shell/account.js")).currentSigner().sign("Привет"),
+          await (await import("/static/ui/account.js")).currentSigner().sign("Привет"),
           performance.getEntriesByType("resource").some(({ name }) => name.endsWith("/ed25519.js")),
         ]"""
     )

@@ -79,7 +79,7 @@ async def test_a_second_press_neither_asks_again_nor_cancels(site, browser):
 
     first, second, other = await page.evaluate(
         """async () => {
-          const { sign } = (await import("/static/shell/account.js")).currentSigner();
+          const { sign } = (await import("/static/ui/account.js")).currentSigner();
           return Promise.all(["a", "a", "b"].map((text) => sign(text).catch((error) => error.message)));
         }"""
     )

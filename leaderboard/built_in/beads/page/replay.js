@@ -1,0 +1,41 @@
+// A verified match, played again by the page's own rules.
+
+import { BeadsMatch } from "../../../rules/index.js";
+import { h } from "../../../static/ui/dom.js";
+import { playback } from "../../../static/ui/playback.js";
+import { Board } from "./board.js";
+import { MatchClock, SeatBar } from "./scoreboard.js";
+import { SIDES } from "./sides.js";
+import { headline, sums } from "./sums.js";
+
+const MOVE_MS = 1000;
+
+export function viewer(ended, verdict, signal) {
+  const { players, moves, outcome } = ended;
+  const [amber, slate] = SIDES.map((side, seat) => new SeatBar(side, players[seat]));
+  const [board, clock, finished] = [new Board(), new MatchClock(), new BeadsMatch(moves)];
+  let game = new BeadsMatch();
+
+  function draw(count) {
+    const before = game.board;
+    const isNext = count === game.moves.length + 1;
+    if (isNext) game.play(moves[count - 1]);
+    else game = new BeadsMatch(moves.slice(0, count));
+    const path = game.moves.at(-1)?.slice(1);
+    const final = count === moves.length ? outcome : null;
+    const clockMs = final?.duration_ms ?? game.lastMoveMs;
+    board.draw(game.board, { trail: path });
+    if (isNext) board.animate(path, before);
+    clock.draw(clockMs);
+    [amber, slate].forEach((bar) => bar.draw(game, clockMs, { outcome: final }));
+  }
+
+  return h(
+    "div",
+    { class: "match replay" },
+    h("div", { class: "match-top" }, clock.element),
+    h("div", { class: "match-table" }, slate.element, board.element, amber.element),
+    h("div", { class: "match-talk" }, playback({ last: moves.length, tickMs: MOVE_MS, noun: "move", draw, signal })),
+    h("section", { class: "stack ending" }, headline(outcome, finished), sums(ended, finished), verdict),
+  );
+}

@@ -1,0 +1,59 @@
+// The list of live matches.
+
+import { h, show } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { playerName } from "../../ui/player.js";
+import { say } from "./parts.js";
+import { poll } from "./polling.js";
+import { counted, minutes } from "./wording.js";
+
+/** @typedef {import("./types.js").GamePage} GamePage */
+/** @typedef {{id: string, players: import("./types.js").Player[], moves: number, board: string, clock_ms: number}} Listed */
+
+const REFRESH_MS = 5000;
+const UNKNOWN = "The site cannot be reached, so this page cannot tell who is playing now. It keeps trying.";
+
+/**
+ * @param {GamePage} game
+ * @param {import("./types.js").Visit} visit
+ */
+export function watchScreen(game, { signal }) {
+  const list = h("div", { class: "stack" }, h("p", { class: "empty" }, "Loading…"));
+  const trouble = h("p", { class: "notice", role: "status" });
+
+  poll(`/api/${game.slug}/matches`, { everyMs: REFRESH_MS, signal }, (found) => {
+    say(trouble, found ? "" : UNKNOWN);
+    const focused = [...list.querySelectorAll("a")].find((link) => link === document.activeElement)?.hash;
+    show(list, found && contents(game, found));
+    [...list.querySelectorAll("a")].find(({ hash }) => hash === focused)?.focus({ preventScroll: true });
+  });
+  return h("div", { class: "stack narrow" }, h("h1", null, "Live matches"), trouble, list);
+}
+
+/**
+ * @param {GamePage} game
+ * @param {{total: number, matches: Listed[]}} found
+ */
+const contents = (game, { total, matches }) => [
+  total === 0 && [
+    h("p", { class: "empty panel" }, icon("eye"), h("strong", null, "Nobody is playing just now")),
+    h("a", { class: "button primary", href: "#/" }, "Start a match"),
+  ],
+  matches.map((match) => row(game, match)),
+  total > matches.length && h("p", { class: "muted centre" }, `The newest ${matches.length} of ${total}.`),
+];
+
+/**
+ * @param {GamePage} game
+ * @param {Listed} match
+ */
+function row(game, { id, players, moves, board, clock_ms }) {
+  const [first, second] = players.map((player, seat) => h("strong", { class: game.colours[seat] }, playerName(player)));
+  const progress = `${counted(moves, game.moveName)} · ${minutes(game.clockMs - Math.max(clock_ms, 0))} left`;
+  return h(
+    "a",
+    { class: "option live-match", href: `#/match/${id}` },
+    h("div", { class: "mini-board" }, game.stillBoard(board)),
+    h("span", null, first, " against ", second, h("small", null, progress)),
+  );
+}

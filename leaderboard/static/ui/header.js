@@ -1,0 +1,70 @@
+// The bar at the top of the site's own pages: the choice of game, and who is playing.
+
+import { followCalls } from "./tournaments/call.js";
+import { guestRestored, onSignerChange, signOut } from "./account.js";
+import { siteUrl } from "./api.js";
+import { editCard } from "./card-editor.js";
+import { h, show } from "./dom.js";
+import { deleteMyData } from "./erasure.js";
+import { saveGuestKey } from "./guest-sheets.js";
+import { hiddenNotice } from "./hidden.js";
+import { icon } from "./icons.js";
+import { currentPlayer, watchMe } from "./me.js";
+import { avatar, playerCard, playerName } from "./player.js";
+import { openSheet } from "./sheet.js";
+import { chooseSigner } from "./sign-in.js";
+import { showWalletRequests } from "./waiting-sheet.js";
+
+const GAMES = { Noku: siteUrl("/noku"), Beads: siteUrl("/beads") };
+const LINKS = { Noku: GAMES, Beads: GAMES, Duels: { Noku: GAMES.Noku, Duels: siteUrl("/duels") } };
+
+/** `game` is "Noku", "Beads", "Duels" or "Games". Wait for it before the first screen, which then knows a returning guest. */
+export async function mountHeader(game) {
+  showWalletRequests();
+  await guestRestored;
+  const links = Object.entries(LINKS[game] ?? { Games: siteUrl("/games") }).map(([name, href]) =>
+    h("a", { href, "aria-current": name === game && "page" }, name),
+  );
+  const account = accountButton();
+  const logo = h("img", { src: siteUrl("/static/ui/logo.svg"), alt: "", width: 30, height: 30 });
+  const home = h("a", { class: "logo", href: siteUrl("/games"), "aria-label": "All games" }, logo);
+  document.body.prepend(
+    h("header", { class: "site-header" }, home, h("nav", { "aria-label": "Games" }, links), account),
+  );
+  followCalls();
+}
+
+export function accountButton() {
+  const account = h("button", {
+    class: "account",
+    onclick: () => (currentPlayer() ? openAccount() : chooseSigner()),
+  });
+  watchMe((me) =>
+    show(account, me ? avatar(me) : icon("wallet"), h("span", null, me ? playerName(me) : "Connect")),
+  );
+  return account;
+}
+
+function openAccount() {
+  const me = currentPlayer();
+  const action = (label, act, kind = "") =>
+    h("button", { class: `button ${kind}`, onclick: () => act(sheet.close()) }, label);
+  const sheet = openSheet(
+    "Your account",
+    h("div", { class: "panel stack" }, playerCard(me), h("code", null, me.wallet)),
+    hiddenNotice(me),
+    me.guest && [
+      h(
+        "p",
+        { class: "muted small" },
+        "A browser may delete your guest key: Safari can, after a week without a visit. " +
+          "Save it to keep it, or to play on another device. Never send funds to it.",
+      ),
+      action("Save my key", saveGuestKey),
+    ],
+    action(me.card ? "Edit card" : "Make a card", editCard, "primary"),
+    h("div", { class: "row fill" }, action("Switch", chooseSigner), action("Disconnect", signOut)),
+    action("Delete my data", deleteMyData, "slim"),
+  );
+  sheet.closed.then(onSignerChange(sheet.close));
+}
