@@ -37,8 +37,9 @@ def rows(root: Path, scale: float) -> Iterator[Row]:
         _latencies_ms(port, 20)  # starts the other game's sandboxes
         calm = _latencies_ms(port, count)
         over = threading.Event()
-        with ThreadPoolExecutor(FLOOD_CONNECTIONS) as threads:
-            floods = [threads.submit(_flood, port, failing[n % 2], over) for n in range(FLOOD_CONNECTIONS)]
+        connections = max(int(FLOOD_CONNECTIONS * scale), 4)
+        with ThreadPoolExecutor(connections) as threads:
+            floods = [threads.submit(_flood, port, failing[n % 2], over) for n in range(connections)]
             try:
                 flooded = _latencies_ms(port, count)
             finally:
