@@ -41,5 +41,5 @@ if __name__ == "__main__":
     machine = Machine(Path(sys.argv[1]))
     site_clock.BOOT_ID_FILE = machine.boot_id_file
     if FORGETFUL in sys.argv:
-        Outages.excused_ms = lambda *_: 0  # type: ignore[method-assign,assignment]
+        Outages.excused_ms = lambda *_, **__: 0  # type: ignore[method-assign]
     main(["serve"], prog_name="leaderboard", obj=(machine.wall, machine.steady))
