@@ -41,13 +41,17 @@ class _Edit(NamedTuple):
 
 
 def portable_module(name: str, source: bytes) -> bytes:
-    """`source` is UTF-8. A file that is no JavaScript comes back as it is.
+    """`source` is UTF-8. A file that is no JavaScript, or was rewritten before, comes back as it is.
 
     - `a ** b` and `a **= b` call `Math.pow`, which is the runner's. Engines round the operator differently.
     - An import of JSON says that it is one, as browsers require.
     - `Function("return this")()` becomes `globalThis`, since a page's policy may forbid `Function`.
     """
-    if name.endswith((".json", ".wasm")) or not _MAY_CHANGE.search(source):
+    if (
+        name.endswith((".json", ".wasm"))
+        or not _MAY_CHANGE.search(source)
+        or source.endswith(_RAISE.encode())
+    ):
         return source
     found = _places(source)
     has_global = "own_global" not in found

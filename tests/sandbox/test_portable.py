@@ -49,6 +49,11 @@ def test_the_operator_gives_what_the_runners_pow_gives(load):
     assert set(view_of(load(script(view=view)))) == {1}
 
 
+def test_a_second_rewriting_changes_nothing():
+    once = portable_module("a.js", PLACES.encode())
+    assert portable_module("a.js", once) == once != PLACES.encode()
+
+
 def test_every_kind_of_target_is_evaluated_once_and_in_order(load):
     assert view_of(load(script(before=PLACES, view="result"))) == natively(f"{PLACES}; result")
 

@@ -50,8 +50,8 @@ export class Round {
       return this.#illegal("log_full", "is more than a log may hold");
     }
     // The rules get a copy that they may change, as it will be after JSON, which has no -0.
-    const logged = [];
-    const given = new this.#realm.Array();
+    const logged = new Array(move.length);
+    const given = new this.#realm.Array(move.length);
     for (let index = 0; index < move.length; index++) given[index] = logged[index] = move[index] === 0 ? 0 : move[index];
     const rule = this.#session.play(given);
     if (rule) return this.#illegal([...rule].slice(0, MAX_RULE_CHARACTERS).join(""));

@@ -30,6 +30,10 @@ _V8_FLAGS = (
     "--disallow-code-generation-from-strings",  # in the process's own realm, and not in the rules'
     "--expose-gc",
     "--single-threaded",  # A replay then takes one core at most, and optimising never waits for a busy one.
+    "--initial-old-space-size=128",  # Or collecting old contexts is half the cost of a short replay.
+    # Each replay compiles anew, so optimising pays only for code that has run for some time.
+    "--invocation-count-for-maglev=5000",
+    "--invocation-count-for-turbofan=100000",
     f"--max-old-space-size={(MEMORY_CAP_BYTES >> 20) + 192}",
     "--stack-size=4000",  # in KiB, which is four times a browser's
 )
