@@ -36,8 +36,8 @@ async def move(site, ticket, moves, address="192.0.2.1"):
 async def test_answers_that_cost_a_replay_are_limited_for_their_round_alone(site, moves, status):
     ticket = await start(site)
     await move(site, ticket, moves[:-1])
-    statuses = await asyncio.gather(*(move(site, ticket, moves) for _ in range(REFUSED_PER_MINUTE + 5)))
-    assert sorted(statuses) == [status] * REFUSED_PER_MINUTE + [429] * 5
+    statuses = [await move(site, ticket, moves) for _ in range(REFUSED_PER_MINUTE + 5)]
+    assert statuses == [status] * REFUSED_PER_MINUTE + [429] * 5
     assert await move(site, await start(site), LEGAL) == 200
     site.clock.advance(60_000 // REFUSED_PER_MINUTE)
     assert await move(site, ticket, moves) == status
