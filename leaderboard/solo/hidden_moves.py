@@ -6,18 +6,20 @@ address gets one replay at a time, with a rest after each.
 """
 
 import asyncio
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from http import HTTPStatus
 from math import ceil
 from weakref import WeakValueDictionary
 
 from leaderboard.runtime.clock import Clock
 from leaderboard.solo.rounds import Moves, key_of
-from leaderboard.web.problems import Problem
+from leaderboard.web.problems import RETRY_AFTER_S, Problem
 from leaderboard.web.rate_limit import MAX_CALLERS, RateLimiter
 from verifier.client import Reject, RequestRefused, VerifierAway, VerifierClient, View
 
 REFUSED_PER_MINUTE = 30
+MOST_UNDER_WAY = 1_000
+"""For one address. A move goes on after its request has been answered with a 202."""
 REST_TIMES = 3
 """How much longer than a replay its address then rests: replays take a quarter of the time at most."""
 LONGEST_REST_S = 5
@@ -29,9 +31,21 @@ class HiddenMoves:
         self._refused = RateLimiter(clock, REFUSED_PER_MINUTE)
         self._dropped: OrderedDict[str, None] = OrderedDict()
         """The rounds whose next move needs a replay."""
+        self._under_way = Counter[str]()
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def play(self, address: str, ticket: str, moves: Moves) -> View | Reject:
+        if self._under_way[address] >= MOST_UNDER_WAY:
+            raise Problem(429, "Your address has too many moves under way.", RETRY_AFTER_S)
+        self._under_way[address] += 1
+        try:
+            return await self._play_in_turn(address, ticket, moves)
+        finally:
+            self._under_way[address] -= 1
+            if not self._under_way[address]:
+                del self._under_way[address]
+
+    async def _play_in_turn(self, address: str, ticket: str, moves: Moves) -> View | Reject:
         round = key_of(ticket).hex()
         # One at a time, since a second request would find the game in use and replay it.
         async with self._turn_of(round):

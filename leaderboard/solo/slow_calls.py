@@ -11,6 +11,7 @@ import msgspec
 from aiohttp import web
 
 from leaderboard.web.bodies import json_response
+from leaderboard.web.budgets import refund
 from leaderboard.web.problems import RETRY_AFTER_S, Problem
 
 LONGEST_WAIT_S = 30
@@ -27,7 +28,9 @@ class SlowCalls:
     async def answer(self, request: web.Request, body: object, call: Call) -> web.Response:
         """Answer with what `call` gives. Requests with an equal path and `body` share one call."""
         wait_s, key = _wait_s(request), sha256(msgspec.json.encode([request.path, body])).digest()
-        if not (task := self._calls.get(key)):
+        if task := self._calls.get(key):
+            refund(request)
+        else:
             task = self._calls[key] = asyncio.create_task(call())
             task.add_done_callback(lambda done: self._forget_soon(key, done))
         await asyncio.wait([task], timeout=wait_s)

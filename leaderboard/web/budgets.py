@@ -74,9 +74,16 @@ def charging(request: web.Request, stores: Stores) -> Iterator[None]:
         _count_if_capped(request, bill)
         yield
     except Exception:
-        for budget, amount in bill.paid:
-            budget.count(client_address(request), -amount)
+        refund(request)
         raise
+
+
+def refund(request: web.Request) -> None:
+    """Give back all that a request has paid, since it stores nothing."""
+    bill = request.get(_BILL)
+    while bill and bill.paid:
+        budget, amount = bill.paid.pop()
+        budget.count(client_address(request), -amount)
 
 
 def charge(request: web.Request, size_bytes: int) -> None:

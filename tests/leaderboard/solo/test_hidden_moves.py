@@ -70,5 +70,7 @@ async def test_an_address_gets_one_replay_at_a_time_and_nobody_else_waits_for_it
     assert await move(site, await start(site), LEGAL) == 200, "a neighbour"
     assert await move(site, elsewhere, LEGAL, "192.0.2.2") == 200, "a replay for another address"
     assert replaying.empty()
+    monkeypatch.setattr("leaderboard.solo.hidden_moves.MOST_UNDER_WAY", len(flood))
+    assert await move(site, await start(site), LEGAL) == 429
     finish.set()
     assert await flooding == [200] * 5

@@ -12,6 +12,7 @@ from leaderboard.app import create_app, open_database
 from leaderboard.runtime.settings import PER_WALLET
 from leaderboard.web import budgets, limits, rate_limit
 from leaderboard.web.addresses import first_untrusted_hop
+from leaderboard.web.app_keys import VERIFIER
 from leaderboard.web.rate_limit import RateLimiter
 from tests.leaderboard.live.players import connect, pass_for
 from tests.leaderboard.rounds import finished, posted, signed_card
@@ -184,3 +185,22 @@ async def test_free_keys_store_only_a_days_budget_and_a_round_that_was_begun_sti
 
     site.clock.advance(budgets.DAY_MS // 8)
     await site.post("/api/cards", **await signed_card(site, "later", "Tag"))
+
+
+@pytest.mark.databases("sqlite")
+async def test_asking_again_about_a_slow_post_is_charged_once(site, monkeypatch):
+    monkeypatch.setattr(budgets, "RESERVE_BYTES_A_DAY", 1)
+    monkeypatch.setattr(budgets, "BYTES_A_DAY", 10_000)
+    await site.restart(rate_limit=None)
+    body, verify, finish = await finished(site, "amber"), site.app[VERIFIER].verify, asyncio.Event()
+
+    async def slowly(*arguments, **keywords):
+        await finish.wait()
+        return await verify(*arguments, **keywords)
+
+    monkeypatch.setattr(site.app[VERIFIER], "verify", slowly)
+    monkeypatch.setattr("leaderboard.solo.slow_calls._wait_s", lambda _: None if finish.is_set() else 0)
+    for _ in range(5):
+        await site.post("/api/noku/scores", **body, status=202)
+    finish.set()
+    assert (await site.post("/api/noku/scores", **body))["verdict"] == "accept"
