@@ -1,5 +1,6 @@
 // Beat this score on this very seed: the button that sends one, and its answer beside it.
 
+import { actionButton, eventUrl, send } from "../competitions/requests.js";
 import { formatScore, replayUrl } from "../games.js";
 import { currentSigner, onSignerChange } from "../../ui/account.js";
 import { h, show } from "../../ui/dom.js";
@@ -7,7 +8,6 @@ import { icon } from "../../ui/icons.js";
 import { playerCard, playerName } from "../../ui/player.js";
 import { points } from "../../ui/ranking.js";
 import { replayPath } from "../../ui/replay-links.js";
-import { actionButton, eventUrl, send } from "./requests.js";
 
 /** @typedef {import("./types.js").Round} Round */
 /** @typedef {import("./types.js").Game} Game */

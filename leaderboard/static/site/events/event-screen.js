@@ -1,21 +1,22 @@
 // One event: coming, running, closing or finished.
 
+import { backToAll, clock, heading, howItWorks, phaseLine } from "../competitions/page.js";
+import { ask, eventUrl, pathOf } from "../competitions/requests.js";
+import { watched } from "../competitions/watched.js";
+import { localTime } from "../competitions/wording.js";
 import { emblem } from "../emblem.js";
 import { formatScore, listGames, playUrl, replayUrl } from "../games.js";
 import { currentSigner } from "../../ui/account.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
-import { playerCard } from "../../ui/player.js";
 import { ranking } from "../../ui/ranking.js";
 import { replayPath } from "../../ui/replay-links.js";
 import { reportEventButton } from "../../ui/report.js";
 import { copyText, shareLink } from "../../ui/share.js";
 import { sideBySide } from "./challenge.js";
 import { momentsOf, pagedEvents } from "./lists.js";
-import { makerControls } from "./maker.js";
-import { ask, eventUrl } from "./requests.js";
-import { watched } from "./watched.js";
-import { PHASES, countdown, dayOf, localTime, optionsOf, resultInWords, tries } from "./wording.js";
+import { eventControls } from "./maker.js";
+import { dayOf, optionsOf, resultInWords, tries } from "./wording.js";
 
 /** @typedef {import("./types.js").SiteEvent} SiteEvent */
 /** @typedef {import("./types.js").Game} Game */
@@ -33,6 +34,7 @@ export function eventScreen({ argument, signal }) {
     const game = games.find(({ name }) => name === event.game);
     if (!game) return [h("h1", null, h("bdi", null, event.title)), h("p", { class: "notice" }, "Its game is no longer on this site.")];
     const hasTable = !["coming", "cancelled"].includes(event.phase);
+    const eyebrow = event.kind === "daily" ? dayOf(event) : KINDS[event.kind];
     const isMaker = event.maker !== null && event.maker.wallet === currentSigner()?.address;
     return h(
       "div",
@@ -40,27 +42,27 @@ export function eventScreen({ argument, signal }) {
       h(
         "div",
         { class: "stack" },
-        heading(event, game),
+        heading({ emblem: emblem(game), eyebrow, title: event.title, facts: [game.title, ...optionsOf(event), tries(event.tries)] }),
         event.to_beat && sideBySide(event, event.to_beat, game),
         status(event, game, isMaker),
         event.you && hasTable && yourPart(event, game, event.you),
         sharing(event, game, isMaker),
-        isMaker && makerControls(event, game, screen.refresh),
+        isMaker && eventControls(event, game, screen.refresh),
         !isMaker && event.kind === "community" && reportEventButton(event.id),
       ),
       h(
         "div",
         { class: "stack" },
         hasTable && board([event.phase, event.players, event.leader], (until) => table(event, game, until)),
-        howItWorks(event, game),
+        howItWorks(rulesOf(event, game), event.kind === "community" ? event.maker : null),
         event.kind === "daily" && pastDays(game.name, (until) => earlierDays(game, until)),
       ),
     );
   }
 
-  const load = () => Promise.all([ask(`/api/events/${encodeURIComponent(argument || "-")}`), listGames()]);
+  const load = () => Promise.all([ask(pathOf("event", argument)), listGames()]);
   const screen = watched({ load, draw, moments: ([event]) => momentsOf([event]), heading: "Event", signal });
-  return [screen.element, h("a", { class: "quiet-link all-events", href: "#/events" }, icon("back"), "All events")];
+  return [screen.element, backToAll("event")];
 }
 
 /** Today's challenge of a game, at an address that never changes. @param {import("./types.js").Asked} asked */
@@ -89,36 +91,14 @@ function keptPart(signal) {
   };
 }
 
-/** @param {SiteEvent} event @param {Game} game */
-const heading = (event, game) =>
-  h(
-    "header",
-    { class: "game-heading" },
-    emblem(game),
-    h(
-      "div",
-      null,
-      h("p", { class: "eyebrow" }, event.kind === "daily" ? dayOf(event) : KINDS[event.kind]),
-      h("h1", null, h("bdi", null, event.title)),
-      h("p", { class: "muted small" }, [game.title, ...optionsOf(event), tries(event.tries)].join(" · ")),
-    ),
-  );
-
 /** @param {SiteEvent} event @param {Game} game @param {boolean} isMaker */
 function status(event, game, isMaker) {
   const { phase, kind } = event;
-  const clock = (/** @type {string} */ label, /** @type {number} */ atMs) => h("p", { class: "event-clock" }, h("small", null, label), " ", countdown(atMs));
   const closesAt = Math.max(event.ends_at, event.last_ticket_expires_at ?? 0);
   return h(
     "section",
     { class: "panel stack", "aria-label": "When" },
-    h(
-      "div",
-      { class: "spread wrapping" },
-      h("strong", { class: `phase ${phase}` }, PHASES[phase]),
-      phase === "coming" && clock("Starts in", event.starts_at),
-      phase === "running" && clock("Ends in", event.ends_at),
-    ),
+    phaseLine(phase, phase === "coming" ? clock("Starts in", event.starts_at) : phase === "running" && clock("Ends in", event.ends_at)),
     phase === "cancelled"
       ? h("p", null, "This event was called off, so it has no result.")
       : h("p", { class: "muted small" }, `From ${localTime(event.starts_at)} to ${localTime(event.ends_at)}`),
@@ -215,23 +195,13 @@ const table = (event, game, signal) => [
 ];
 
 /** @param {SiteEvent} event @param {Game} game */
-function howItWorks(event, game) {
-  const notes = [
-    `A try is spent as it starts, and your ${game.best === "low" ? "lowest" : "highest"} score stands.`,
-    fairness(event, game),
-    !event.open_to_view && "Replays open once the table is final.",
-    event.seed !== null && `Its seed is ${event.seed}.`,
-    !event.listed && "It is not listed: anybody with the link can see it and play.",
-    "There are no stakes, fees or prizes.",
-  ];
-  return h(
-    "section",
-    { class: "panel stack tight" },
-    h("h2", { class: "eyebrow" }, "How it works"),
-    h("ul", { class: "event-notes muted small" }, notes.map((note) => note && h("li", null, note))),
-    event.kind === "community" && event.maker && [h("h2", { class: "eyebrow" }, "Made by"), playerCard(event.maker)],
-  );
-}
+const rulesOf = (event, game) => [
+  `A try is spent as it starts, and your ${game.best === "low" ? "lowest" : "highest"} score stands.`,
+  fairness(event, game),
+  !event.open_to_view && "Replays open once the table is final.",
+  event.seed !== null && `Its seed is ${event.seed}.`,
+  !event.listed && "It is not listed: anybody with the link can see it and play.",
+];
 
 /** @param {SiteEvent} event @param {Game} game */
 function fairness({ kind, in_a_room }, game) {

@@ -1,32 +1,30 @@
 // Makes an event, or edits one that has not started.
 
+import { MINUTE_MS, field, formScreen, gameField, numberField, select, termsForm, timeField, zoneHint } from "../competitions/form.js";
+import { pathOf, send, setSiteTime, siteNow } from "../competitions/requests.js";
 import { listGames } from "../games.js";
 import { h, show } from "../../ui/dom.js";
-import { field, formPanel, formScreen, select, timeField, titleField, zoneHint } from "./form-parts.js";
-import { send, setSiteTime, siteNow } from "./requests.js";
 
 /** @typedef {import("./types.js").SiteEvent} SiteEvent */
 /** @typedef {import("./types.js").Game} Game */
 /** @typedef {import("./types.js").Asked} Asked */
 
-const MINUTE_MS = 60_000;
 const DAY_MS = 24 * 60 * MINUTE_MS;
 
 /** @param {Asked} asked */
 export const newEventScreen = ({ signal }) =>
-  eventForm("Make an event", signal, setSiteTime);
+  formScreen("event", false, () => Promise.all([listGames(), setSiteTime("event")]), ([games]) => form(games, undefined, signal));
 
 /** @param {Asked} asked */
 export const editEventScreen = ({ argument, signal }) =>
-  eventForm("Edit the event", signal, async () => {
-    const event = await send(`/api/events/${encodeURIComponent(argument || "-")}/terms`);
-    if (!event) throw new Error("Sign in to edit your event.");
-    return event;
-  });
+  formScreen("event", true, () => Promise.all([listGames(), ownEvent(argument)]), ([games, event]) => form(games, event, signal));
 
-/** @param {string} title @param {AbortSignal} signal @param {() => Promise<SiteEvent | void>} loadEvent */
-const eventForm = (title, signal, loadEvent) =>
-  formScreen(title, () => Promise.all([listGames(), loadEvent()]), ([games, event]) => form(games, event ?? undefined, signal));
+/** With its room, which only its maker is told. @param {string} id @returns {Promise<SiteEvent>} */
+async function ownEvent(id) {
+  const event = await send(`${pathOf("event", id)}/terms`);
+  if (!event) throw new Error("Sign in to edit your event.");
+  return event;
+}
 
 /** @param {Game} game @param {Record<string, string>} chosen */
 function optionFields(game, chosen) {
@@ -48,10 +46,9 @@ function optionFields(game, chosen) {
 
 /** @param {Game[]} games @param {SiteEvent | undefined} event @param {AbortSignal} signal */
 function form(games, event, signal) {
-  const title = titleField(event?.title);
-  const game = select(games.map(({ name, title }) => [name, title]), event?.game);
+  const game = gameField(games, event);
   const [start, end] = [timeField(event?.starts_at), timeField(event?.ends_at ?? siteNow() - (siteNow() % MINUTE_MS) + DAY_MS)];
-  const tries = h("input", { type: "number", min: 1, max: 100, required: true, value: event?.tries ?? 3, inputmode: "numeric" });
+  const tries = numberField(1, 100, event?.tries ?? 3);
   const listed = select([["yes", "Everybody"], ["no", "Those with the link"]], event?.listed === false ? "no" : "yes");
   const optionsHolder = h("div", { class: "stack" });
   /** @type {ReturnType<typeof optionFields>} */
@@ -62,30 +59,17 @@ function form(games, event, signal) {
     show(optionsHolder, options.fields);
   }
 
-  async function save() {
-    const terms = {
-      title: title.value,
-      game: game.value,
-      options: options.read(),
-      starts_at: start.read(),
-      ends_at: end.read(),
-      tries: tries.valueAsNumber,
-      listed: listed.value === "yes",
-    };
-    const saved = await send(event ? `/api/events/${event.id}/edits` : "/api/events", { terms });
-    if (saved && !signal.aborted) location.replace(`#/event/${saved.id}`);
-  }
+  const read = () => ({ options: options.read(), starts_at: start.read(), ends_at: end.read(), tries: tries.valueAsNumber, listed: listed.value === "yes" });
 
-  end.input.required = true;
+  end.input.required = tries.required = true;
   game.onchange = pickGame;
   pickGame();
-  return formPanel(event ? "Save changes" : "Make event", save, [
-    field("Title", title),
-    field("Game", game),
+  const fields = [
     optionsHolder,
     field("Start", start.input, "Leave it empty to start now. An event can be edited only before it starts."),
     field("End", end.input, zoneHint()),
     field("Tries for each player", tries),
     field("Who can find it", listed),
-  ]);
+  ];
+  return termsForm("event", event, { game, fields, read, signal });
 }

@@ -1,12 +1,8 @@
 import type { Game } from "../games.js";
 import type { Player, Row } from "../../ui/ranking.js";
 
+export type { Asked } from "../competitions/types.js";
 export type { Game, Player, Row };
-
-export interface Asked {
-  argument: string;
-  signal: AbortSignal;
-}
 
 export interface Round {
   ticket_id: string;

@@ -1,8 +1,8 @@
 // Where the player stands in a tournament, and what they can do next.
 
-import { confirm, slimButton } from "../events/maker.js";
-import { actionButton, send, siteNow } from "../events/requests.js";
-import { localTime } from "../events/wording.js";
+import { confirm, slimButton } from "../competitions/maker.js";
+import { actionButton, send, siteNow } from "../competitions/requests.js";
+import { localTime } from "../competitions/wording.js";
 import { allowSound, notificationOffer } from "../../ui/call-back.js";
 import { h } from "../../ui/dom.js";
 import { playerName } from "../../ui/player.js";
@@ -60,7 +60,7 @@ export class OwnPart {
     const isOpen = own && own.stage !== "over";
     if (status === "withdrawn" && own?.stage !== "playing") return note("You are withdrawn: you asked to be, or you missed two games in a row. Your results stand.");
     if (format === "knockout" && own && !isOpen && wentThrough(tournament, own) !== wallet) return note("You are out. You can watch the rest here.");
-    const warning = "You are paired no more, and you lose any game that you have not begun. Your results stand. This cannot be undone.";
+    const warning = "You are paired no more, and you lose any game that you have not begun. Your results stand.";
     const withdrawal = { warning, label: "Yes, withdraw", path: `/api/tournaments/${id}/withdrawals`, changed: this.#changed };
     const leave = slimButton("Withdraw", () => confirm(openSheet("Withdraw?"), withdrawal));
     if (isOpen) return [ownGame(tournament, own, wallet), status !== "withdrawn" && leave];

@@ -1,23 +1,23 @@
 // One tournament, from its sign-up to its podium.
 
-import { ask, siteNow } from "../events/requests.js";
-import { watched } from "../events/watched.js";
-import { countdown, counted, localTime } from "../events/wording.js";
+import { makerControls } from "../competitions/maker.js";
+import { backToAll, clock, heading, howItWorks, phaseLine } from "../competitions/page.js";
+import { ask, pathOf, siteNow } from "../competitions/requests.js";
+import { watched } from "../competitions/watched.js";
+import { localTime } from "../competitions/wording.js";
 import { currentSigner } from "../../ui/account.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { passWallet } from "../../ui/pass.js";
-import { playerCard } from "../../ui/player.js";
 import { reportEventButton } from "../../ui/report.js";
 import { shareLink } from "../../ui/share.js";
 import { bracket, roundBoards } from "./boards.js";
 import { refreshCalls } from "../../ui/tournaments/call.js";
 import { tournamentUrl } from "../../ui/tournaments/games.js";
-import { emblemOf } from "./lists.js";
-import { makerControls } from "./maker.js";
+import { emblemOf, factsOf } from "./lists.js";
 import { OwnPart } from "./own-part.js";
 import { podium, signedUp, table } from "./standings.js";
-import { PHASES, kindOf, progress, rulesOf, titleOf } from "../../ui/tournaments/wording.js";
+import { progress, rulesOf, titleOf } from "../../ui/tournaments/wording.js";
 
 /** @typedef {import("../../ui/tournaments/types.js").Tournament} Tournament */
 /** @typedef {"standings" | "boards"} Tab */
@@ -28,9 +28,9 @@ const ROUNDS_OF_A_BRACKET = 3;
 const NO_PODIUM = "It has no podium, since too few games were played for an honour.";
 const ENDINGS = { cancelled: "It was cancelled, so it has no podium.", too_few: "Fewer than two players had checked in at the start." };
 
-/** @param {import("../events/types.js").Asked} asked */
+/** @param {import("../competitions/types.js").Asked} asked */
 export function tournamentScreen({ argument, signal }) {
-  const path = `/api/tournaments/${encodeURIComponent(argument || "-")}`;
+  const path = pathOf("tournament", argument);
   /** @type {{round?: number, tab?: Tab}} What the visitor has chosen to look at. */
   const chosen = {};
   /** @type {Map<string, Tournament>} The latest answer for each round that was asked for. */
@@ -109,58 +109,45 @@ export function tournamentScreen({ argument, signal }) {
       h(
         "div",
         { class: "stack" },
-        heading(tournament),
+        heading({ emblem: emblemOf(tournament), eyebrow: "Tournament", title: titleOf(tournament), facts: factsOf(tournament) }),
         podium(tournament) || (tournament.phase === "finished" && tournament.title !== null && h("p", { class: "notice" }, NO_PODIUM)),
         h("section", { class: "panel stack", "aria-label": "Status" }, status(tournament), ownPart.draw(tournament, me)),
         h("button", { class: "button slim", onclick: share }, icon("share"), "Share"),
-        me && tournament.maker?.wallet === me && makerControls(tournament, changed),
+        me && tournament.maker?.wallet === me && tournamentControls(tournament, changed),
         tournament.maker && tournament.maker.wallet !== me && reportEventButton(tournament.id),
       ),
-      h("div", { class: "stack" }, tournament.round ? play(shown) : signedUp(tournament, me), howItWorks(tournament)),
+      h("div", { class: "stack" }, tournament.round ? play(shown) : signedUp(tournament, me), howItWorks(rulesOf(tournament), tournament.maker)),
     );
   }
 
   const screen = watched({ load, draw, heading: "Tournament", refreshMs: REFRESH_MS, signal });
-  return [screen.element, h("a", { class: "quiet-link all-events", href: "#/tournaments" }, icon("back"), "All tournaments")];
+  return [screen.element, backToAll("tournament")];
 }
 
 /** The round that is being played, and at the end the last few. @param {Tournament} tournament */
 const firstOfTheBracket = ({ round, rounds }) => Math.max(1, Math.min(round, Number(rounds) - ROUNDS_OF_A_BRACKET + 1));
 
 /** @param {Tournament} tournament */
-const heading = (tournament) =>
-  h(
-    "header",
-    { class: "game-heading" },
-    emblemOf(tournament),
-    h(
-      "div",
-      null,
-      h("p", { class: "eyebrow" }, "Tournament"),
-      h("h1", null, h("bdi", null, titleOf(tournament))),
-      h("p", { class: "muted small" }, `${kindOf(tournament)} · ${counted(tournament.players, "players")}`),
-    ),
-  );
-
-/** @param {Tournament} tournament */
 function status(tournament) {
   const { phase, starts_at, unverified } = tournament;
-  const untilTheStart = () => (siteNow() < starts_at ? [h("small", null, "Starts in"), " ", countdown(starts_at)] : "About to start");
+  const untilTheStart = () => (siteNow() < starts_at ? clock("Starts in", starts_at) : "About to start");
   const figure = phase === "coming" ? untilTheStart() : phase === "running" && progress(tournament);
   return [
-    h("div", { class: "spread wrapping" }, h("strong", { class: `phase ${phase}` }, PHASES[phase]), figure && h("p", { class: "event-clock" }, figure)),
+    phaseLine(phase, figure),
     phase !== "running" && h("p", { class: "muted small" }, localTime(starts_at)),
     (phase === "cancelled" || phase === "too_few") && h("p", null, ENDINGS[phase]),
     unverified > 0 && h("p", { class: "muted small" }, `Unverified results: ${unverified}. Each counts as this site timed it, and is verified once a player has signed it.`),
   ];
 }
 
-/** @param {Tournament} tournament */
-const howItWorks = (tournament) =>
-  h(
-    "section",
-    { class: "panel stack tight" },
-    h("h2", { class: "eyebrow" }, "How it works"),
-    h("ul", { class: "event-notes muted small" }, rulesOf(tournament).map((rule) => h("li", null, rule))),
-    tournament.maker && [h("h2", { class: "eyebrow" }, "Made by"), playerCard(tournament.maker)],
-  );
+/** @param {Tournament} tournament @param {() => void} changed */
+function tournamentControls(tournament, changed) {
+  const { phase, entrants } = tournament;
+  const players = entrants.filter(({ status, seed }) => status !== "removed" && (phase === "coming" || (phase === "running" && seed)));
+  return makerControls("tournament", tournament, {
+    ifCancelled: "No more matches are called, and there is no podium.",
+    ifRemoved: "leaves the table. Their opponents keep their points.",
+    removable: players.length > 0 && ((choice) => players.map(({ player }) => choice(player))),
+    changed,
+  });
+}

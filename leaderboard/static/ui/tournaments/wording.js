@@ -5,7 +5,6 @@ import { GAMES } from "./games.js";
 /** @typedef {import("./types.js").Summary} Summary */
 
 export const FORMATS = { swiss: "Swiss", knockout: "Knockout" };
-export const PHASES = { coming: "Coming", running: "Running", finished: "Finished", cancelled: "Cancelled", too_few: "Called off" };
 
 const LAST_ROUNDS = ["Final", "Semi-finals", "Quarter-finals"];
 /** @type {Record<string, string>} */
@@ -53,4 +52,4 @@ const OWN_RULES = {
 };
 
 /** @param {Summary} tournament */
-export const rulesOf = ({ format }) => [...SHARED_RULES, ...OWN_RULES[format], "There are no stakes, fees or prizes."];
+export const rulesOf = ({ format }) => [...SHARED_RULES, ...OWN_RULES[format]];

@@ -1,8 +1,9 @@
 // The moment before one of an event's tries, which is spent only on a tap.
 
-import { ask, eventUrl } from "../../../../static/site/events/requests.js";
-import { watched } from "../../../../static/site/events/watched.js";
-import { PHASES, optionsOf, tries } from "../../../../static/site/events/wording.js";
+import { ask, eventUrl } from "../../../../static/site/competitions/requests.js";
+import { watched } from "../../../../static/site/competitions/watched.js";
+import { PHASES } from "../../../../static/site/competitions/wording.js";
+import { optionsOf, tries } from "../../../../static/site/events/wording.js";
 import { h } from "../../../../static/ui/dom.js";
 import { icon } from "../../../../static/ui/icons.js";
 import { rankedButton } from "../parts.js";

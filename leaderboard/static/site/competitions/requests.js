@@ -1,4 +1,4 @@
-// Calls to the routes of events. Each answer also sets the time, since a phone's own may be wrong.
+// Calls to the routes of events and tournaments. Each answer also sets the time, since a phone's own may be wrong.
 
 import { currentSigner } from "../../ui/account.js";
 import { getJson, postJson, siteUrl } from "../../ui/api.js";
@@ -12,6 +12,9 @@ export const siteNow = () => Date.now() + aheadMs;
 /** @param {string} id */
 export const eventUrl = (id) => siteUrl(`/games#/event/${id}`);
 
+/** @param {import("./types.js").Kind} kind @param {string} id As it stands in the address. */
+export const pathOf = (kind, id) => `/api/${kind}s/${encodeURIComponent(id || "-")}`;
+
 /** @param {any} answer */
 function setTime(answer) {
   aheadMs = answer.now - Date.now();
@@ -24,7 +27,8 @@ export async function ask(path, query = {}) {
   return setTime(await getJson(`${path}?${new URLSearchParams(wallet ? { ...query, wallet } : query)}`));
 }
 
-export const setSiteTime = async () => void (await ask("/api/events/today"));
+/** @param {import("./types.js").Kind} kind */
+export const setSiteTime = async (kind) => void (await ask(`/api/${kind}s/open`));
 
 /** Signs in where that is needed. Gives null where the player backs out. @param {string} path */
 export async function send(path, body = {}) {
