@@ -25,6 +25,7 @@ from leaderboard.accepts.records import read_record
 from leaderboard.accepts.tallies import POSITIONS, count_some
 from leaderboard.boards import pages
 from leaderboard.boards.copies import LOGS
+from leaderboard.boards.paging import PAGE_ROWS
 from leaderboard.boards.ranking import STANDINGS, Ranking, Standing
 from leaderboard.boards.standings import PLACES
 from leaderboard.built_in.beads import LADDER
@@ -36,7 +37,6 @@ from leaderboard.ratings.skill import Skill
 from leaderboard.storage import Connection, Database, insert_many
 from leaderboard.storage.locate import database_at
 from leaderboard.storage.transfer import settle
-from leaderboard.web.paging import PAGE_ROWS
 from tests.leaderboard.simulated import record
 from tests.support.postgres import Postgres
 

@@ -15,12 +15,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 
+from leaderboard.accepts.access import Access
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.tallies import POSITIONS
 from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.competitions.contexts import CONTEXTS
 from leaderboard.log import leaves, records, store, tree
-from leaderboard.log.access import Access
 from leaderboard.storage import Connection, Database, insert_many
 from leaderboard.storage.locate import database_at
 from leaderboard.storage.transfer import settle

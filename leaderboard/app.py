@@ -6,8 +6,9 @@ from functools import partial
 
 from aiohttp import web
 
+from leaderboard import monitoring
 from leaderboard.accepts import audiences
-from leaderboard.accepts.feed import Feed
+from leaderboard.accepts.feed import FEED, Feed
 from leaderboard.built_in import catalog
 from leaderboard.competitions.contexts import CONTEXTS
 from leaderboard.competitions.events import routes as event_routes
@@ -27,17 +28,8 @@ from leaderboard.runtime.site_clock import SiteClock
 from leaderboard.solo import routes as solo_routes
 from leaderboard.storage import Database, StorageError, UnusableDatabase
 from leaderboard.storage.locate import database_at
-from leaderboard.web import downloads, limits, monitoring, origins, pages, reloading, sdk
-from leaderboard.web.app_keys import (
-    CLOCK,
-    DATABASE,
-    FEED,
-    OUTAGES,
-    SETTINGS,
-    SITE_CLOCK,
-    STEADY_CLOCK,
-    VERIFIER,
-)
+from leaderboard.web import downloads, limits, origins, pages, reloading, sdk
+from leaderboard.web.app_keys import CLOCK, DATABASE, OUTAGES, SETTINGS, SITE_CLOCK, STEADY_CLOCK, VERIFIER
 from leaderboard.web.bodies import MAX_BODY_BYTES
 from leaderboard.web.problems import answer_problems
 from leaderboard.web.wrong_addresses import answer_people

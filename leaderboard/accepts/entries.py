@@ -5,8 +5,9 @@ from collections.abc import AsyncIterator, Sequence
 import msgspec
 from sqlalchemy import Column, Index, bindparam, exists, func, select
 
-from leaderboard.accepts.records import ERASED_PREFIX, Record, Verdict, is_erased, read_record, without_player
-from leaderboard.log.erasures import latest_erasure
+from leaderboard.accepts.records import Record, Verdict, read_record, without_player
+from leaderboard.identity.erased import ERASED_PREFIX, is_erased, latest_erasure
+from leaderboard.identity.hidden import HIDDEN
 from leaderboard.storage import (
     Blob,
     Connection,
@@ -55,7 +56,6 @@ REVIEWS = table(
     Index("reviews_by_subject", "subject"),
 )
 APPROVED = table("approved", Column("subject", Text, primary_key=True), clustered=True)
-HIDDEN = table("hidden", Column("subject", Text, primary_key=True), clustered=True)
 
 NOT_HIDDEN = ~exists().where(
     HIDDEN.c.subject.in_([ENTRIES.c.ticket_id, ENTRIES.c.wallet, ENTRIES.c.opponent])
@@ -80,7 +80,6 @@ def _add_moderators(db: Connection) -> None:
 
 SCHEMA = Schema("entries", (ENTRIES, REVIEWS, HIDDEN, APPROVED), upgrades=(_index_by_game, _add_moderators))
 
-_IS_HIDDEN = select(HIDDEN).where(HIDDEN.c.subject == bindparam("subject"))
 _RECORD = select(ENTRIES.c.record).where(ENTRIES.c.ticket_id == bindparam("ticket_id"))
 _FIRST_RECORD = (
     select(ENTRIES.c.record).where(ENTRIES.c.game == bindparam("game")).order_by(ENTRIES.c.id).limit(1)
@@ -104,11 +103,6 @@ def row_of(record: Record) -> dict[str, object]:
     copied = ("ticket_id", "game", "wallet", "opponent", "score", "accepted_at")
     row = {name: getattr(verdict, name) for name in copied}
     return row | {"signals": msgspec.json.encode(verdict.signals).decode(), "record": record.text}
-
-
-def is_hidden(db: Connection, subject: str) -> bool:
-    """Whether a review has hidden this very subject, such as a wallet or the entry with this ticket id."""
-    return db.scalar(_IS_HIDDEN, {"subject": subject}) is not None
 
 
 def why_missing(db: Connection, ticket_id: str, sought: str) -> str:

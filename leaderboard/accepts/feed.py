@@ -11,6 +11,7 @@ from contextlib import suppress
 from hashlib import sha256
 from http import HTTPStatus
 
+from aiohttp import web
 from sqlalchemy import Column, delete, insert, select, update
 
 from leaderboard.accepts import audiences, entries, gaps
@@ -240,3 +241,6 @@ def _for_us(records: Sequence[Record], *ours: str | None) -> list[Record]:
     if others := {record.audience for record in records}.difference(ours):
         log.warning("Refused accepts that were signed for another audience: %r", sorted(others))
     return [record for record in records if record.audience in ours]
+
+
+FEED = web.AppKey("feed", Feed)

@@ -6,13 +6,12 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from leaderboard.identity.erased import is_erased
 from rules import Outcome
 
 MAX_SCORE = 2**53 - 1
 LAST_MS = 253_370_764_800_000
 """The start of the year 9999."""
-ERASED_PREFIX = "deleted:"
-"""Begins the name that stands in for a player who was erased."""
 
 Name = Annotated[str, Meta(min_length=1, max_length=256)]
 
@@ -60,10 +59,6 @@ class _Written(Struct):
     audience: str
     verdict: dict[str, Any]
     moves: msgspec.Raw
-
-
-def is_erased(player: str) -> bool:
-    return player.startswith(ERASED_PREFIX)
 
 
 def without_player(record: Record, player: str, stand_in: str) -> Record:

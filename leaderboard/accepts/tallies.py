@@ -45,9 +45,6 @@ class Tally(Protocol):
     def count(self, db: Connection, entry_id: int, record: Record) -> None:
         """Take the game's next entry, hidden or not."""
 
-    def reconsider(self, db: Connection, wallet: str) -> None:
-        """Follow a review of a wallet, or of one of its entries."""
-
 
 def count_some(db: Connection, tally: Tally) -> None:
     """Count the next few entries. The caller holds `entries.LOCK`."""

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping
 
+from leaderboard.accepts.access import Access
 from leaderboard.audit.boards import GameBoards
 from leaderboard.audit.events import Events
 from leaderboard.audit.history import History
@@ -18,7 +19,6 @@ from leaderboard.audit.visitor import Visitor
 from leaderboard.boards.board import period_at
 from leaderboard.catalog.ranked import RankedGame
 from leaderboard.log import leaves
-from leaderboard.log.access import Access
 from leaderboard.log.aliases import PUBLIC_SALT, alias_of
 from leaderboard.log.records import Served
 from rules.noku import NOKU

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import msgspec
 
+from leaderboard.accepts.access import Access
 from leaderboard.accepts.records import Record, Unreadable, read_record
 from leaderboard.audit.history import History
 from leaderboard.audit.report import Report
 from leaderboard.audit.visitor import BadAnswer, Query, Visitor
 from leaderboard.log import leaves
 from leaderboard.log.accepts import leaf_of
-from leaderboard.log.access import Access
 from leaderboard.log.aliases import PUBLIC_SALT, Aliases, alias_of, is_wallet
 from leaderboard.log.records import Page, Served
 from verifier.offline import BadRecord, RecordChecker, RulesMissing

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Iterable, Mapping
 
 from yarl import URL
 
+from leaderboard.accepts.access import Access
 from leaderboard.audit import listings
 from leaderboard.audit.comparing import Comparison
 from leaderboard.audit.follower import Follower
@@ -17,7 +18,6 @@ from leaderboard.audit.tree import Tree
 from leaderboard.audit.visitor import BadAnswer, CannotAudit, Pause, Visitor, visit
 from leaderboard.built_in.catalog import GAMES
 from leaderboard.catalog.ranked import RankedGame
-from leaderboard.log.access import Access
 from verifier.offline import RecordChecker
 
 

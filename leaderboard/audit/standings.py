@@ -4,10 +4,10 @@ from leaderboard.audit.history import NAMED, VISIBLE, History
 from leaderboard.audit.scratch import Scratch
 from leaderboard.audit.tables import Page, Row
 from leaderboard.boards.board import Board
+from leaderboard.boards.paging import MAX_PAGE_ROWS
 from leaderboard.boards.ranking import Standing
 from leaderboard.boards.standings import Boards
 from leaderboard.log import leaves
-from leaderboard.web.paging import MAX_PAGE_ROWS
 
 COUNTS_FOR_ITS_EVENT = """NOT EXISTS (
     SELECT 1 FROM struck WHERE context = accepts.context AND subject IN (ticket_id, accepts.player))"""

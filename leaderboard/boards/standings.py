@@ -75,10 +75,6 @@ class Boards:
         if verdict.context is None:
             enter(db, self.board_of(record), entry_id, verdict)
 
-    def reconsider(self, db: Connection, wallet: str) -> None:
-        for board in db.scalars(select(PLACES.c.board).where(PLACES.c.wallet == wallet).distinct()).all():
-            _stand_with_best(db, board, wallet)
-
 
 def enter(db: Connection, board: Board, entry_id: int, verdict: Verdict) -> None:
     """Put an entry on a board. It may be on any number of them."""
@@ -86,6 +82,12 @@ def enter(db: Connection, board: Board, entry_id: int, verdict: Verdict) -> None
     db.execute(_ADD, {"entry": entry_id, "board": board.name, "wallet": verdict.wallet, "place": place})
     reviewed = db.scalar(_IS_REVIEWED, {"ticket_id": verdict.ticket_id}) is not None
     _stand_with_best(db, board.name, verdict.wallet, reviewed_too=reviewed)
+
+
+def reconsider(db: Connection, wallet: str) -> None:
+    """Follow a review of a wallet, or of one of its entries, on every board."""
+    for board in db.scalars(select(PLACES.c.board).where(PLACES.c.wallet == wallet).distinct()).all():
+        _stand_with_best(db, board, wallet)
 
 
 def withdraw(db: Connection, board: Board, wallet: str) -> None:

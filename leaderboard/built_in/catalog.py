@@ -6,13 +6,13 @@ from pathlib import Path
 from aiohttp import web
 
 from leaderboard.accepts import audiences, entries, feed, gaps, tallies
-from leaderboard.accepts.listing import stored_games
+from leaderboard.boards import routes as board_routes
 from leaderboard.boards import standings
 from leaderboard.built_in import beads, duel, noku
 from leaderboard.built_in.beads import schema as beads_schema
 from leaderboard.built_in.noku import schema as noku_schema
 from leaderboard.built_in.noku.board_routes import RANKED as RANKED_NOKU
-from leaderboard.catalog import board_routes, folders
+from leaderboard.catalog import folders
 from leaderboard.catalog.folders import agreement
 from leaderboard.catalog.folders.folder import FOLDERS, GameFolder, read_folders
 from leaderboard.catalog.ranked import RANKED_GAMES, RankedGame
@@ -31,7 +31,6 @@ from leaderboard.moderation import schema as moderation_schema
 from leaderboard.ratings import ladder, meetings
 from leaderboard.runtime import heartbeats
 from leaderboard.solo import rounds
-from leaderboard.storage import Connection
 from leaderboard.web.pages import add_page
 
 GAMES = {game.name: game for game in (noku.GAME, beads.GAME, duel.GAME)}
@@ -89,12 +88,6 @@ def setup(app: web.Application) -> None:
     app.add_routes(board_routes.routes)
     add_page(app, "/games", "static/site/index.html")
     add_page(app, "/", "static/site/index.html" if app[FOLDERS] else "built_in/noku/page/index.html")
-
-
-def stored_tallies(db: Connection) -> list[tallies.Tally]:
-    """Enough for a review, which has no `--games`: any of a game's boards reconsiders a wallet on all."""
-    others = stored_games(db) - GAMES.keys()
-    return [*TALLIES, *(standings.Boards(game, setup_of=str) for game in others)]
 
 
 def _ranked(found: Iterable[GameFolder]) -> dict[str, RankedGame]:

@@ -7,12 +7,11 @@ from typing import Any
 import msgspec
 from aiohttp import web
 
+from leaderboard.accepts.access import NO_EVENT_OF_OURS, WHY_CLOSED, Access, Contexts
 from leaderboard.accepts.records import Record
 from leaderboard.boards import pages
 from leaderboard.boards.board import Best, Board, Period
 from leaderboard.boards.standings import Boards
-from leaderboard.log.access import NO_EVENT_OF_OURS, WHY_CLOSED, Access
-from leaderboard.log.contexts import Contexts
 from leaderboard.storage import Connection
 from leaderboard.web.problems import Problem
 

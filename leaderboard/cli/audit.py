@@ -7,6 +7,7 @@ from typing import BinaryIO
 import click
 from yarl import URL
 
+from leaderboard.accepts.access import Access
 from leaderboard.audit import summary
 from leaderboard.audit.report import Report
 from leaderboard.audit.visitor import site_address
@@ -14,7 +15,6 @@ from leaderboard.built_in.catalog import ranked_games
 from leaderboard.cli.options import games_option
 from leaderboard.competitions.events.store import id_in
 from leaderboard.log import notes
-from leaderboard.log.access import Access
 from leaderboard.runtime.settings import CannotStart
 from rules.contract import BadSetup
 from rules.noku.room import read_room

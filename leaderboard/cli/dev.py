@@ -14,8 +14,8 @@ from aiohttp import web, web_app
 
 from leaderboard.catalog.folders import dev_errors
 from leaderboard.cli import server
+from leaderboard.cli.own_verifier import DidNotStart
 from leaderboard.runtime.clock import Clock, steady_clock, wall_clock
-from leaderboard.runtime.own_verifier import DidNotStart
 from leaderboard.runtime.settings import CannotStart, Settings
 from leaderboard.web import pages, reloading
 from leaderboard.web.bodies import json_response

@@ -2,10 +2,10 @@
 
 import click
 
-from leaderboard.accepts.records import is_erased
 from leaderboard.cli.ladder import rebuild_now
 from leaderboard.cli.options import changing, on_the_database
 from leaderboard.erasure import erase as erasing
+from leaderboard.identity.erased import is_erased
 from leaderboard.identity.players import player_id
 from leaderboard.ratings.ladder import Ladder
 from leaderboard.ratings.rebuild import outdated

@@ -8,7 +8,6 @@ import click
 import msgspec
 
 from leaderboard.accepts.listing import COMPARISONS, Condition, Listed, list_entries, stored_games
-from leaderboard.accepts.review import history
 from leaderboard.built_in.catalog import GAMES
 from leaderboard.cli.ladder import rebuild_now
 from leaderboard.cli.options import on_the_database
@@ -16,6 +15,7 @@ from leaderboard.cli.tables import print_table, utc
 from leaderboard.identity.players import player_id
 from leaderboard.moderation import marks
 from leaderboard.moderation.acts import Act, Action, CannotAct, perform
+from leaderboard.moderation.review import history
 from leaderboard.ratings.ladder import Ladder
 from leaderboard.ratings.rebuild import outdated
 from leaderboard.runtime.clock import wall_clock

@@ -19,9 +19,9 @@ from leaderboard.cli.options import (
     looks_option,
     setting,
 )
+from leaderboard.monitoring import LOG_LINES_DROPPED
 from leaderboard.runtime.clock import Clock
 from leaderboard.runtime.settings import PER_ADDRESS, PER_WALLET, CannotStart, Settings
-from leaderboard.web.monitoring import LOG_LINES_DROPPED
 from leaderboard.web.origins import read_origin
 from verifier.client import read_token, wallet_address
 from verifier.runtime.logs import route_logging

@@ -16,14 +16,14 @@ from aiohttp import web
 from leaderboard.app import create_app, open_database
 from leaderboard.built_in.catalog import GAMES
 from leaderboard.catalog.folders.folder import FOLDERS, agreed_files
+from leaderboard.cli.own_verifier import own_verifier
 from leaderboard.live.app_keys import REGISTRY
 from leaderboard.live.handover import hand_over
+from leaderboard.monitoring import metrics_app
 from leaderboard.runtime.clock import Clock, steady_clock, wall_clock
-from leaderboard.runtime.own_verifier import own_verifier
 from leaderboard.runtime.settings import CannotStart, Settings
 from leaderboard.storage import StorageError
 from leaderboard.web.app_keys import VERIFIER
-from leaderboard.web.monitoring import metrics_app
 from verifier.client import RequestRefused, VerifierAway, VerifierClient
 
 IDLE_TIMEOUT_S = 75

@@ -1,9 +1,9 @@
 """What the public log asks of events and tournaments."""
 
+from leaderboard.accepts.access import Contexts
 from leaderboard.competitions.events import store as events
 from leaderboard.competitions.tournaments import store as tournaments
 from leaderboard.competitions.tournaments.tournament import seeds_of
-from leaderboard.log.contexts import Contexts
 from leaderboard.storage import Connection
 
 

@@ -7,23 +7,26 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Column, ColumnElement, Table, delete, func, or_, select, update
 
-from leaderboard.accepts import entries, review
-from leaderboard.accepts.entries import ENTRIES, HIDDEN, REVIEWS
+from leaderboard.accepts import entries
+from leaderboard.accepts.entries import ENTRIES, REVIEWS
 from leaderboard.accepts.feed import UNREADABLE
 from leaderboard.accepts.records import read_record, without_player
+from leaderboard.boards import standings
 from leaderboard.boards.ranking import STANDINGS, Ranking
-from leaderboard.boards.standings import PLACES, Boards
+from leaderboard.boards.standings import PLACES
 from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.competitions.events.schema import EVENTS
 from leaderboard.competitions.tournaments import entering
 from leaderboard.competitions.tournaments import store as tournaments
 from leaderboard.competitions.tournaments.schema import ENTRANTS, PAIRINGS, TOURNAMENTS
 from leaderboard.competitions.tournaments.tournament import UNFINISHED
+from leaderboard.identity.hidden import HIDDEN
 from leaderboard.identity.players import CARD_PREFIX
 from leaderboard.live import store as matches
 from leaderboard.live.tables import MATCHES, SEATS, WAITERS
 from leaderboard.log.aliases import is_wallet
 from leaderboard.log.erasures import log_erasure
+from leaderboard.moderation import review
 from leaderboard.moderation.schema import CHALLENGES, MARKS
 from leaderboard.ratings.ladder import HISTORY, RATINGS, Ladder
 from leaderboard.ratings.meetings import MEETINGS
@@ -141,7 +144,7 @@ class _Erasure:
             record = without_player(read_record(text), self._player, self._stand_in)
             db.execute(update(ENTRIES).filter_by(id=entry_id).values(entries.row_of(record)))
         # None of their entries counts now, and any game's boards reconsider a player on all.
-        Boards("", setup_of=str).reconsider(db, self._player)
+        standings.reconsider(db, self._player)
         db.execute(delete(PLACES).filter_by(wallet=self._player))
         db.execute(delete(UNREADABLE).where(_json_names(db, UNREADABLE.c.record, self._player)))
 

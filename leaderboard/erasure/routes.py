@@ -4,10 +4,11 @@ import asyncio
 
 from aiohttp import web
 
+from leaderboard.accepts.feed import FEED
 from leaderboard.erasure.erase import erase, find_holdings
+from leaderboard.identity.erased import is_erased_since
 from leaderboard.identity.player_routes import read_deletion
-from leaderboard.log.erasures import is_erased_since
-from leaderboard.web.app_keys import CLOCK, DATABASE, FEED
+from leaderboard.web.app_keys import CLOCK, DATABASE
 from leaderboard.web.bodies import json_response
 
 MESSAGE = "Delete all my data on {audience} at {signed_at}. This cannot be undone. No transaction, no fee."

@@ -5,10 +5,10 @@ from typing import Any
 from aiohttp import web
 
 from leaderboard.identity import players
+from leaderboard.identity.players import read_player
 from leaderboard.web.app_keys import CLOCK, DATABASE, VERIFIER
 from leaderboard.web.bodies import Body, json_response, read_json, read_wallet
 from leaderboard.web.limits import limit
-from leaderboard.web.paging import read_player
 from leaderboard.web.problems import Problem
 from verifier.client import CardReject, signed_by
 

@@ -7,10 +7,10 @@ from typing import Literal
 from msgspec import Struct
 from sqlalchemy import Column, RowMapping, bindparam, exists, select
 
-from leaderboard.accepts.entries import HIDDEN, is_hidden
-from leaderboard.accepts.records import ERASED_PREFIX
-from leaderboard.log.erasures import is_erased_since
+from leaderboard.identity.erased import ERASED_PREFIX, is_erased_since
+from leaderboard.identity.hidden import HIDDEN, is_hidden
 from leaderboard.storage import Connection, Integer, Schema, Text, insert_new, lock, table, upsert
+from leaderboard.web.problems import Problem
 from verifier.client import CardAccept, wallet_address
 
 NO_WALLET = re.compile(f"user:[!-~]{{1,128}}|{ERASED_PREFIX}[0-9a-f]{{64}}")
@@ -59,6 +59,14 @@ class Profile(Player, omit_defaults=True):
 def player_id(typed: str) -> str:
     """Read whom an entry may belong to: a wallet, a `user:ID` or a stand-in. Raises `ValueError`."""
     return typed.strip() if NO_WALLET.fullmatch(typed.strip()) else wallet_address(typed)
+
+
+def read_player(text: str) -> str:
+    """Whom to look up. It may be a `user:ID`, so it is never the wallet that a request acts for."""
+    try:
+        return player_id(text)
+    except ValueError as error:
+        raise Problem(400, f"The wallet is not an address. {error}") from error
 
 
 def find_players(db: Connection, wallets: Iterable[str]) -> dict[str, Player]:

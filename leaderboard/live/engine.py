@@ -4,6 +4,7 @@ from functools import partial
 
 from aiohttp import web
 
+from leaderboard.accepts.feed import FEED
 from leaderboard.live import no_shows, outlook, routes, sockets
 from leaderboard.live.app_keys import ERRANDS, LOBBY, MESSAGE_LIMITER, REGISTRY
 from leaderboard.live.connection import CONNECTIONS, UPGRADE_WARNINGS, abort_connections
@@ -15,7 +16,7 @@ from leaderboard.live.presence import Presence
 from leaderboard.live.registry import MatchRegistry
 from leaderboard.live.scheduler import Scheduler
 from leaderboard.runtime.background import keep_running
-from leaderboard.web.app_keys import DATABASE, FEED, OUTAGES, SITE_CLOCK, STEADY_CLOCK, VERIFIER
+from leaderboard.web.app_keys import DATABASE, OUTAGES, SITE_CLOCK, STEADY_CLOCK, VERIFIER
 from leaderboard.web.rate_limit import RateLimiter
 
 

@@ -4,7 +4,7 @@ from aiohttp import web
 from msgspec import Struct
 from sqlalchemy import select
 
-from leaderboard.accepts.entries import is_hidden
+from leaderboard.identity.hidden import is_hidden
 from leaderboard.live import store
 from leaderboard.live.game import LiveGame
 from leaderboard.live.tables import MATCHES, SEATS

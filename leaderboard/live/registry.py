@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from leaderboard.accepts.entries import is_hidden
+from leaderboard.identity.hidden import is_hidden
 from leaderboard.identity.players import Player, find_players
 from leaderboard.live import store
 from leaderboard.live.game import LiveGame

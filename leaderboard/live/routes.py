@@ -4,8 +4,8 @@ from aiohttp import web
 from msgspec import Struct
 from sqlalchemy import ColumnElement, func, select
 
-from leaderboard.accepts.entries import HIDDEN
 from leaderboard.identity import passes
+from leaderboard.identity.hidden import HIDDEN
 from leaderboard.identity.players import Player, find_players
 from leaderboard.live import invitations, rematches, store
 from leaderboard.live.app_keys import REGISTRY

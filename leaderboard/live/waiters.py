@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from sqlalchemy import bindparam, delete, func, select
 
-from leaderboard.accepts.entries import HIDDEN
+from leaderboard.identity.hidden import HIDDEN
 from leaderboard.live import invitations, store
 from leaderboard.live.match import Match
 from leaderboard.live.tables import INVITATIONS, MATCHES, NO_SHOWS, SEATS, WAITERS

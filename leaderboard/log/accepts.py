@@ -5,10 +5,10 @@ from hashlib import sha256
 
 import msgspec
 
+from leaderboard.accepts.access import Contexts
 from leaderboard.accepts.records import Record
 from leaderboard.log import leaves, store
 from leaderboard.log.aliases import Aliases
-from leaderboard.log.contexts import Contexts
 from leaderboard.ratings.meetings import in_tournament, is_unplayed
 from leaderboard.storage import Connection
 
@@ -26,9 +26,6 @@ class LogTally:
 
     def count(self, db: Connection, entry_id: int, record: Record) -> None:
         store.append(db, *self.leaf_for(db, record, store.aliases(db)))
-
-    def reconsider(self, db: Connection, wallet: str) -> None:
-        """A review has a leaf of its own."""
 
     def leaf_for(self, db: Connection, record: Record, aliases: Aliases) -> tuple[leaves.Leaf, str | None]:
         leaf, context = leaf_of(record, aliases), record.verdict.context

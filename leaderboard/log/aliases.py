@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from hashlib import sha256
 
-from leaderboard.accepts.records import ERASED_PREFIX
+from leaderboard.identity.erased import ERASED_PREFIX
 
 PREFIX = "#"
 SALT_BYTES = 16

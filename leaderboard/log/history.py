@@ -5,12 +5,12 @@ from collections.abc import Callable
 from sqlalchemy import func, select
 
 from leaderboard.accepts import entries
+from leaderboard.accepts.access import Contexts
 from leaderboard.accepts.entries import ENTRIES, REVIEWS
 from leaderboard.accepts.records import read_record
 from leaderboard.accepts.tallies import POSITIONS
 from leaderboard.log import leaves, store, tree
 from leaderboard.log.accepts import LogTally
-from leaderboard.log.contexts import Contexts
 from leaderboard.log.reviews import log_review
 from leaderboard.storage import Connection, Schema, upsert
 

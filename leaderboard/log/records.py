@@ -6,12 +6,12 @@ from typing import Any, Literal
 from msgspec import Struct
 from sqlalchemy import Row, bindparam, select
 
+from leaderboard.accepts.access import Access, Closed, Contexts
 from leaderboard.accepts.entries import ENTRIES, NOT_HIDDEN
 from leaderboard.accepts.records import read_record
+from leaderboard.identity.erased import alias_secret
 from leaderboard.log import accepts, leaves, store
-from leaderboard.log.access import Access, Closed
 from leaderboard.log.aliases import PUBLIC_SALT, Aliases, alias_of, is_wallet, salt_from
-from leaderboard.log.contexts import Contexts
 from leaderboard.log.store import LEAVES
 from leaderboard.storage import Connection
 
@@ -61,7 +61,7 @@ def page(db: Connection, contexts: Contexts, access: Access, start: int, end: in
 class _Reader:
     def __init__(self, db: Connection, contexts: Contexts, access: Access) -> None:
         self._db, self._contexts, self._access = db, contexts, access
-        self._secret, self._aliases = store.alias_secret(db), store.aliases(db)
+        self._secret, self._aliases = alias_secret(db), store.aliases(db)
 
     def serve(self, row: Row[*tuple[Any, ...]]) -> Served | None:
         match leaf := leaves.decode(row.leaf):

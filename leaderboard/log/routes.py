@@ -5,10 +5,9 @@ import re
 import msgspec
 from aiohttp import web
 
+from leaderboard.accepts.access import CONTEXTS, Access, Contexts
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.log import records, tiles, tree
-from leaderboard.log.access import Access
-from leaderboard.log.contexts import Contexts
 from leaderboard.log.sequencer import POLL_S, Sequencer
 from leaderboard.runtime.background import keep_running
 from leaderboard.web.app_keys import CLOCK, DATABASE
@@ -21,7 +20,7 @@ TILE_CACHING = "public, max-age=3600"
 
 
 SEQUENCER = web.AppKey("sequencer", Sequencer)
-CONTEXTS = web.AppKey("contexts", Contexts)
+
 
 routes = web.RouteTableDef()
 

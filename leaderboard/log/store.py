@@ -13,6 +13,7 @@ from functools import cache
 
 from sqlalchemy import Column, Index, bindparam, insert, select, text
 
+from leaderboard.identity.erased import PLAYERS, alias_secret, player_key
 from leaderboard.log import leaves, notes
 from leaderboard.log.aliases import Aliases, is_wallet, salt_from
 from leaderboard.log.merkle import EMPTY_ROOT
@@ -40,15 +41,6 @@ TILES = table(
     Column("level", Integer, primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("hashes", Blob, nullable=False),
-)
-# The players whose salt does not come from the secret: those whom a leaf of format 1 names, and the erased.
-PLAYERS = table(
-    "log_players",
-    Column("key", Blob, primary_key=True),
-    Column("salt", Text, nullable=False),
-    Column("stand_in", Text),
-    Column("erased_at", Integer),
-    clustered=True,
 )
 
 
@@ -90,7 +82,6 @@ SCHEMA = Schema(
 )
 
 _ENQUEUE = insert(QUEUE)
-_ALIAS_SECRET = select(HEAD.c.alias_secret)
 _SALT = select(PLAYERS.c.salt).where(PLAYERS.c.key == bindparam("key"))
 
 
@@ -115,12 +106,3 @@ def aliases(db: Connection) -> Aliases:
         return stored or salt_from(secret, name)
 
     return Aliases(salt)
-
-
-def alias_secret(db: Connection) -> bytes:
-    return bytes(db.execute(_ALIAS_SECRET).scalar_one())
-
-
-def player_key(secret: bytes, player: str) -> bytes:
-    """No text begins with that byte, so a key is never the source of a salt."""
-    return hmac.digest(secret, b"\xff" + player.encode(), "sha256")

@@ -6,10 +6,9 @@ from typing import Literal, Self
 from msgspec import Struct
 from sqlalchemy import ColumnElement, func, select
 
-from leaderboard.accepts import entries, review
+from leaderboard.accepts import entries
 from leaderboard.accepts.entries import VISIBLE
-from leaderboard.built_in.catalog import stored_tallies
-from leaderboard.moderation import marks
+from leaderboard.moderation import marks, review
 from leaderboard.moderation.notes import one_line
 from leaderboard.moderation.subjects import Subject, find_subject, hidden_through
 from leaderboard.storage import Connection, lock
@@ -48,13 +47,13 @@ class Act(Struct, frozen=True):
 def perform(db: Connection, act: Act, moderator: str | None, now_ms: int) -> list[str]:
     """Gives a sentence for each subject, which says what has become of it. Ladders wait for a rebuild."""
     lock(db, entries.LOCK)
-    tallies, changes = stored_tallies(db), []
+    changes = []
     for subject in act.subjects:
         if act.action == "dismiss":
             if changed := marks.close(db, subject.name):
                 review.note(db, review.Decision(now_ms, act.action, subject.name, act.reason, moderator))
         else:
-            changed = review.decide(db, tallies, subject.name, act.action, act.reason, now_ms, moderator)
+            changed = review.decide(db, subject.name, act.action, act.reason, now_ms, moderator)
         if act.action in ("hide", "approve"):
             marks.close(db, subject.name)
         changes.append(changed)

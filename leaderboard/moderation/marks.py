@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from sqlalchemy import ColumnElement, exists, func, select, update
 
-from leaderboard.accepts.entries import ENTRIES, HIDDEN, VISIBLE
+from leaderboard.accepts.entries import ENTRIES, VISIBLE
+from leaderboard.identity.hidden import HIDDEN
 from leaderboard.moderation.schema import MARKS
 from leaderboard.storage import Connection, insert_new
 

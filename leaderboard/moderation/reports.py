@@ -4,7 +4,7 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, delete, func, select
 
-from leaderboard.accepts.entries import is_hidden
+from leaderboard.identity.hidden import is_hidden
 from leaderboard.moderation import marks
 from leaderboard.moderation.marks import WAITING, Mark
 from leaderboard.moderation.notes import one_line

@@ -10,10 +10,11 @@ from aiohttp import web
 from msgspec import Meta
 
 from leaderboard.accepts.listing import NotFound
+from leaderboard.boards.paging import MAX_PAGE
 from leaderboard.catalog.folders.file_routes import BOARDS_POLICY
 from leaderboard.catalog.ranked import RANKED_GAMES
 from leaderboard.competitions.events.rounds import signed_in
-from leaderboard.identity.players import find_player
+from leaderboard.identity.players import find_player, read_player
 from leaderboard.identity.sign_in_routes import site_audience
 from leaderboard.moderation import reports, signing, views
 from leaderboard.moderation.acts import Act, Action, CannotAct, perform
@@ -28,7 +29,6 @@ from leaderboard.web.app_keys import CLOCK, DATABASE, SETTINGS, SITE_CLOCK
 from leaderboard.web.bodies import Body, json_response, read_json, read_wallet
 from leaderboard.web.limits import limit
 from leaderboard.web.pages import add_page
-from leaderboard.web.paging import MAX_PAGE, read_player
 from leaderboard.web.problems import Problem
 from verifier.client import signed_by
 

@@ -6,11 +6,12 @@ from typing import Literal
 from msgspec import Struct
 from sqlalchemy import select
 
-from leaderboard.accepts.entries import ENTRIES, is_hidden
+from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.listing import NotFound
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.competitions.events import store as events
 from leaderboard.competitions.tournaments import store as tournaments
+from leaderboard.identity.hidden import is_hidden
 from leaderboard.identity.players import CARD_PREFIX, player_id
 from leaderboard.storage import Connection
 

@@ -7,11 +7,11 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import func, select
 
-from leaderboard.accepts import review
-from leaderboard.accepts.entries import APPROVED, ENTRIES, REVIEWS, is_hidden
+from leaderboard.accepts.entries import APPROVED, ENTRIES, REVIEWS
 from leaderboard.accepts.records import read_record
+from leaderboard.identity.hidden import is_hidden
 from leaderboard.identity.players import CARD_PREFIX, Player, find_player, stored_card
-from leaderboard.moderation import marks, scanner
+from leaderboard.moderation import marks, review, scanner
 from leaderboard.moderation.marks import Kind, Mark
 from leaderboard.moderation.subjects import Subject, find_subject, hidden_through
 from leaderboard.ratings.ladder import MATCHES

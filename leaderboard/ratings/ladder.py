@@ -11,8 +11,9 @@ from sqlalchemy import Column, Index, bindparam, func, select, update
 from sqlalchemy.schema import CreateColumn
 
 from leaderboard.accepts.entries import ENTRIES, NOT_HIDDEN
-from leaderboard.accepts.records import Record, is_erased
+from leaderboard.accepts.records import Record
 from leaderboard.boards.ranking import Ranking, Standing, ordered
+from leaderboard.identity.erased import is_erased
 from leaderboard.ratings.meetings import MEETINGS, count_meeting, is_rated
 from leaderboard.ratings.skill import Skill, after_match, after_unrated_match
 from leaderboard.storage import Connection, Integer, Real, Schema, Text, insert_new, table, upsert
@@ -139,10 +140,6 @@ class Ladder:
             insert_new(db, MATCHES, {"game": self.game, "entry": entry_id, "result": verdict.outcome.result})
             count_meeting(db, entry_id, verdict)
             add_matches(db, self.shown(db), self.matches_after(db, entry_id - 1, 1))
-
-    def reconsider(self, db: Connection, wallet: str) -> None:
-        # One result moves the ratings of all who met either player later, and of all who met those.
-        self.outdate(db)
 
     def outdate(self, db: Connection) -> int:
         """Call for a new edition, in place of any that is being made, and give its number."""

@@ -8,8 +8,10 @@ import msgspec
 from aiohttp import web
 from sqlalchemy import select
 
-from leaderboard.accepts.entries import ENTRIES, is_hidden
+from leaderboard.accepts.entries import ENTRIES
+from leaderboard.accepts.feed import FEED
 from leaderboard.accepts.records import Verdict, read_record
+from leaderboard.identity.hidden import is_hidden
 from leaderboard.runtime.background import keep_running
 from leaderboard.solo.game import EventEntry, SoloGame, Start
 from leaderboard.solo.hidden_moves import HiddenMoves
@@ -19,7 +21,7 @@ from leaderboard.solo.sealing import Sealer
 from leaderboard.solo.slow_calls import SlowCalls
 from leaderboard.storage import Connection
 from leaderboard.web.addresses import client_address
-from leaderboard.web.app_keys import DATABASE, FEED, OUTAGES, SETTINGS, SITE_CLOCK, STEADY_CLOCK, VERIFIER
+from leaderboard.web.app_keys import DATABASE, OUTAGES, SETTINGS, SITE_CLOCK, STEADY_CLOCK, VERIFIER
 from leaderboard.web.bodies import json_response, read_json, read_wallet
 from leaderboard.web.budgets import scaled
 from leaderboard.web.limits import limit

@@ -2,7 +2,6 @@
 
 from aiohttp import web
 
-from leaderboard.accepts.feed import Feed
 from leaderboard.runtime.clock import Clock
 from leaderboard.runtime.outages import Outages
 from leaderboard.runtime.settings import Settings
@@ -16,4 +15,3 @@ OUTAGES = web.AppKey("outages", Outages)
 SETTINGS = web.AppKey("settings", Settings)
 VERIFIER = web.AppKey("verifier", VerifierClient)
 DATABASE = web.AppKey("database", Database)
-FEED = web.AppKey("feed", Feed)

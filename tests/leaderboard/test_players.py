@@ -1,5 +1,5 @@
+from leaderboard.accepts.feed import FEED
 from leaderboard.identity.player_routes import GUEST_DECLARATION
-from leaderboard.web.app_keys import FEED
 from tests.leaderboard.rounds import ROOM, finished, posted, signed_card
 from tests.support.wallets import Wallet
 

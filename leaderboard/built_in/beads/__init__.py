@@ -3,10 +3,10 @@
 from aiohttp import web
 
 from leaderboard.catalog.game import Game
-from leaderboard.catalog.ladder_routes import add_ladder
 from leaderboard.live import engine
 from leaderboard.live.game import LiveGame
 from leaderboard.ratings.ladder import Ladder
+from leaderboard.ratings.routes import add_ladder
 from leaderboard.web.pages import add_page
 from rules.beads import BEADS
 from rules.beads.position import Position

@@ -7,14 +7,14 @@ from aiohttp import web
 
 from leaderboard.boards import pages
 from leaderboard.boards.board import Board
+from leaderboard.boards.paging import board_page, filtered
+from leaderboard.boards.routes import asked_entry
 from leaderboard.boards.standings import Boards
-from leaderboard.catalog.board_routes import asked_entry
 from leaderboard.catalog.ranked import RankedGame
 from leaderboard.storage import Connection
 from leaderboard.web.app_keys import DATABASE
 from leaderboard.web.bodies import json_response
 from leaderboard.web.downloads import send_records
-from leaderboard.web.paging import board_page, filtered
 from leaderboard.web.problems import Problem
 from rules.contract import BadSetup
 from rules.noku import NOKU

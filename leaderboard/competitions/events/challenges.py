@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from sqlalchemy import select
 
+from leaderboard.accepts.access import NO_EVENT_OF_OURS, WHY_CLOSED
 from leaderboard.accepts.entries import ENTRIES, VISIBLE
 from leaderboard.accepts.records import read_record
 from leaderboard.catalog.ranked import RankedGame
 from leaderboard.competitions.events import community, store
 from leaderboard.competitions.events.event import DAY_MS, Event, new_context, new_id
-from leaderboard.log.access import NO_EVENT_OF_OURS, WHY_CLOSED
 from leaderboard.storage import Connection
 from leaderboard.web.problems import Problem
 

@@ -9,6 +9,7 @@ from leaderboard.competitions.events import public_log, store, tries
 from leaderboard.competitions.events.event import DAY_MS, Event, Kind, in_a_room, new_context, new_id
 from leaderboard.competitions.events.schema import EVENTS, REMOVED, TRIES
 from leaderboard.competitions.events.terms import Terms, checked
+from leaderboard.identity.hidden import is_hidden
 from leaderboard.storage import Connection, insert_new, lock
 from leaderboard.web.problems import Problem
 
@@ -46,7 +47,7 @@ def unfinished_by(db: Connection, maker: str | None, kind: Kind, now_ms: int) ->
 def check_may_make(db: Connection, maker: str | None, kind: Kind, now_ms: int) -> None:
     if maker is None:
         return
-    if entries.is_hidden(db, maker):
+    if is_hidden(db, maker):
         raise Problem(403, "A review has hidden this wallet, so it can make no event.")
     recent = select(EVENTS.c.id).filter_by(maker=maker, kind=kind).where(EVENTS.c.made_at > now_ms - DAY_MS)
     if len(db.execute(recent).all()) >= MAX_A_DAY[kind]:

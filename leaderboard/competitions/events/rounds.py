@@ -4,6 +4,7 @@ from aiohttp import web
 from sqlalchemy import select
 
 from leaderboard.accepts.entries import ENTRIES
+from leaderboard.accepts.feed import FEED
 from leaderboard.accepts.records import Verdict
 from leaderboard.boards.ranking import Ranking
 from leaderboard.catalog.ranked import RANKED_GAMES
@@ -12,7 +13,7 @@ from leaderboard.competitions.events.event import Event
 from leaderboard.identity import passes
 from leaderboard.solo.game import EventEntry, SoloGame
 from leaderboard.storage import Connection
-from leaderboard.web.app_keys import CLOCK, DATABASE, FEED, SITE_CLOCK, VERIFIER
+from leaderboard.web.app_keys import CLOCK, DATABASE, SITE_CLOCK, VERIFIER
 from leaderboard.web.problems import Problem
 from verifier.client import Accept, IssuedTicket, Reject
 

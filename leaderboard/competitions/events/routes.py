@@ -7,16 +7,18 @@ import msgspec
 from aiohttp import web
 from sqlalchemy import Select
 
+from leaderboard.accepts.access import WHY_CLOSED, Access
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.accepts.tallies import Tally
 from leaderboard.boards import pages
+from leaderboard.boards.paging import MAX_PAGE, board_page, filtered
 from leaderboard.catalog.ranked import RANKED_GAMES, find_game
 from leaderboard.competitions.events import challenges, community, dailies, rounds, store, views
 from leaderboard.competitions.events.event import Event
 from leaderboard.competitions.events.settling import Settler
 from leaderboard.competitions.events.terms import Terms
 from leaderboard.competitions.events.views import Viewer
-from leaderboard.log.access import WHY_CLOSED, Access
+from leaderboard.identity.players import read_player
 from leaderboard.runtime.background import keep_running
 from leaderboard.solo.routes import EVENT_ENTRIES, EVENT_REJECTS, EVENT_TICKETS
 from leaderboard.storage import Connection
@@ -24,7 +26,6 @@ from leaderboard.web.app_keys import CLOCK, DATABASE
 from leaderboard.web.bodies import Body, json_response, read_json, read_number, read_wallet
 from leaderboard.web.downloads import send_records
 from leaderboard.web.limits import limit
-from leaderboard.web.paging import MAX_PAGE, board_page, filtered, read_player
 from leaderboard.web.problems import Problem
 
 SETTLER = web.AppKey("event settler", Settler)

@@ -15,11 +15,12 @@ from aiohttp import web
 from sqlalchemy import Select, exists, or_, select
 
 from leaderboard.accepts import entries
+from leaderboard.accepts.feed import FEED
 from leaderboard.accepts.tallies import Tally, count_all
 from leaderboard.competitions.events import store, tries
 from leaderboard.competitions.events.schema import EVENTS, TRIES
 from leaderboard.storage import Connection, StorageError, lock
-from leaderboard.web.app_keys import CLOCK, DATABASE, FEED, OUTAGES, VERIFIER
+from leaderboard.web.app_keys import CLOCK, DATABASE, OUTAGES, VERIFIER
 from verifier.client import IssuedTicket, RequestRefused, VerifierAway, VerifierClient
 
 SETTLE_MS = 15_000

@@ -6,11 +6,12 @@ from urllib.parse import unquote
 import msgspec
 from sqlalchemy import ColumnElement, Select, and_, exists, or_, select, update
 
-from leaderboard.accepts.entries import ENTRIES, HIDDEN, NOT_HIDDEN
+from leaderboard.accepts.access import EventFacts
+from leaderboard.accepts.entries import ENTRIES, NOT_HIDDEN
 from leaderboard.competitions.events import public_log
 from leaderboard.competitions.events.event import Event
 from leaderboard.competitions.events.schema import EVENTS
-from leaderboard.log.access import EventFacts
+from leaderboard.identity.hidden import HIDDEN
 from leaderboard.storage import Connection, insert_new, lock
 from leaderboard.web.problems import Problem
 

@@ -32,9 +32,6 @@ class EventTally:
         elif not tries.is_removed(db, event, verdict.wallet):
             standings.enter(db, event.board, entry_id, verdict)
 
-    def reconsider(self, db: Connection, wallet: str) -> None:
-        """The game's own boards do this for every board that the wallet is on."""
-
 
 def _post_the_try(db: Connection, event: Event, verdict: Verdict) -> bool:
     store.lock_event(db, event.id)

@@ -4,11 +4,11 @@ from typing import Literal
 
 from sqlalchemy import delete, insert
 
-from leaderboard.accepts import entries
 from leaderboard.competitions.events.event import MINUTE_MS
 from leaderboard.competitions.tournaments import public_log, store
 from leaderboard.competitions.tournaments.schema import ENTRANTS
 from leaderboard.competitions.tournaments.tournament import CHECK_IN_MS, Entrant, Tournament
+from leaderboard.identity.hidden import is_hidden
 from leaderboard.storage import Connection
 from leaderboard.web.problems import Problem
 
@@ -42,7 +42,7 @@ def check_in(db: Connection, wallet: str, tournament_id: str, now_ms: int) -> To
 
 
 def _check_may_join(db: Connection, tournament: Tournament, wallet: str) -> None:
-    if entries.is_hidden(db, wallet):
+    if is_hidden(db, wallet):
         raise Problem(403, "A review has hidden this wallet, so it can join no tournament.")
     if not store.is_shown(db, tournament):
         raise Problem(403, "A review has hidden this tournament, so nobody else can join it.")

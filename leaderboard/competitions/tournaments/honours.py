@@ -11,6 +11,7 @@ from leaderboard.competitions.tournaments import store
 from leaderboard.competitions.tournaments.schema import ENTRANTS, PAIRINGS, TOURNAMENTS
 from leaderboard.competitions.tournaments.standings import Standing, standings
 from leaderboard.competitions.tournaments.tournament import Tournament, seeds_of
+from leaderboard.identity.hidden import is_hidden
 from leaderboard.storage import Connection, lock, upsert
 
 LAST_PLACE = 3
@@ -30,7 +31,7 @@ _NEW_REVIEWS = (
 
 def podium(db: Connection, tournament: Tournament, table: Sequence[Standing]) -> list[Standing]:
     """An honour needs a point and a game played, in a real field. A hidden tournament gives none."""
-    if tournament.phase != "finished" or entries.is_hidden(db, tournament.context):
+    if tournament.phase != "finished" or is_hidden(db, tournament.context):
         return []
     placed = [row for row in table if row.place <= LAST_PLACE and row.points]
     if tournament.honours_by_place_alone:

@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from sqlalchemy import select, update
 
-from leaderboard.accepts import entries
 from leaderboard.competitions.events.community import MAX_A_DAY, MAX_UNFINISHED
 from leaderboard.competitions.events.event import DAY_MS
 from leaderboard.competitions.tournaments import entering, public_log, store
@@ -12,6 +11,7 @@ from leaderboard.competitions.tournaments.pairing import halves_by_player
 from leaderboard.competitions.tournaments.schema import ENTRANTS, TOURNAMENTS
 from leaderboard.competitions.tournaments.terms import Terms, checked
 from leaderboard.competitions.tournaments.tournament import UNFINISHED, Tournament, new_id
+from leaderboard.identity.hidden import is_hidden
 from leaderboard.storage import Connection, lock
 from leaderboard.web.problems import Problem
 
@@ -31,7 +31,7 @@ def make(db: Connection, by: str | None, terms: Terms, games: Collection[str], n
 
 def _check_may_make(db: Connection, maker: str, now_ms: int) -> None:
     own, most_a_day = select(TOURNAMENTS.c.id).filter_by(maker=maker), MAX_A_DAY["community"]
-    if entries.is_hidden(db, maker):
+    if is_hidden(db, maker):
         raise Problem(403, "A review has hidden this wallet, so it can make no tournament.")
     if store.count(db, own.where(TOURNAMENTS.c.phase.in_(UNFINISHED))) >= MAX_UNFINISHED:
         raise Problem(

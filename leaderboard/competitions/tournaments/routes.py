@@ -7,6 +7,7 @@ from aiohttp import web
 from msgspec.structs import asdict
 from sqlalchemy import Select
 
+from leaderboard.boards.paging import MAX_PAGE
 from leaderboard.competitions.events.rounds import signed_in
 from leaderboard.competitions.events.routes import Removal, SignedIn
 from leaderboard.competitions.tournaments import entering, makers, store, views
@@ -15,13 +16,13 @@ from leaderboard.competitions.tournaments.latest_views import LatestViews
 from leaderboard.competitions.tournaments.swiss import MAX_ROUNDS
 from leaderboard.competitions.tournaments.terms import Terms
 from leaderboard.competitions.tournaments.tournament import Tournament
+from leaderboard.identity.players import read_player
 from leaderboard.live.app_keys import ERRANDS, REGISTRY
 from leaderboard.runtime.background import keep_running
 from leaderboard.storage import Connection
 from leaderboard.web.app_keys import CLOCK, DATABASE, STEADY_CLOCK
 from leaderboard.web.bodies import json_response, read_json, read_number, read_wallet
 from leaderboard.web.limits import limit
-from leaderboard.web.paging import MAX_PAGE, read_player
 
 DRIVER = web.AppKey("tournament driver", Driver)
 VIEWS = web.AppKey("tournament views", LatestViews)

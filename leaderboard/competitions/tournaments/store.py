@@ -6,10 +6,10 @@ from typing import Any
 from msgspec.structs import asdict, replace
 from sqlalchemy import ColumnElement, Select, exists, func, insert, literal, select, update
 
-from leaderboard.accepts.entries import HIDDEN
 from leaderboard.competitions.tournaments.pairing import CONTEXT_PREFIX
 from leaderboard.competitions.tournaments.schema import ENTRANTS, PAIRINGS, TOURNAMENTS
 from leaderboard.competitions.tournaments.tournament import Entrant, StoredPairing, Tournament
+from leaderboard.identity.hidden import HIDDEN
 from leaderboard.storage import Connection, Text, lock
 from leaderboard.web.problems import Problem
 

@@ -35,6 +35,3 @@ class TournamentTally:
             store.change_pairing(db, tournament, pairing, ticket_id=verdict.ticket_id)
         elif tournament.phase != "cancelled":
             log.warning("The accept %s is not that of %s as it was played here.", verdict.ticket_id, context)
-
-    def reconsider(self, db: Connection, wallet: str) -> None:
-        """A table reads the reviews as it is shown, and the honours follow them by themselves."""

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from leaderboard.accepts import audiences
+from leaderboard.accepts.feed import FEED
 from leaderboard.storage.sqlite import FILE_NAME
-from leaderboard.web.app_keys import FEED
 from tests.leaderboard.audit.steps import audit
 from tests.leaderboard.log.test_page import GOOD, check
 from tests.leaderboard.rounds import ROOM, addresses, finished, posted, signed_card, standings

@@ -13,12 +13,11 @@ from sqlalchemy import func, select
 
 from leaderboard.accepts import feed, records
 from leaderboard.accepts.entries import ENTRIES
-from leaderboard.accepts.feed import UNREADABLE, Feed
+from leaderboard.accepts.feed import FEED, UNREADABLE, Feed
 from leaderboard.accepts.records import MAX_SCORE, Unreadable, read_record
 from leaderboard.accepts.tallies import count_all
 from leaderboard.boards import pages
 from leaderboard.boards.standings import Boards
-from leaderboard.web.app_keys import FEED
 from tests.leaderboard.full_disk import full_disk
 from tests.leaderboard.rounds import ROOM, ROUND_MS, addresses, finished, posted, signed, standings
 from tests.leaderboard.simulated import record

@@ -5,10 +5,10 @@ import shutil
 
 from aiohttp.test_utils import TestClient, TestServer
 
-from leaderboard.accepts.feed import Feed
+from leaderboard.accepts.feed import FEED, Feed
 from leaderboard.accepts.gaps import RECENT_MS
-from leaderboard.web.app_keys import FEED, VERIFIER
-from leaderboard.web.monitoring import metrics_app
+from leaderboard.monitoring import metrics_app
+from leaderboard.web.app_keys import VERIFIER
 from tests.leaderboard.audit.steps import audit
 from tests.leaderboard.rounds import addresses, finished, posted, standings
 from tests.ledger.claims import eventually

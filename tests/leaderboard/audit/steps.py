@@ -6,11 +6,11 @@ import json
 from sqlalchemy import delete, select
 
 from leaderboard.accepts import entries
+from leaderboard.accepts.feed import FEED
 from leaderboard.accepts.records import read_record
 from leaderboard.app import open_database
 from leaderboard.log import leaves, store, tree
 from leaderboard.log.witness import Witness
-from leaderboard.web.app_keys import FEED
 from tests.leaderboard.live.players import Game
 from tests.leaderboard.rounds import ROOM, ROOM_SETUP, posted
 from tests.leaderboard.site import leaderboard

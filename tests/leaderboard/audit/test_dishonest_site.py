@@ -7,17 +7,17 @@ from aiohttp import web
 from msgspec.structs import replace
 from sqlalchemy import delete, insert, update
 
-from leaderboard.accepts.entries import ENTRIES, HIDDEN
+from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.records import read_record
-from leaderboard.accepts.review import decide
 from leaderboard.boards.ranking import STANDINGS
-from leaderboard.built_in.catalog import TALLIES
-from leaderboard.built_in.noku.board_routes import BOARDS
+from leaderboard.boards.standings import reconsider
 from leaderboard.competitions.events.event import DAY_MS
 from leaderboard.competitions.events.schema import EVENTS
+from leaderboard.identity.hidden import HIDDEN
 from leaderboard.log import leaves
 from leaderboard.log.accepts import leaf_of
 from leaderboard.log.aliases import Aliases
+from leaderboard.moderation.review import decide
 from leaderboard.ratings.ladder import RATINGS
 from tests.leaderboard.audit.steps import (
     ALL_TIME,
@@ -134,7 +134,7 @@ async def test_a_lie_is_caught_on_a_board_that_is_being_played_on(site, rows, pr
 async def test_an_entry_that_is_hidden_with_no_review(site, rows):
     def hide(db):
         db.execute(insert(HIDDEN).values(subject=rows[0]["ticket_id"]))
-        BOARDS.reconsider(db, wallet(rows[0]))
+        reconsider(db, wallet(rows[0]))
 
     await site.database.write(hide)
     [fault] = await faults(site.url)
@@ -169,7 +169,7 @@ async def test_a_board_that_is_no_longer_served(rows, proxy):
 async def test_a_history_that_is_rewritten_without_an_entry(site, rows, later_rounds, said):
     since, gone = await saved_checkpoint(site), rows[0]["ticket_id"]
     await site.database.write(lambda db: db.execute(insert(HIDDEN).values(subject=gone)))
-    await site.database.write(BOARDS.reconsider, wallet(rows[0]))
+    await site.database.write(reconsider, wallet(rows[0]))
     await rewrite_log(site, lambda logged: [each for each in logged if each[1] != gone])
     for number in range(later_rounds):
         await posted(site, f"newcomer {number}", level="easy")
@@ -304,7 +304,7 @@ async def test_a_final_event_that_withholds_or_changes_its_setup(site, proxy):
 async def test_a_restore_fails_the_checkpoints_whose_leaves_it_lost(site, rows):
     kept = (await saved_checkpoint(site)).rename(site.folder / "earlier")
     site.command("backup", site.folder / "backup")
-    await site.database.write(decide, TALLIES, wallet(rows[0]), "hide", "a test", site.clock())
+    await site.database.write(decide, wallet(rows[0]), "hide", "a test", site.clock())
     lost = await saved_checkpoint(site)
     await site.stop()
     site.command("restore", site.folder / "backup", "--replace")

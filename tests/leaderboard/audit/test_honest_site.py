@@ -6,13 +6,13 @@ import pytest
 from aiohttp import web
 
 from leaderboard.accepts import feed, tallies
-from leaderboard.accepts.review import decide
 from leaderboard.audit import summary
 from leaderboard.audit.report import Report
 from leaderboard.audit.run import Audit
 from leaderboard.audit.visitor import site_address
 from leaderboard.built_in.catalog import TALLIES, ranked_games
 from leaderboard.competitions.events.event import DAY_MS
+from leaderboard.moderation.review import decide
 from tests.leaderboard.audit.steps import (
     audit,
     match,
@@ -178,7 +178,7 @@ async def test_a_ladder_that_is_being_rebuilt_is_not_called_a_fault(site, monkey
     monkeypatch.setattr("leaderboard.ratings.rebuild.STALLED_S", 3600)
     await site.restart()
     await match(site, "ann", "bob")
-    await site.database.write(decide, TALLIES, *addresses("ann"), "hide", "a test", site.clock())
+    await site.database.write(decide, *addresses("ann"), "hide", "a test", site.clock())
     assert "/api/beads/ladder is still being worked out" in await audit(site.url, exit_code=2)
 
 

@@ -3,9 +3,9 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from leaderboard.accepts.feed import FEED
 from leaderboard.boards import pages
 from leaderboard.built_in.noku.board_routes import BOARDS
-from leaderboard.web.app_keys import FEED
 from rules.noku.room import make_room
 from tests.leaderboard.rounds import ROOM, ROOM_SETUP, addresses, finished, posted, score_of, standings
 from tests.support.games import noku_round

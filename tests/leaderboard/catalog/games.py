@@ -2,7 +2,7 @@
 
 from contextlib import asynccontextmanager
 
-from leaderboard.web.app_keys import FEED
+from leaderboard.accepts.feed import FEED
 from tests.leaderboard.site import Site
 from tests.support.folders import DOORS, add_game
 from tests.support.wallets import Wallet, submission

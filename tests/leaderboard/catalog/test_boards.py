@@ -6,14 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import delete
 
+from leaderboard.accepts.access import CONTEXTS, EventFacts
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.accepts.tallies import POSITIONS, count_all
 from leaderboard.boards.board import neighbours, read_period
 from leaderboard.boards.ranking import SPANS, STANDINGS
 from leaderboard.boards.standings import PLACES
 from leaderboard.built_in.catalog import TALLIES
-from leaderboard.log.access import EventFacts
-from leaderboard.log.routes import CONTEXTS
 from tests.leaderboard.catalog.games import golf_round
 from tests.leaderboard.rounds import ROOM, posted
 from tests.support.wallets import Wallet, submission

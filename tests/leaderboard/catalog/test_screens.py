@@ -7,9 +7,8 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from playwright.async_api import expect
 
-from leaderboard.log.access import EventFacts
-from leaderboard.log.routes import CONTEXTS
-from leaderboard.web.app_keys import FEED
+from leaderboard.accepts.access import CONTEXTS, EventFacts
+from leaderboard.accepts.feed import FEED
 from tests.examples.games import GAMES, kept_logs
 from tests.leaderboard.catalog.games import GameSite, golf_round, write, write_games
 from tests.leaderboard.noku_page import press

@@ -3,10 +3,10 @@
 import pytest
 from sqlalchemy import select
 
-from leaderboard.accepts import review
 from leaderboard.live import no_shows, store
 from leaderboard.live.ready_check import READY_WITHIN_MS
 from leaderboard.live.tables import NO_SHOWS
+from leaderboard.moderation import review
 from tests.leaderboard.live.players import Game, a_tick, connect, pass_for, wait_in_lobby
 from tests.support.games import WIPE_OUT
 from tests.support.wallets import Wallet
@@ -86,7 +86,7 @@ async def test_a_check_that_lapses_in_our_outage_is_nobodys_no_show(site):
 @one_database
 async def test_a_hidden_wallet_is_paired_with_no_stranger(site):
     ada = await queue(site, "ada")
-    await site.database.write(review.decide, [], Wallet("ada").address, "hide", "a script", site.clock())
+    await site.database.write(review.decide, Wallet("ada").address, "hide", "a script", site.clock())
     assert "hidden" in (await ada.next("refusal", reason="held_up"))["detail"]
     ben, cy = [await queue(site, name) for name in ("ben", "cy")]
     assert await ben.next("found") == await cy.next("found")

@@ -10,8 +10,8 @@ from playwright.async_api import expect
 from sqlalchemy import update
 
 from leaderboard.accepts.entries import ENTRIES
+from leaderboard.accepts.feed import FEED
 from leaderboard.log import merkle, notes
-from leaderboard.web.app_keys import FEED
 from tests.leaderboard.built_in.duel.duelists import BLUE, Duel
 from tests.leaderboard.catalog.games import game_site, golf_round, write
 from tests.leaderboard.live.players import Game, shortest_match

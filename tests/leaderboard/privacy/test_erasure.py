@@ -6,11 +6,12 @@ from importlib import import_module
 import pytest
 
 from leaderboard.accepts import entries
+from leaderboard.accepts.feed import FEED
 from leaderboard.accepts.records import read_record
 from leaderboard.erasure.routes import MESSAGE
 from leaderboard.log import leaves
 from leaderboard.moderation.routes import SCANNER
-from leaderboard.web.app_keys import FEED, VERIFIER
+from leaderboard.web.app_keys import VERIFIER
 from tests.leaderboard.audit.proxy import Proxy
 from tests.leaderboard.audit.steps import audit, faults, match, other_hosts_round, review
 from tests.leaderboard.competitions.events.players import daily, players, read, table

@@ -5,9 +5,9 @@ from click.testing import CliRunner
 from sqlalchemy import update
 
 import verifier.cli
+from leaderboard.accepts.feed import FEED
 from leaderboard.ratings import results
 from leaderboard.ratings.ladder import RATINGS
-from leaderboard.web.app_keys import FEED
 from tests.leaderboard.live.players import Game, connect
 from tests.support.games import WIPE_OUT
 from tests.support.wallets import Wallet

@@ -7,10 +7,11 @@ from unittest.mock import patch
 import pytest
 from sqlalchemy import func, select
 
-from leaderboard.accepts import entries, review
+from leaderboard.accepts import entries
 from leaderboard.accepts.records import read_record
 from leaderboard.accepts.tallies import count_some
 from leaderboard.boards.ranking import SPANS, STANDINGS
+from leaderboard.moderation import review
 from leaderboard.ratings import rebuild as rebuilding
 from leaderboard.ratings import results
 from leaderboard.ratings.ladder import HISTORY, RATINGS, Ladder
@@ -40,7 +41,7 @@ def play_all(db, numbers, ladder=DUEL):
 
 
 def hide(db, number):
-    review.decide(db, [DUEL], f"duel{number}", "hide", "", 0)
+    review.decide(db, f"duel{number}", "hide", "", 0)
 
 
 def everything(db, ladder):

@@ -4,9 +4,10 @@ import asyncio
 
 import pytest
 
+from leaderboard.accepts.feed import FEED
 from leaderboard.runtime import outages, site_clock
 from leaderboard.storage import StorageError
-from leaderboard.web.app_keys import FEED, OUTAGES, SITE_CLOCK
+from leaderboard.web.app_keys import OUTAGES, SITE_CLOCK
 from tests.leaderboard.full_disk import full_disk, full_postgres
 from tests.leaderboard.steady_clock import SteadyClock
 from tests.support.clock import ManualClock

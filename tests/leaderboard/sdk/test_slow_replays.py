@@ -10,7 +10,7 @@ from aiohttp.test_utils import TestServer
 from playwright.async_api import expect
 
 from leaderboard import app
-from leaderboard.web.app_keys import FEED
+from leaderboard.accepts.feed import FEED
 from leaderboard.web.pages import STATIC
 from tests.leaderboard.competitions.events.players import players, read, settle, table
 from tests.leaderboard.noku_page import press

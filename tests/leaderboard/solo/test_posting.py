@@ -6,8 +6,8 @@ import pytest
 
 from leaderboard import app
 from leaderboard.accepts import entries
+from leaderboard.accepts.feed import FEED
 from leaderboard.storage import DiskFull
-from leaderboard.web.app_keys import FEED
 from tests.leaderboard.rounds import ROOM, addresses, finished, posted, standings
 from tests.support.wallets import Wallet
 

@@ -6,10 +6,10 @@ import pytest
 from sqlalchemy import inspect
 
 from benchmarks.rig.beads_player import play_match
+from leaderboard.accepts.feed import FEED
 from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.storage import backups
 from leaderboard.storage.sqlite import FILE_NAME
-from leaderboard.web.app_keys import FEED
 from tests.leaderboard.process import served
 from tests.leaderboard.rounds import ROOM, addresses, posted, standings
 from tests.leaderboard.site import leaderboard

@@ -5,8 +5,9 @@ from collections import Counter
 
 import pytest
 
+from leaderboard.accepts.feed import FEED
 from leaderboard.competitions.events.settling import SETTLE_MS
-from leaderboard.web.app_keys import FEED, OUTAGES, VERIFIER
+from leaderboard.web.app_keys import OUTAGES, VERIFIER
 from tests.leaderboard.competitions.events.players import HOUR_MS, daily, players, read, settle, table
 from tests.leaderboard.rounds import ROOM, standings
 from tests.support.clock import ManualClock

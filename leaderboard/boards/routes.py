@@ -6,19 +6,18 @@ from typing import Any
 import msgspec
 from aiohttp import web
 
+from leaderboard.accepts.access import CONTEXTS, Access
 from leaderboard.accepts.entries import why_missing
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.accepts.tallies import any_behind
 from leaderboard.boards import pages
 from leaderboard.boards.board import Board, neighbours, read_period
+from leaderboard.boards.paging import PAGING, board_page, filtered
 from leaderboard.catalog.folders.folder import FOLDERS
 from leaderboard.catalog.ranked import RANKED_GAMES, RankedGame, find_game
-from leaderboard.log.access import Access
-from leaderboard.log.routes import CONTEXTS
 from leaderboard.web.app_keys import CLOCK, DATABASE
 from leaderboard.web.bodies import json_response
 from leaderboard.web.downloads import send_records
-from leaderboard.web.paging import PAGING, board_page, filtered
 from leaderboard.web.problems import Problem
 
 GAME = "/api/games/{slug}/{version}"

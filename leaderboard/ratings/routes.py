@@ -5,12 +5,13 @@ from functools import partial
 from aiohttp import web
 
 from leaderboard.accepts.entries import why_missing
+from leaderboard.boards.paging import only_page
+from leaderboard.identity.players import read_player
 from leaderboard.ratings import results
 from leaderboard.ratings.ladder import Ladder
 from leaderboard.web.app_keys import DATABASE
 from leaderboard.web.bodies import json_response
 from leaderboard.web.downloads import send_records
-from leaderboard.web.paging import only_page, read_player
 from leaderboard.web.problems import Problem
 
 

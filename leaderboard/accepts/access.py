@@ -1,8 +1,11 @@
 """Who may see a solo round. One in a room needs the room's code, and one of an unlisted event its link."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from aiohttp import web
+
+from leaderboard.storage import Connection
 
 Closed = Literal["event", "room", "unlisted"]
 WHY_CLOSED: dict[Closed, str] = {
@@ -19,6 +22,18 @@ class EventFacts(NamedTuple):
     is_open_to_view: bool
     unlisted_id: str | None
     room: str | None
+
+
+class Contexts(NamedTuple):
+    """What the layers below competitions ask about an accept's context."""
+
+    event: Callable[[Connection, str], EventFacts | None]
+    """None where it is that of no event of this site."""
+    seeds: Callable[[Connection, str], list[str]]
+    """The players that a tournament began with."""
+
+
+CONTEXTS = web.AppKey("contexts", Contexts)
 
 
 class Access(NamedTuple):

@@ -19,11 +19,12 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from leaderboard.accepts import gaps
+from leaderboard.accepts.feed import FEED
 from leaderboard.accepts.gaps import Gap
 from leaderboard.runtime.background import RESTARTS
 from leaderboard.storage import StorageError
 from leaderboard.web import downloads
-from leaderboard.web.app_keys import CLOCK, DATABASE, FEED, OUTAGES, SITE_CLOCK, VERIFIER
+from leaderboard.web.app_keys import CLOCK, DATABASE, OUTAGES, SITE_CLOCK, VERIFIER
 from leaderboard.web.bodies import json_response
 from leaderboard.web.problems import RETRY_AFTER_S, Problem
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from leaderboard.boards import pages
 from leaderboard.boards.board import Board
-from leaderboard.identity.players import player_id
+from leaderboard.identity.players import read_player
 from leaderboard.web.app_keys import DATABASE
 from leaderboard.web.bodies import read_number
 from leaderboard.web.problems import Problem
@@ -47,14 +47,6 @@ def only_page(request: web.Request) -> int:
     if request.query.keys() - {"page"}:
         raise Problem(400, "This route takes `page` and nothing else.")
     return _page(request.query)
-
-
-def read_player(text: str) -> str:
-    """Whom to look up. It may be a `user:ID`, so it is never the wallet that a request acts for."""
-    try:
-        return player_id(text)
-    except ValueError as error:
-        raise Problem(400, f"The wallet is not an address. {error}") from error
 
 
 def _page(query: Mapping[str, str]) -> int:

@@ -7,9 +7,11 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Select, delete, insert, or_, select
 
 from leaderboard.accepts import entries
-from leaderboard.accepts.entries import APPROVED, ENTRIES, HIDDEN, REVIEWS
-from leaderboard.accepts.tallies import Tally
+from leaderboard.accepts.entries import APPROVED, ENTRIES, REVIEWS
+from leaderboard.boards import standings
+from leaderboard.identity.hidden import HIDDEN
 from leaderboard.log.reviews import log_review
+from leaderboard.ratings.ladder import Ladder
 from leaderboard.storage import Connection, insert_new, lock
 
 Action = Literal["hide", "restore", "approve", "unapprove"]
@@ -25,7 +27,6 @@ class Decision(Struct):
 
 def decide(
     db: Connection,
-    tallies: Sequence[Tally],
     subject: str,
     action: Action,
     reason: str,
@@ -43,14 +44,13 @@ def decide(
         return False
     note(db, Decision(now_ms, action, subject, reason, moderator))
     log_review(db, subject, action, now_ms)
-    touched = select(ENTRIES.c.game, ENTRIES.c.ticket_id, ENTRIES.c.wallet).where(entries_of(subject))
-    if table is APPROVED:  # Only boards have a list of the approved, and a match stands on none.
-        touched = touched.where(ENTRIES.c.opponent.is_(None))
-    rows = db.execute(touched)
-    wallets = {game: wallet if ticket_id == subject else subject for game, ticket_id, wallet in rows}
-    for tally in tallies:
-        if tally.game in wallets:
-            tally.reconsider(db, wallets[tally.game])
+    touched = select(ENTRIES.c.game, ENTRIES.c.wallet, ENTRIES.c.opponent.is_not(None))
+    rows = db.execute(touched.where(entries_of(subject)).distinct()).all()
+    for wallet in {wallet for _, wallet, is_a_match in rows if not is_a_match}:
+        standings.reconsider(db, wallet)
+    if table is HIDDEN:  # One result moves the ratings of all who met either player later.
+        for game in sorted({game for game, _, is_a_match in rows if is_a_match}):
+            Ladder(game).outdate(db)
     return True
 
 
