@@ -27,12 +27,11 @@ from leaderboard.boards import pages
 from leaderboard.boards.copies import LOGS
 from leaderboard.boards.paging import PAGE_ROWS
 from leaderboard.boards.ranking import STANDINGS, Ranking, Standing
-from leaderboard.boards.standings import PLACES
-from leaderboard.built_in.beads import LADDER
+from leaderboard.boards.standings import PLACES, boards_of
+from leaderboard.built_in import beads, noku
 from leaderboard.built_in.catalog import SCHEMAS
-from leaderboard.built_in.noku.board_routes import BOARDS
 from leaderboard.ratings import results
-from leaderboard.ratings.ladder import RATINGS, standing_of
+from leaderboard.ratings.ladder import RATINGS, Ladder, standing_of
 from leaderboard.ratings.skill import Skill
 from leaderboard.storage import Connection, Database, insert_many
 from leaderboard.storage.locate import database_at
@@ -40,6 +39,8 @@ from leaderboard.storage.transfer import settle
 from tests.leaderboard.simulated import record
 from tests.support.postgres import Postgres
 
+BOARDS = boards_of(noku.GAME)["all"]
+LADDER = Ladder(beads.GAME.name)
 BOARD = BOARDS.board("normal")
 TIED_SCORE = 23
 RECORD = bytes(1300)

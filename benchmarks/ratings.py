@@ -17,17 +17,18 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from leaderboard.accepts.entries import ENTRIES
-from leaderboard.built_in.beads import LADDER
+from leaderboard.built_in import beads
 from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.identity.players import mark_guest
 from leaderboard.ratings import results
-from leaderboard.ratings.ladder import MATCHES
+from leaderboard.ratings.ladder import MATCHES, Ladder
 from leaderboard.ratings.rebuild import rebuild
 from leaderboard.storage import Connection, Database, insert_many
 from leaderboard.storage.locate import database_at
 from leaderboard.storage.transfer import settle
 from tests.support.postgres import Postgres
 
+LADDER = Ladder(beads.GAME.name)
 PAUSE_S = 0.01
 CALM_S = 3
 

@@ -15,21 +15,21 @@ from itertools import islice
 from pathlib import Path
 
 import click
-from aiohttp import web
 from sqlalchemy import update
 
 from benchmarks.rig.installed import child_variables
 from benchmarks.rig.report import table
 from benchmarks.rig.rounds import GAMES, Game, Round, claim_of, noku_game, played
 from benchmarks.rig.usage import MB, cpu_s, peak_memory_mb
+from leaderboard import built_in
 from leaderboard.accepts import entries
 from leaderboard.accepts.records import Record, read_record
 from leaderboard.accepts.tallies import POSITIONS
-from leaderboard.app import open_database
+from leaderboard.app import open_database, tallies_of
 from leaderboard.boards.ranking import Ranking, Standing
-from leaderboard.boards.standings import Boards
-from leaderboard.built_in import catalog
-from leaderboard.built_in.noku.board_routes import RANKED
+from leaderboard.boards.standings import Boards, boards_of
+from leaderboard.built_in import noku
+from leaderboard.catalog import Catalog
 from leaderboard.log import store, tree
 from leaderboard.log.accepts import leaf_of
 from leaderboard.moderation.schema import SCANNED
@@ -106,7 +106,7 @@ def _fill(data: Path, size: int) -> None:
         with database.transaction(write=True) as db:
             for ranking in (Ranking(db, board) for board in boards):
                 ranking.index(ranking.places())
-            tallies = catalog.load(web.Application(), None)
+            tallies = tallies_of(Catalog(built_in.GAMES))
             upsert(db, POSITIONS, [{"name": tally.name, "last_entry": size} for tally in tallies])
             db.execute(update(SCANNED).values(last_entry=size))
 
@@ -116,7 +116,7 @@ def _store(db: Connection, batch: Sequence[tuple[int, Record]]) -> set[str]:
     for number, record in batch:
         entries.add(db, record)
         verdict = record.verdict
-        for board in (boards.board_of(record) for boards in RANKED.boards.values()):
+        for board in (boards.board_of(record) for boards in boards_of(noku.GAME).values()):
             place = board.place(verdict.score, verdict.accepted_at, number)
             standings.setdefault(board.name, []).append(Standing(place, verdict.wallet, number))
     store.append_all(db, ((leaf_of(record, aliases), record.verdict.ticket_id) for _, record in batch))

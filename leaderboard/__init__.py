@@ -1,1 +1,1 @@
-"""A leaderboard where Noku and Beads are played. Nothing in it is public to Python."""
+"""A site where games are played and ranked. Nothing in it is public to Python."""

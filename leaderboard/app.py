@@ -6,19 +6,30 @@ from functools import partial
 
 from aiohttp import web
 
-from leaderboard import monitoring
+from leaderboard import built_in, monitoring
 from leaderboard.accepts import audiences
+from leaderboard.accepts.entries import first_rules_hash
 from leaderboard.accepts.feed import FEED, Feed
-from leaderboard.built_in import catalog
+from leaderboard.accepts.tallies import Tally
+from leaderboard.boards import routes as board_routes
+from leaderboard.boards.standings import boards_of
+from leaderboard.built_in.catalog import SCHEMAS
+from leaderboard.catalog import CATALOG, Catalog, agreement, dev_errors
+from leaderboard.catalog import routes as game_routes
 from leaderboard.competitions.contexts import CONTEXTS
 from leaderboard.competitions.events import routes as event_routes
+from leaderboard.competitions.events.tally import EventTally
 from leaderboard.competitions.tournaments import routes as tournament_routes
+from leaderboard.competitions.tournaments.tally import TournamentTally
 from leaderboard.erasure import routes as erasure_routes
 from leaderboard.identity import player_routes, sign_in_routes
 from leaderboard.live import engine as live_engine
 from leaderboard.log import routes as log_routes
+from leaderboard.log.accepts import LogTally
 from leaderboard.looks import routes as look_routes
 from leaderboard.moderation import routes as moderation_routes
+from leaderboard.ratings import routes as ladder_routes
+from leaderboard.ratings.ladder import Ladder
 from leaderboard.ratings.rebuild import redo_stalled
 from leaderboard.runtime.background import keep_running
 from leaderboard.runtime.clock import Clock, steady_clock, wall_clock
@@ -48,7 +59,7 @@ def open_database(settings: Settings) -> Iterator[Database]:
                 database_at(settings.data, settings.database, settings.database_password)
             )
             database.claim()
-            database.migrate(catalog.SCHEMAS)
+            database.migrate(SCHEMAS)
         except (UnusableDatabase, StorageError) as error:
             raise CannotStart(str(error)) from error
         yield database
@@ -83,7 +94,8 @@ def create_app(
     app[OUTAGES] = Outages(database, site_clock)
     app[VERIFIER] = verifier
     app[DATABASE] = database
-    tallies = catalog.load(app, settings.games)
+    app[CATALOG] = Catalog(built_in.GAMES, settings.games)
+    tallies = tallies_of(app[CATALOG])
     app[FEED] = Feed(verifier, database, tallies, clock)
     app.cleanup_ctx.append(_close_last)
 
@@ -97,17 +109,33 @@ def create_app(
     downloads.setup(app)
     solo_routes.setup(app)
     live_engine.setup(app)
-    catalog.setup(app)
+    agreement.setup(app, first_rules_hash)
+    game_routes.setup(app)
+    app.add_routes(board_routes.routes)
+    ladder_routes.setup(app)
+    built_in.setup(app)
     event_routes.setup(app, tallies)
     tournament_routes.setup(app)
     log_routes.setup(app, CONTEXTS)
     moderation_routes.setup(app)
     erasure_routes.setup(app)
     if settings.dev and settings.games:
+        dev_errors.setup(app, settings.games)
         reloading.setup(app, settings.games)
     keep_running(app, app[FEED].follow)
     keep_running(app, partial(redo_stalled, database))
     return app
+
+
+def tallies_of(catalog: Catalog) -> list[Tally]:
+    """All the places where accepts count."""
+    return [
+        *(LogTally(game, CONTEXTS) for game in catalog.games),
+        *(boards for game in catalog.solo.values() for boards in boards_of(game).values()),
+        *map(Ladder, catalog.matches),
+        *map(EventTally, catalog.solo),
+        *map(TournamentTally, catalog.matches),
+    ]
 
 
 async def _close_last(app: web.Application) -> AsyncIterator[None]:

@@ -112,7 +112,6 @@ def test_the_leaderboards_engine_knows_no_game_and_no_competition(part):
         "rules.noku",
         "rules.beads",
         "rules.duel",
-        "leaderboard.catalog",
         "leaderboard.built_in",
         "leaderboard.competitions",
         "leaderboard.cli",

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import aiohttp
 
 from benchmarks.rig.live_player import Message, OnSeated, PlayedMatch, Player, Visitor
-from leaderboard.built_in.duel import LIVE_DUEL
+from leaderboard.built_in.duel import GAME as LIVE_DUEL
 from rules.duel.duel import Duel
 from rules.duel.ruleset import start
 from rules.grid import members

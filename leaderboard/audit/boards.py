@@ -13,8 +13,8 @@ from leaderboard.audit.tables import MAX_PAGE_BYTES, Page
 from leaderboard.audit.visitor import Visitor
 from leaderboard.boards import pages
 from leaderboard.boards.board import Board
-from leaderboard.built_in.noku.board_routes import RANKED as NOKU
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.boards.standings import boards_of
+from leaderboard.catalog import Game
 from leaderboard.log import leaves
 
 MAX_UNPLAYED_SETUPS = 64
@@ -54,7 +54,7 @@ class BoardTable:
 class GameBoards:
     """The ordinary boards: one for each game, setup and period."""
 
-    def __init__(self, scratch: Scratch, standings: Standings, games: Mapping[str, RankedGame]) -> None:
+    def __init__(self, scratch: Scratch, standings: Standings, games: Mapping[str, Game]) -> None:
         self._scratch, self._standings, self._games = scratch, standings, games
         scratch.create("CREATE TABLE boards (name TEXT UNIQUE, game TEXT, period TEXT, choice BLOB)")
 
@@ -63,9 +63,9 @@ class GameBoards:
             for board in self._note(game, fields, leaf.accepted_at):
                 self._standings.enter(board, position, leaf)
 
-    def tables(self, game: RankedGame, now_ms: int, rooms: Iterable[str]) -> Iterator[BoardTable]:
+    def tables(self, game: Game, now_ms: int, rooms: Iterable[str]) -> Iterator[BoardTable]:
         """Those that the log has entries for, and those of the present that this visitor can open."""
-        for room in rooms if game is NOKU else ():
+        for room in rooms if game.has_rooms else ():
             self._note(game, {"room": room}, now_ms)
         for words in islice(product(*game.options.values()), MAX_UNPLAYED_SETUPS):
             self._note(game, dict(zip(game.options, words, strict=True)), now_ms)
@@ -79,12 +79,13 @@ class GameBoards:
                 yield BoardTable(
                     self._standings, board, f"api/games/{game.name}/boards/{period}", choice, reviewed
                 )
-                if game is NOKU and period == "all":
-                    yield BoardTable(self._standings, board, f"api/noku/boards/{board.setup}", {}, reviewed)
+                if game.built_in and period == "all":
+                    short_path = f"api/{game.slug}/boards/{board.setup}"
+                    yield BoardTable(self._standings, board, short_path, {}, reviewed)
 
-    def _note(self, game: RankedGame, fields: Mapping[str, Any], at_ms: int) -> list[Board]:
+    def _note(self, game: Game, fields: Mapping[str, Any], at_ms: int) -> list[Board]:
         choice = {name: str(fields[name]) for name in game.choice_names if fields.get(name) is not None}
-        boards = [each.board(game.setup_of(choice), at_ms) for each in game.boards.values()]
+        boards = [each.board(game.setup_of(choice), at_ms) for each in boards_of(game).values()]
         for board in boards:
             row = board.name, game.name, board.period, msgspec.json.encode(choice)
             self._scratch.run("INSERT OR IGNORE INTO boards VALUES (?, ?, ?, ?)", *row)

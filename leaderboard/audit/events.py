@@ -18,12 +18,11 @@ from leaderboard.audit.standings import COUNTS_FOR_ITS_EVENT, Standings
 from leaderboard.audit.tables import NOT_SHOWN, Page
 from leaderboard.audit.visitor import Visitor
 from leaderboard.boards.board import Board
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.catalog import Game
 from leaderboard.competitions.events.event import DAY_MS
 from leaderboard.competitions.events.terms import LONGEST_DAYS
 from leaderboard.log import leaves
 from rules.manifest import MAX_CLOCK_MS
-from rules.noku import NOKU
 
 SETTLED_WITHIN_MS = 2 * MAX_CLOCK_MS
 """Far longer than an event's last ticket can outlive it."""
@@ -42,7 +41,7 @@ class Events:
         scratch: Scratch,
         history: History,
         standings: Standings,
-        games: Mapping[str, RankedGame],
+        games: Mapping[str, Game],
         given_ids: Iterable[str],
     ) -> None:
         self._given = {sha256(each.encode()).hexdigest(): each for each in given_ids}
@@ -96,7 +95,7 @@ class Events:
         """Only an event that was made before format 2 can be listed and in a room."""
         query = "SELECT position, first_format FROM events WHERE context = ?"
         latest, first_format = self._scratch.run(query, leaf.context).fetchone()
-        in_a_room = reason == "room" and first_format == 1 and leaf.game == NOKU.name
+        in_a_room = reason == "room" and first_format == 1 and self._history.has_rooms(leaf.game)
         return position != latest or not _is_open_to_view(leaf) or self._id_of(leaf) is None or in_a_room
 
     def given_but_unknown(self) -> list[str]:
@@ -176,7 +175,7 @@ class EventTable:
         return self.events.page(self.id, number)
 
 
-def _board(game: RankedGame, context: str) -> Board:
+def _board(game: Game, context: str) -> Board:
     return Board(game.name, "", game.best, period=f"event {context}")
 
 

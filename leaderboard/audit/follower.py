@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from leaderboard.accepts.access import Access
 from leaderboard.audit.boards import GameBoards
@@ -17,11 +17,10 @@ from leaderboard.audit.tournaments import Tournaments
 from leaderboard.audit.tree import Tree, wallets_in, with_aliases
 from leaderboard.audit.visitor import Visitor
 from leaderboard.boards.board import period_at
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.catalog import Catalog
 from leaderboard.log import leaves
 from leaderboard.log.aliases import PUBLIC_SALT, alias_of
 from leaderboard.log.records import Served
-from rules.noku import NOKU
 from verifier.offline import RecordChecker
 
 ASKINGS = 2
@@ -36,7 +35,7 @@ class Follower:
         scratch: Scratch,
         report: Report,
         checker: RecordChecker,
-        games: Mapping[str, RankedGame],
+        catalog: Catalog,
         access: Access,
     ) -> None:
         self._access = access
@@ -44,11 +43,11 @@ class Follower:
         self._visitor, self._tree, self._scratch, self._report = visitor, tree, scratch, report
         self._followed = 0
         self._format_2_from = math.inf
-        self.history = History(scratch, games)
+        self.history = History(scratch, catalog)
         self.standings = Standings(scratch, self.history)
-        self.boards = GameBoards(scratch, self.standings, games)
-        self.events = Events(scratch, self.history, self.standings, games, access.events)
-        self.ladders = Ladders(scratch, self.history)
+        self.boards = GameBoards(scratch, self.standings, catalog.solo)
+        self.events = Events(scratch, self.history, self.standings, catalog.solo, access.events)
+        self.ladders = Ladders(scratch, self.history, catalog.matches)
         self.tournaments = Tournaments(scratch, self.history, report)
         self._records = Records(checker, self.history, report)
         scratch.create("CREATE TABLE withheld (position INTEGER PRIMARY KEY, reason TEXT)")
@@ -115,7 +114,7 @@ class Follower:
 
     def _is_in_another_room(self, position: int, leaf: leaves.Accept, reason: str | None) -> bool:
         """In one whose code the audit lacks. Format 1 does not say, so there the site's word is taken."""
-        if leaf.game != NOKU.name:
+        if not self.history.has_rooms(leaf.game):
             return False
         if leaf.format == 1:
             return reason == "room" and position < self._format_2_from

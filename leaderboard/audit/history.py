@@ -1,9 +1,7 @@
 """What the log has said so far of accepts, of reviews and of who is who. Every table rests on this."""
 
-from collections.abc import Iterable
-
 from leaderboard.audit.scratch import Scratch
-from leaderboard.built_in.catalog import GAMES
+from leaderboard.catalog import Catalog
 from leaderboard.log import leaves
 from leaderboard.log.aliases import is_wallet
 from leaderboard.log.erasures import stand_in_for
@@ -21,9 +19,9 @@ _UNMARKS = {"restore": "hidden", "unapprove": "approved"}
 
 
 class History:
-    def __init__(self, scratch: Scratch, games: Iterable[str]) -> None:
-        self._scratch = scratch
-        self._with_rules = set(games)
+    def __init__(self, scratch: Scratch, catalog: Catalog) -> None:
+        self._scratch, self._catalog = scratch, catalog
+        self._with_rules = set(catalog.solo)
         self._meeting_rules: dict[int, int] = {}
         """The leaf at which each version began."""
         self.latest_ms = 0
@@ -67,11 +65,14 @@ class History:
 
     def lacks_rules(self, game: str) -> None:
         """Which entries a folder game's boards take depends on its rules, so they cannot be worked out."""
-        if game not in GAMES:
+        if game not in self._catalog.built_in:
             self._with_rules.discard(game)
 
     def has_rules(self, game: str) -> bool:
         return game in self._with_rules
+
+    def has_rooms(self, game: str) -> bool:
+        return game in self._catalog.solo and self._catalog.solo[game].has_rooms
 
     def learn_alias(self, name: str, alias: str) -> bool:
         """False where the name has another already, by which a copy or a hidden player could pass for new."""

@@ -1,6 +1,6 @@
 """A game's ladder, as the log gives it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
@@ -9,10 +9,9 @@ from leaderboard.audit.scratch import Scratch
 from leaderboard.audit.tables import MAX_PAGE_BYTES, Page, Row
 from leaderboard.audit.visitor import Visitor
 from leaderboard.boards.ranking import Standing
-from leaderboard.built_in.catalog import TALLIES
 from leaderboard.log import leaves
 from leaderboard.ratings import results
-from leaderboard.ratings.ladder import Ladder, Match, rate, standing_of
+from leaderboard.ratings.ladder import Match, rate, standing_of
 from leaderboard.ratings.meetings import PairDay, uncounted_number
 from leaderboard.ratings.skill import Skill
 
@@ -88,13 +87,9 @@ class LadderTable:
 
 
 class Ladders:
-    def __init__(self, scratch: Scratch, history: History) -> None:
+    def __init__(self, scratch: Scratch, history: History, games: Iterable[str]) -> None:
         self._scratch, self._history = scratch, history
-        self.tables = {
-            each.game: LadderTable(scratch, history, each.game)
-            for each in TALLIES
-            if isinstance(each, Ladder)
-        }
+        self.tables = {game: LadderTable(scratch, history, game) for game in games}
         scratch.create("""
             CREATE TABLE matches (game TEXT, position INTEGER, meeting INTEGER,
                 PRIMARY KEY (game, position)) WITHOUT ROWID;

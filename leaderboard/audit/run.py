@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable
 
 from yarl import URL
 
@@ -16,8 +16,7 @@ from leaderboard.audit.scratch import Scratch, scratch_file
 from leaderboard.audit.tables import Table
 from leaderboard.audit.tree import Tree
 from leaderboard.audit.visitor import BadAnswer, CannotAudit, Pause, Visitor, visit
-from leaderboard.built_in.catalog import GAMES
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.catalog import Catalog, Game
 from verifier.offline import RecordChecker
 
 
@@ -25,14 +24,14 @@ class Audit:
     def __init__(
         self,
         checker: RecordChecker,
-        games: Mapping[str, RankedGame],
+        catalog: Catalog,
         report: Report,
         pause: Pause = asyncio.sleep,
         access: Access | None = None,
     ) -> None:
         """`access` holds the rooms and the unlisted events to check too."""
         self._access = access or Access()
-        self._checker, self._games, self._report, self._pause = checker, games, report, pause
+        self._checker, self._catalog, self._report, self._pause = checker, catalog, report, pause
 
     async def run(self, site: URL, since: str | None) -> None:
         """All that it finds, and whatever cuts it short, goes to the report."""
@@ -55,7 +54,7 @@ class Audit:
     async def _check(self, visitor: Visitor, scratch: Scratch, since: str | None) -> None:
         tree = Tree(visitor, scratch, self._report)
         await tree.open(since)
-        log = Follower(visitor, tree, scratch, self._report, self._checker, self._games, self._access)
+        log = Follower(visitor, tree, scratch, self._report, self._checker, self._catalog, self._access)
         await log.catch_up()
         await log.ask_for_withheld_records()
 
@@ -93,7 +92,7 @@ class Audit:
         yield log.ladders.tables.values()
         yield log.events.tables()
         yield log.tournaments.tables()
-        for event in today.dailies[: len(self._games)]:
+        for event in today.dailies[: len(self._catalog.solo)]:
             yield log.events.table_if_unlogged(event)
         past_days = (f"api/games/{game.name}/dailies" for game in games)
         for path in ("api/events/open", "api/events/past", *past_days):
@@ -103,19 +102,20 @@ class Audit:
             async for tournament in listings.entries_of(visitor, path, log.tournaments.count()):
                 yield log.tournaments.table_if_unlogged(tournament)
 
-    async def _games_to_compare(self, visitor: Visitor, log: Follower) -> list[RankedGame]:
+    async def _games_to_compare(self, visitor: Visitor, log: Follower) -> list[Game]:
         """Those built in, and each other that the site serves by the rules that are here."""
+        ours, built_in = self._catalog.solo, self._catalog.built_in
         served = {game.name: game for game in await listings.games(visitor)}
         for name, listed in served.items():
-            if name not in GAMES and not _is_the_same(listed, self._games.get(name)):
+            if name not in built_in and not _is_the_same(listed, ours.get(name)):
                 self._report.missing_rules.note(name)
                 log.history.lacks_rules(name)
-        for name in self._games.keys() - served.keys() - GAMES.keys():
+        for name in ours.keys() - served.keys() - built_in.keys():
             self._report.remarks.note(f"The site does not serve {name}, so it has no board to compare.")
-        offered = (game for name, game in self._games.items() if name in served or name in GAMES)
+        offered = (game for name, game in ours.items() if name in served or name in built_in)
         return [game for game in offered if log.history.has_rules(game.name)]
 
 
-def _is_the_same(listed: listings.Game, ours: RankedGame | None) -> bool:
+def _is_the_same(listed: listings.Game, ours: Game | None) -> bool:
     options = ours and {name: list(words) for name, words in ours.options.items()}
     return ours is not None and (listed.best, listed.options) == (ours.best, options)

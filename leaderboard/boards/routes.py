@@ -1,20 +1,22 @@
 """Routes that read any game's boards. None of them needs the verifier."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 from aiohttp import web
 
-from leaderboard.accepts.access import CONTEXTS, Access
+from leaderboard.accepts.access import CONTEXTS, NO_EVENT_OF_OURS, WHY_CLOSED, Access, Contexts
 from leaderboard.accepts.entries import why_missing
-from leaderboard.accepts.records import ticket_id_in
+from leaderboard.accepts.records import Record, ticket_id_in
 from leaderboard.accepts.tallies import any_behind
 from leaderboard.boards import pages
 from leaderboard.boards.board import Board, neighbours, read_period
 from leaderboard.boards.paging import PAGING, board_page, filtered
-from leaderboard.catalog.folders.folder import FOLDERS
-from leaderboard.catalog.ranked import RANKED_GAMES, RankedGame, find_game
+from leaderboard.boards.standings import boards_of
+from leaderboard.catalog import Game, find_game
+from leaderboard.storage import Connection
 from leaderboard.web.app_keys import CLOCK, DATABASE
 from leaderboard.web.bodies import json_response
 from leaderboard.web.downloads import send_records
@@ -25,17 +27,10 @@ GAME = "/api/games/{slug}/{version}"
 routes = web.RouteTableDef()
 
 
-@routes.get("/api/games")
-async def get_games(request: web.Request) -> web.Response:
-    return json_response(
-        {"games": [_describe(request.app, game) for game in request.app[RANKED_GAMES].values()]}
-    )
-
-
 @routes.get(GAME + "/boards/{period}")
 async def get_board(request: web.Request) -> web.Response:
     board, paging = _board(request)
-    filling = await request.app[DATABASE].read(any_behind, _game(request).boards.values())
+    filling = await request.app[DATABASE].read(any_behind, boards_of(_game(request)).values())
     page = await board_page(request, board, paging)
     earlier, later = neighbours(board.period, request.app[CLOCK]())
     return json_response(
@@ -54,27 +49,53 @@ async def get_records(request: web.Request) -> web.StreamResponse:
 
 @routes.get(GAME + "/entries/{ticket_id}")
 async def get_entry(request: web.Request) -> web.Response:
-    return json_response(await asked_entry(request, _game(request)))
+    return await send_entry(_game(request), request)
 
 
-async def asked_entry(request: web.Request, game: RankedGame) -> dict[str, Any]:
-    ticket_id = ticket_id_in(request.match_info["ticket_id"])
-    entry = await request.app[DATABASE].read(
-        game.show_entry, ticket_id, request.app[CONTEXTS], Access.of(request)
-    )
+async def send_entry(game: Game, request: web.Request) -> web.Response:
+    ticket_id, app = ticket_id_in(request.match_info["ticket_id"]), request.app
+    entry = await app[DATABASE].read(_shown_entry, game, ticket_id, app[CONTEXTS], Access.of(request))
     if entry is None:
-        raise Problem(404, await request.app[DATABASE].read(why_missing, ticket_id, "round on the boards"))
-    return entry
+        raise Problem(404, await app[DATABASE].read(why_missing, ticket_id, "round on the boards"))
+    return json_response(entry)
 
 
-def _describe(app: web.Application, game: RankedGame) -> dict[str, object]:
-    about = {name: getattr(game, name) for name in ("name", "title", "best", "unit", "options", "hidden")}
-    if folder := app[FOLDERS].get(game.name):
-        return about | {"page": folder.has_page(), "icon": folder.icon(), "rules": folder.entry_file}
-    return about | {"page": True}
+def chosen_board(game: Game, typed: Mapping[str, str], period: str = "all") -> Board:
+    """Raises `BadSetup`."""
+    return Board(game.name, game.setup_of(game.choose(typed)), game.best, period)
 
 
-def _game(request: web.Request) -> RankedGame:
+def own_entry(db: Connection, game: Game, ticket_id: str) -> dict[str, Any] | None:
+    """An entry with all that its replay needs, for the player who has just posted it."""
+    found = pages.find_entry(db, boards_of(game)["all"], ticket_id)
+    return _for_replay(game, *found) if found and found[1].verdict.context is None else None
+
+
+def _shown_entry(
+    db: Connection, game: Game, ticket_id: str, contexts: Contexts, access: Access
+) -> dict[str, Any] | None:
+    """The same for any visitor, who is refused a round that is closed to them."""
+    if not (found := pages.find_entry(db, boards_of(game)["all"], ticket_id)):
+        return None
+    entry, record = found
+    context = record.verdict.context
+    event = None if context is None else contexts.event(db, context)
+    if context is not None and event is None:
+        raise Problem(403, NO_EVENT_OF_OURS)
+    if closed := access.why_closed(record.room, event):
+        raise Problem(403, WHY_CLOSED[closed])
+    return _for_replay(game, entry, record)
+
+
+def _for_replay(game: Game, entry: pages.Entry, record: Record) -> dict[str, Any]:
+    return (
+        msgspec.structs.asdict(entry)
+        | game.replay_fields(record.fields)
+        | {"context": record.verdict.context}
+    )
+
+
+def _game(request: web.Request) -> Game:
     return find_game(request.app, "{slug}/{version}".format_map(request.match_info))
 
 
@@ -93,12 +114,12 @@ def _board(request: web.Request) -> tuple[Board, dict[str, str]]:
             raise Problem(400, f"`{name}` is given twice.")
     try:
         period = read_period(request.match_info["period"], request.app[CLOCK]())
-        return game.board(choices, period), paging
+        return chosen_board(game, choices, period), paging
     except ValueError as error:
         raise Problem(404, str(error)) from error
 
 
-def _is_paging(game: RankedGame, name: str, value: str) -> bool:
+def _is_paging(game: Game, name: str, value: str) -> bool:
     """A game may have an option called `size`. Its own words are its own, and `_size` is always ours."""
     if name in game.options:
         return name in PAGING and value.isdigit() and value not in game.options[name]

@@ -1,17 +1,18 @@
 """Which entry each wallet stands with on each board: its best that is neither hidden nor a copy."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 from sqlalchemy import Column, Index, Row, bindparam, delete, insert, select
 
-from leaderboard.accepts.entries import APPROVED, ENTRIES, REVIEWED, VISIBLE
+from leaderboard.accepts.entries import APPROVED, ENTRIES, REVIEWED, VISIBLE, first_rules_hash
 from leaderboard.accepts.records import Record, Verdict
 from leaderboard.boards import copies, ranking
 from leaderboard.boards.board import PERIODS, Best, Board, Period, period_at, reviewed_name
 from leaderboard.boards.ranking import Ranking, Standing
+from leaderboard.catalog import Game
 from leaderboard.storage import Blob, Connection, Integer, Schema, Text, table
 
 # Every entry of a board, whether or not its wallet stands with it.
@@ -50,13 +51,12 @@ class Boards:
     period: Period = "all"
     fewest_moves_to_copy: int = 8
     """Two people may well make the same few moves, so a shorter log is never called a copy."""
+    first_rules_only: bool = False
+    """Rank only the rules of the game's first entry, whatever a verifier is given later."""
 
     @property
     def name(self) -> str:
         return f"{self.game} {self.best} {self.period}"
-
-    def for_each_period(self) -> "dict[Period, Boards]":
-        return {period: replace(self, period=period) for period in PERIODS}
 
     def board(self, setup: str, at_ms: int = 0) -> Board:
         return Board(self.game, setup, self.best, period_at(self.period, at_ms))
@@ -66,6 +66,8 @@ class Boards:
 
     def count(self, db: Connection, entry_id: int, record: Record) -> None:
         verdict = record.verdict
+        if self.first_rules_only and record.fields.get("rules_hash") != first_rules_hash(db, self.game):
+            return
         could_be_copied = (
             len(msgspec.json.decode(record.moves, type=list[msgspec.Raw])) >= self.fewest_moves_to_copy
         )
@@ -74,6 +76,13 @@ class Boards:
                 _stand_with_best(db, place.board, place.wallet)
         if verdict.context is None:
             enter(db, self.board_of(record), entry_id, verdict)
+
+
+def boards_of(game: Game) -> dict[Period, Boards]:
+    return {
+        period: Boards(game.name, game.setup_of, game.best, period, first_rules_only=game.folder is not None)
+        for period in PERIODS
+    }
 
 
 def enter(db: Connection, board: Board, entry_id: int, verdict: Verdict) -> None:

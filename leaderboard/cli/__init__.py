@@ -31,4 +31,4 @@ from leaderboard.cli.transfer import backup, copy, restore
 )
 @click.version_option(package_name="replay-verifier")
 def main() -> None:
-    """A site where Noku, Beads and your own games are played, with boards of verified scores."""
+    """A site where our games and your own are played, with boards of verified scores."""

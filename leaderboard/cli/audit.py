@@ -7,17 +7,17 @@ from typing import BinaryIO
 import click
 from yarl import URL
 
+from leaderboard import built_in
 from leaderboard.accepts.access import Access
 from leaderboard.audit import summary
 from leaderboard.audit.report import Report
 from leaderboard.audit.visitor import site_address
-from leaderboard.built_in.catalog import ranked_games
+from leaderboard.catalog import Catalog
 from leaderboard.cli.options import games_option
 from leaderboard.competitions.events.store import id_in
 from leaderboard.log import notes
 from leaderboard.runtime.settings import CannotStart
 from rules.contract import BadSetup
-from rules.noku.room import read_room
 from verifier.protocol.problems import CannotStart as CannotLoadRules
 from verifier.runtime.terminal import Progress, printable
 
@@ -48,7 +48,7 @@ def _checkpoint(_context: click.Context, _parameter: click.Parameter, file: Bina
 
 def _room(typed: str) -> str:
     try:
-        return read_room(typed).code
+        return next(game for game in built_in.GAMES if game.has_rooms).choose({"room": typed})["room"]
     except BadSetup as error:
         raise click.BadParameter(str(error)) from None
 
@@ -97,7 +97,7 @@ def audit(
     if save and not save.parent.is_dir():
         raise Unusable(f"--save: there is no folder {save.parent}.")
     try:
-        checker, ranked = RecordChecker(games), ranked_games(games)
+        checker, catalog = RecordChecker(games), Catalog(built_in.GAMES, games)
     except (CannotStart, CannotLoadRules) as error:
         raise Unusable(str(error)) from None
     progress = Progress()
@@ -109,7 +109,9 @@ def audit(
     report = Report(on_fault=lambda fault: say(f"Fault: {fault}"), on_progress=progress.show)
     try:
         asyncio.run(
-            Audit(checker, ranked, report, access=Access(frozenset(rooms), frozenset(events))).run(url, since)
+            Audit(checker, catalog, report, access=Access(frozenset(rooms), frozenset(events))).run(
+                url, since
+            )
         )
     except KeyboardInterrupt:
         report.stopped = "It was interrupted."

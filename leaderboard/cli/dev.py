@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 from aiohttp import web, web_app
 
-from leaderboard.catalog.folders import dev_errors
+from leaderboard.catalog import dev_errors
 from leaderboard.cli import server
 from leaderboard.cli.own_verifier import DidNotStart
 from leaderboard.runtime.clock import Clock, steady_clock, wall_clock

@@ -8,10 +8,10 @@ import click
 import msgspec
 from sqlalchemy import select
 
+from leaderboard import built_in
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.boards import pages
-from leaderboard.built_in.catalog import ranked_games
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.catalog import Catalog, Game
 from leaderboard.cli.options import changing, games_option, limit_option, moment, on_the_database
 from leaderboard.cli.tables import print_table, utc
 from leaderboard.competitions.events import challenges, community, store
@@ -46,7 +46,7 @@ def terms_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--ends", "ends_at", type=moment, metavar="TIME", help="As --starts."),
         click.option("--starts", "starts_at", type=moment, metavar="TIME", help="ISO 8601; UTC if no zone."),
         click.option("--option", "options", type=_choice, multiple=True, help="level=hard, or room=CODE."),
-        click.option("--game", metavar="NAME", help="Such as noku/1."),
+        click.option("--game", metavar="NAME", help="A game with boards, with its version."),
         click.option("--title"),
     ):
         command = option(command)
@@ -167,14 +167,14 @@ def _find(db: Connection, typed: str) -> Event:
     raise click.ClickException(f"No event is named {typed!r}. `events list` shows them.")
 
 
-def _games(folder: Path | None) -> dict[str, RankedGame]:
+def _games(folder: Path | None) -> dict[str, Game]:
     try:
-        return ranked_games(folder)
+        return Catalog(built_in.GAMES, folder).solo
     except CannotStart as error:
         raise click.ClickException(str(error)) from None
 
 
-def _game(folder: Path | None, name: str) -> RankedGame:
+def _game(folder: Path | None, name: str) -> Game:
     games = _games(folder)
     if game := games.get(name.strip().lower()):
         return game

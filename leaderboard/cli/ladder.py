@@ -4,7 +4,8 @@ import asyncio
 
 import click
 
-from leaderboard.built_in.catalog import TALLIES
+from leaderboard import built_in
+from leaderboard.catalog import Catalog
 from leaderboard.cli.options import on_the_database
 from leaderboard.ratings.ladder import Ladder
 from leaderboard.ratings.rebuild import Superseded, rebuild
@@ -15,7 +16,7 @@ from leaderboard.storage import Database
 @on_the_database
 def rebuild_ladder(database: Database) -> None:
     """Work out the ratings again from the stored results. Play goes on meanwhile."""
-    rated = [rebuild_now(database, tally) for tally in TALLIES if isinstance(tally, Ladder)]
+    rated = [rebuild_now(database, Ladder(game)) for game in Catalog(built_in.GAMES).matches]
     if None not in rated:
         click.echo(f"Rebuilt the ladder. Matches rated: {sum(filter(None, rated))}.")
 

@@ -7,8 +7,8 @@ from typing import Any
 import click
 import msgspec
 
+from leaderboard import built_in
 from leaderboard.accepts.listing import COMPARISONS, Condition, Listed, list_entries, stored_games
-from leaderboard.built_in.catalog import GAMES
 from leaderboard.cli.ladder import rebuild_now
 from leaderboard.cli.options import on_the_database
 from leaderboard.cli.tables import print_table, utc
@@ -50,7 +50,7 @@ def _condition(text: str) -> Condition:
 
 @review.command("list")
 @on_the_database
-@click.option("--game", type=str.strip, metavar="NAME", help="This game alone, such as noku/1.")
+@click.option("--game", type=str.strip, metavar="NAME", help="This game alone. Give its version too.")
 @click.option("--wallet", type=player_id, metavar="WALLET", help="This wallet's alone.")
 @click.option(
     "--where",
@@ -73,7 +73,8 @@ def list_(database: Database, as_json: bool, game: str | None, **choice: Any) ->
     """
     with database.transaction(write=False) as db:
         entries = list_entries(db, game=game, **choice)
-        if game and not entries and game.lower() not in map(str.lower, known := {*GAMES, *stored_games(db)}):
+        known = {*(each.name for each in built_in.GAMES), *stored_games(db)}
+        if game and not entries and game.lower() not in map(str.lower, known):
             raise click.BadParameter(f"Use one of: {', '.join(sorted(known))}.", param_hint="--game")
     if as_json:
         click.echo(msgspec.json.Encoder().encode_lines(entries), nl=False)

@@ -14,8 +14,8 @@ import click
 from aiohttp import web
 
 from leaderboard.app import create_app, open_database
-from leaderboard.built_in.catalog import GAMES
-from leaderboard.catalog.folders.folder import FOLDERS, agreed_files
+from leaderboard.catalog import CATALOG, Catalog
+from leaderboard.catalog.folder import agreed_files
 from leaderboard.cli.own_verifier import own_verifier
 from leaderboard.live.app_keys import REGISTRY
 from leaderboard.live.handover import hand_over
@@ -66,8 +66,8 @@ async def running(
 
         app = create_app(settings, database, clock, steady)
         if own:
-            own.game_files = lambda: agreed_files(app[FOLDERS].values())
-        app[REGISTRY].not_offered = await _check(app[VERIFIER])
+            own.game_files = lambda: agreed_files(app[CATALOG].folders.values())
+        await _check(app[VERIFIER], app[CATALOG])
         url = await listen(stack, app, settings.host, settings.port, "--", listener)
         if (port := settings.metrics_port) is not None:
             metrics_url = await listen(stack, metrics_app(app), settings.metrics_host, port, "--metrics-")
@@ -89,23 +89,19 @@ def _tune_gc() -> None:
     gc.set_threshold(20_000)
 
 
-async def _check(verifier: VerifierClient) -> set[str]:
-    """Stop for a verifier that is set up wrongly, but not for one that is away. Gives the games it lacks."""
+async def _check(verifier: VerifierClient, catalog: Catalog) -> None:
+    """Stop for a verifier that is set up wrongly, but not for one that is away."""
     try:
         async with verifier:
             offered = {game.name for game in (await verifier.games()).games}
     except VerifierAway as away:
         log.warning("%s Boards and practice work meanwhile. Is --verifier right?", away)
-        return set()
+        return
     except RequestRefused as refusal:
         advice = "Set VERIFIER_TOKEN to its token." if refusal.status == 401 else "Check --verifier."
         raise CannotStart(f"The verifier refuses us: {refusal.detail} {advice}") from refusal
-    missing = GAMES.keys() - offered
-    if needed := sorted(name for name in missing if not GAMES[name].optional):
-        raise CannotStart(f"The verifier does not offer {', '.join(needed)}. Upgrade it.")
-    for name in sorted(missing):
-        log.warning("The verifier does not offer %s. To play it, upgrade the verifier and restart us.", name)
-    return missing
+    if missing := sorted(catalog.built_in.keys() - offered):
+        raise CannotStart(f"The verifier does not offer {', '.join(missing)}. Upgrade it.")
 
 
 async def listen(

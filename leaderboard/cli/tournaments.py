@@ -6,7 +6,8 @@ from typing import Any
 import click
 import msgspec
 
-from leaderboard.built_in.catalog import MATCH_GAMES
+from leaderboard import built_in
+from leaderboard.catalog import Catalog
 from leaderboard.cli.options import changing, limit_option, moment, on_the_database
 from leaderboard.cli.tables import print_table, utc
 from leaderboard.competitions.tournaments import makers, store, views
@@ -17,6 +18,8 @@ from leaderboard.runtime.clock import wall_clock
 from leaderboard.storage import Connection, Database
 
 tournament_argument = click.argument("tournament")
+
+MATCH_GAMES = [*Catalog(built_in.GAMES).matches]
 
 
 @click.group()

@@ -1,15 +1,15 @@
-"""Puts the live engine together, and gives a game its routes."""
+"""Puts the live engine together, and gives each two-player game its routes."""
 
 from functools import partial
 
 from aiohttp import web
 
 from leaderboard.accepts.feed import FEED
+from leaderboard.catalog import CATALOG, Game
 from leaderboard.live import no_shows, outlook, routes, sockets
 from leaderboard.live.app_keys import ERRANDS, LOBBY, MESSAGE_LIMITER, REGISTRY
 from leaderboard.live.connection import CONNECTIONS, UPGRADE_WARNINGS, abort_connections
 from leaderboard.live.errands import Errands
-from leaderboard.live.game import LiveGame
 from leaderboard.live.live_match import Services
 from leaderboard.live.lobby import Lobby
 from leaderboard.live.presence import Presence
@@ -24,7 +24,7 @@ def setup(app: web.Application) -> None:
     database, presence = app[DATABASE], Presence(app[DATABASE])
     services = Services(database, app[SITE_CLOCK], app[OUTAGES], presence)
     services.listeners.append(partial(no_shows.note, services))
-    app[REGISTRY] = MatchRegistry(services)
+    app[REGISTRY] = MatchRegistry(services, app[CATALOG].matches)
     app[ERRANDS] = Errands(app[VERIFIER], app[FEED], database, app[SITE_CLOCK])
     app[LOBBY] = Lobby(app[REGISTRY], app[ERRANDS])
     app[MESSAGE_LIMITER] = RateLimiter(app[STEADY_CLOCK], sockets.MESSAGES_PER_MINUTE)
@@ -36,10 +36,12 @@ def setup(app: web.Application) -> None:
     keep_running(app, Scheduler(app[REGISTRY], app[ERRANDS]).run)
     keep_running(app, app[LOBBY].pair_as_they_come)
     app.on_shutdown.append(abort_connections)
+    for game in app[CATALOG].matches.values():
+        for prefix in game.api_paths:
+            _add_routes(app, game, prefix)
 
 
-def add_game(app: web.Application, game: LiveGame) -> None:
-    app[REGISTRY].games[game.name] = game
+def _add_routes(app: web.Application, game: Game, prefix: str) -> None:
     for add_route, path, handler in (
         (app.router.add_post, "invitations", routes.post_invitation),
         (app.router.add_get, "invitations/{id}", routes.get_invitation),
@@ -52,4 +54,4 @@ def add_game(app: web.Application, game: LiveGame) -> None:
         (app.router.add_get, "matches/{match_id}/rematch", routes.get_rematch),
         (app.router.add_get, "matches/{match_id}/rematch/lobby", sockets.lobby_socket),
     ):
-        add_route(f"/api/{game.slug}/{path}", partial(handler, game))
+        add_route(f"{prefix}/{path}", partial(handler, game))

@@ -7,6 +7,7 @@ from http import HTTPStatus
 
 from leaderboard.accepts import entries
 from leaderboard.accepts.feed import Feed
+from leaderboard.catalog import Game
 from leaderboard.live.events import (
     Accepted,
     Errand,
@@ -20,7 +21,6 @@ from leaderboard.live.events import (
     TooEarly,
     WitnessRefused,
 )
-from leaderboard.live.game import LiveGame
 from leaderboard.live.live_match import LiveMatch
 from leaderboard.live.match import Match, Origin, Seat, Stopwatch, Ticket
 from leaderboard.live.ready_check import READY_WITHIN_MS
@@ -44,7 +44,7 @@ class Errands:
 
     async def new_match(
         self,
-        game: LiveGame,
+        game: Game,
         match_id: str,
         wallets: tuple[str, str],
         origin: Origin,

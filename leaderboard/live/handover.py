@@ -1,4 +1,4 @@
-"""A process that is stopping passes its duels' players on to the others, with no gap in their play."""
+"""A stopping process passes the players of real-time matches on to the others, with no gap in their play."""
 
 import asyncio
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from leaderboard.web.app_keys import OUTAGES
 
 POLL_S = 0.25
 LONGEST_S = 50
-"""A whole duel. A page that cannot reach another process plays it out here."""
+"""A whole real-time match. A page that cannot reach another process plays it out here."""
 
 
 async def hand_over(runner: web.AppRunner) -> None:
@@ -24,13 +24,13 @@ async def hand_over(runner: web.AppRunner) -> None:
         await site.stop()
     with suppress(TimeoutError):
         async with asyncio.timeout(LONGEST_S):
-            while (staying := list(_duelists(app[REGISTRY]))) and await app[OUTAGES].has_a_peer():
+            while (staying := list(_real_time_players(app[REGISTRY]))) and await app[OUTAGES].has_a_peer():
                 for connection in staying:
                     connection.send(Leaving())
                 await asyncio.sleep(POLL_S)
 
 
-def _duelists(registry: MatchRegistry) -> Iterator[Connection]:
+def _real_time_players(registry: MatchRegistry) -> Iterator[Connection]:
     for live in registry.in_memory:
         if live.match.status == "playing" and not live.match.pace.can_pause:
             seated = (each for each in live.audience.connections if each.wallet in live.match.wallets)

@@ -9,11 +9,11 @@ from functools import partial
 
 from msgspec.structs import asdict
 
+from leaderboard.catalog.position import Position, advance
 from leaderboard.identity.players import Player
 from leaderboard.live import store
 from leaderboard.live.connection import Connection
 from leaderboard.live.events import AppendMove, Effect, Event, Excused
-from leaderboard.live.game import Position, advance
 from leaderboard.live.match import Match, StoredMatch
 from leaderboard.live.messages import OLD_PAGE, Refusal, State
 from leaderboard.live.presence import Audience, Presence

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from leaderboard.live.game import Pace, Position
+from leaderboard.catalog.position import Pace, Position
 from rules import Outcome
 from verifier.client import IssuedTicket
 

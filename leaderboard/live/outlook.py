@@ -4,9 +4,9 @@ from aiohttp import web
 from msgspec import Struct
 from sqlalchemy import select
 
+from leaderboard.catalog import Game
 from leaderboard.identity.hidden import is_hidden
 from leaderboard.live import store
-from leaderboard.live.game import LiveGame
 from leaderboard.live.tables import MATCHES, SEATS
 from leaderboard.ratings.meetings import RATED_MEETINGS, PairDay, is_exempt, meetings_so_far
 from leaderboard.storage import Connection
@@ -25,7 +25,7 @@ class Outlook(Struct):
     rated_meetings: int = RATED_MEETINGS
 
 
-async def get_outlook(game: LiveGame, request: web.Request) -> web.Response:
+async def get_outlook(game: Game, request: web.Request) -> web.Response:
     first, second = (read_wallet(request.match_info[name]) for name in ("first", "second"))
     pair = PairDay.of(game.name, first, second, request.app[CLOCK]())
     return json_response(await request.app[DATABASE].read(_outlook, pair))

@@ -1,23 +1,21 @@
 """The matches that this process has in memory: those with a socket here, or with work in hand."""
 
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
+from leaderboard.catalog import Game
 from leaderboard.identity.hidden import is_hidden
 from leaderboard.identity.players import Player, find_players
 from leaderboard.live import store
-from leaderboard.live.game import LiveGame
 from leaderboard.live.live_match import LiveMatch, Services
 from leaderboard.storage import Connection
 
 
 class MatchRegistry:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, games: Mapping[str, Game]) -> None:
         self.services = services
-        self.games: dict[str, LiveGame] = {}
-        self.not_offered: set[str] = set()
-        """Those of `games` that the verifier lacks. No match of theirs can start."""
+        self.games = games
         self._matches: dict[str, LiveMatch] = {}
         self._users: Counter[str] = Counter()
 

@@ -4,13 +4,13 @@ from aiohttp import web
 from msgspec import Struct
 from sqlalchemy import ColumnElement, func, select
 
+from leaderboard.catalog import Game
 from leaderboard.identity import passes
 from leaderboard.identity.hidden import HIDDEN
 from leaderboard.identity.players import Player, find_players
 from leaderboard.live import invitations, rematches, store
 from leaderboard.live.app_keys import REGISTRY
 from leaderboard.live.events import Declined
-from leaderboard.live.game import LiveGame
 from leaderboard.live.match import Status, StoredMatch
 from leaderboard.live.tables import MATCHES, SEATS
 from leaderboard.storage import Connection
@@ -35,12 +35,12 @@ class Listed(Struct):
     clock_ms: int
 
 
-async def post_invitation(game: LiveGame, request: web.Request) -> web.Response:
+async def post_invitation(game: Game, request: web.Request) -> web.Response:
     wallet, app = await _inviter(request, "invitations"), request.app
     return json_response(await app[DATABASE].write(invitations.invite, game.name, wallet, app[SITE_CLOCK]()))
 
 
-async def post_withdrawal(game: LiveGame, request: web.Request) -> web.Response:
+async def post_withdrawal(game: Game, request: web.Request) -> web.Response:
     """Also declines a ready check that the invitation has led to. A match that has started goes on."""
     wallet, app = await _inviter(request, "withdrawals"), request.app
     if match_id := await app[DATABASE].write(
@@ -61,7 +61,7 @@ async def _inviter(request: web.Request, kind: str) -> str:
     return wallet
 
 
-async def get_invitation(game: LiveGame, request: web.Request) -> web.Response:
+async def get_invitation(game: Game, request: web.Request) -> web.Response:
     now_ms = request.app[SITE_CLOCK]()
     found = await request.app[DATABASE].read(invitations.find, game.name, request.match_info["id"], now_ms)
     if found is None:
@@ -69,13 +69,13 @@ async def get_invitation(game: LiveGame, request: web.Request) -> web.Response:
     return json_response(found)
 
 
-async def get_rematch(game: LiveGame, request: web.Request) -> web.Response:
+async def get_rematch(game: Game, request: web.Request) -> web.Response:
     """Who is waiting to play this match's opponent again."""
     waiting = await request.app[DATABASE].read(rematches.waiting, game.name, request.match_info["match_id"])
     return json_response({"waiting": waiting})
 
 
-async def get_matches(game: LiveGame, request: web.Request) -> web.Response:
+async def get_matches(game: Game, request: web.Request) -> web.Response:
     """The newest live matches. With `wallet`, all of that wallet's that are not closed."""
     wallet = read_wallet(request.query["wallet"]) if "wallet" in request.query else None
     total, newest = await request.app[DATABASE].read(_newest, game.name, wallet)

@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from aiohttp import web
 
+from leaderboard.catalog import Game
 from leaderboard.identity import passes
 from leaderboard.live import events, invitations, rematches
 from leaderboard.live.app_keys import ERRANDS, LOBBY, MESSAGE_LIMITER, REGISTRY
 from leaderboard.live.connection import CANNOT_SAVE, Connection, decode, new_socket, open_connection
 from leaderboard.live.events import Declined, Joined, Moved, Signed
-from leaderboard.live.game import LiveGame
 from leaderboard.live.live_match import LiveMatch
 from leaderboard.live.messages import (
     OLD_PAGE,
@@ -42,14 +42,11 @@ MATCH_ALLOWANCE_MS = 3_600_000
 """A pass must have this long left for a new match, so that it does not run out during it."""
 RECORD_WAIT_S = 3
 RECORD_POLL_S = 0.05
-NOT_OFFERED = "This game cannot be played here until whoever runs the site upgrades its verifier."
 
 
-async def lobby_socket(game: LiveGame, request: web.Request) -> web.StreamResponse:
+async def lobby_socket(game: Game, request: web.Request) -> web.StreamResponse:
     async with open_connection(request, socket := new_socket()) as connection:
         await _greet(request, connection, pass_left_ms=MATCH_ALLOWANCE_MS)
-        if game.name in request.app[REGISTRY].not_offered:
-            raise Refused("not_offered", NOT_OFFERED, final=True)
         limit(request, "visits to the lobby", connection.wallet)
         if connection.wallet is None:
             raise Refused("no_pass", "Sign to take a seat.", final=True)
@@ -68,7 +65,7 @@ async def lobby_socket(game: LiveGame, request: web.Request) -> web.StreamRespon
     return socket
 
 
-async def match_socket(game: LiveGame, request: web.Request) -> web.StreamResponse:
+async def match_socket(game: Game, request: web.Request) -> web.StreamResponse:
     async with open_connection(request, socket := new_socket()) as connection:
         await _greet(request, connection)
         async with request.app[REGISTRY].open(request.match_info["match_id"]) as live:
@@ -92,7 +89,7 @@ async def _greet(request: web.Request, connection: Connection, pass_left_ms: int
     _count_message(request, connection)
 
 
-async def _invitation(game: LiveGame, request: web.Request, wallet: str) -> invitations.Invitation | None:
+async def _invitation(game: Game, request: web.Request, wallet: str) -> invitations.Invitation | None:
     if match_id := request.match_info.get("match_id"):
         if rematch := await request.app[DATABASE].read(rematches.find, game.name, match_id, wallet):
             return rematch

@@ -58,7 +58,7 @@ class Look:
     kind: Kind
     name: str
     badge: str | None
-    """The badge of Noku's that earns it. With none, it is open from the start."""
+    """The badge that earns it. With none, it is open from the start."""
     tokens: Mapping[str, Value]
 
     @property

@@ -11,8 +11,8 @@ from msgspec import Meta
 
 from leaderboard.accepts.listing import NotFound
 from leaderboard.boards.paging import MAX_PAGE
-from leaderboard.catalog.folders.file_routes import BOARDS_POLICY
-from leaderboard.catalog.ranked import RANKED_GAMES
+from leaderboard.catalog import CATALOG
+from leaderboard.catalog.routes import BOARDS_POLICY
 from leaderboard.competitions.events.rounds import signed_in
 from leaderboard.identity.players import find_player, read_player
 from leaderboard.identity.sign_in_routes import site_audience
@@ -86,7 +86,7 @@ Request = TypeVar("Request", bound=InSession)
 
 
 def setup(app: web.Application) -> None:
-    app[SCANNER] = Scanner(app[DATABASE], app[RANKED_GAMES], app[CLOCK])
+    app[SCANNER] = Scanner(app[DATABASE], app[CATALOG].solo, app[CLOCK])
     app[_ACTED] = asyncio.Event()
     app.add_routes(routes)
     add_page(app, "/admin", "static/admin/index.html", PAGE_HEADERS)

@@ -14,7 +14,7 @@ from sqlalchemy import bindparam, func, or_, select, update
 from leaderboard.accepts import entries
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.records import Record, Verdict, read_record
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.catalog import Game
 from leaderboard.moderation import marks
 from leaderboard.moderation.detectors import near_copies, staged, timing, top_places
 from leaderboard.moderation.marks import Mark
@@ -51,7 +51,7 @@ class Seen(NamedTuple):
 
 
 class Scanner:
-    def __init__(self, database: Database, games: Mapping[str, RankedGame], clock: Clock) -> None:
+    def __init__(self, database: Database, games: Mapping[str, Game], clock: Clock) -> None:
         self._database = database
         self._games = games
         self._clock = clock
@@ -124,9 +124,9 @@ def _moves(record: Record) -> list[list[int]]:
     return [move for move in msgspec.json.decode(record.moves, type=list[list[int]]) if move]
 
 
-def _setup_number(game: RankedGame, record: Record) -> int:
+def _setup_number(game: Game, record: Record) -> int:
     """A room only names a level and a seed, so a copy is found in any room that has them."""
-    names = [name for name in game.setup_fields if name != "room" or name in game.options]
+    names = [name for name in game.setup_fields if name != "room" or not game.has_rooms]
     return near_copies.number_of([game.name, *map(record.fields.get, names)])
 
 

@@ -6,6 +6,7 @@ from aiohttp import web
 
 from leaderboard.accepts.entries import why_missing
 from leaderboard.boards.paging import only_page
+from leaderboard.catalog import CATALOG
 from leaderboard.identity.players import read_player
 from leaderboard.ratings import results
 from leaderboard.ratings.ladder import Ladder
@@ -15,12 +16,15 @@ from leaderboard.web.downloads import send_records
 from leaderboard.web.problems import Problem
 
 
-def add_ladder(app: web.Application, slug: str, ladder: Ladder) -> None:
+def setup(app: web.Application) -> None:
     add_get = app.router.add_get
-    add_get(f"/api/{slug}/ladder", partial(get_ladder, ladder))
-    add_get(f"/api/{slug}/ladder/records.jsonl", partial(get_records, slug, ladder), allow_head=False)
-    add_get(f"/api/{slug}/players/{{wallet}}", partial(get_history, ladder))
-    add_get(f"/api/{slug}/results/{{ticket_id}}", partial(get_result, ladder))
+    for game in app[CATALOG].matches.values():
+        ladder = Ladder(game.name)
+        for path in game.api_paths:
+            add_get(f"{path}/ladder", partial(get_ladder, ladder))
+            add_get(f"{path}/ladder/records.jsonl", partial(get_records, game.slug, ladder), allow_head=False)
+            add_get(f"{path}/players/{{wallet}}", partial(get_history, ladder))
+            add_get(f"{path}/results/{{ticket_id}}", partial(get_result, ladder))
 
 
 async def get_ladder(ladder: Ladder, request: web.Request) -> web.Response:

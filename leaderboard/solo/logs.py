@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 from aiohttp import web
 from msgspec import Meta, field
 
-from leaderboard.solo.game import SoloGame
+from leaderboard.catalog import Game
 from leaderboard.web.bodies import MAX_BODY_BYTES, Body, read_json
 from leaderboard.web.limits import limit
 from leaderboard.web.problems import Problem
@@ -45,7 +45,7 @@ class Post(FinishedLog, kw_only=True):
 L = TypeVar("L", bound=LogSoFar)
 
 
-async def read_log(game: SoloGame, request: web.Request, shape: type[L]) -> L:
+async def read_log(game: Game, request: web.Request, shape: type[L]) -> L:
     most_moves = min(game.max_moves, MAX_REPORT_MOVES) if shape is Report else game.max_moves
     most_bytes = max(MAX_BODY_BYTES, most_moves * (game.move_numbers * _NUMBER_BYTES + 2) + 4096)
     if most_bytes > LONG_BODY_BYTES and not 0 < (request.content_length or 0) <= LONG_BODY_BYTES:
@@ -55,7 +55,6 @@ async def read_log(game: SoloGame, request: web.Request, shape: type[L]) -> L:
         raise Problem(400, f"`moves` holds at most {most_moves} moves of {game.move_numbers} numbers.")
     if isinstance(body, Report) and body.first + len(body.moves) > game.max_moves:
         raise Problem(400, f"A log holds at most {game.max_moves} moves.")
-    last_tick = game.clock_ms * game.ticks_per_s // 1000
-    if isinstance(body, Report) and not all(0 <= move[0] <= last_tick for move in body.moves):
-        raise Problem(400, f"A move's first number is its tick, from 0 to {last_tick}.")
+    if isinstance(body, Report) and not all(0 <= move[0] <= game.end_tick for move in body.moves):
+        raise Problem(400, f"A move's first number is its tick, from 0 to {game.end_tick}.")
     return body

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from leaderboard.catalog import Game
 from leaderboard.runtime.clock import Clock
 from leaderboard.solo import rounds
-from leaderboard.solo.game import SoloGame
 from leaderboard.solo.rounds import Moves, Round
 from leaderboard.storage import Database, StorageError
 from leaderboard.web.problems import RETRY_AFTER_S, Problem
@@ -49,15 +49,13 @@ class Reports:
         self._unsaved: dict[bytes, Unsaved] = {}
         """The longest report of each round that the database refused, and when it arrived."""
 
-    async def add(
-        self, address: str, game: SoloGame, ticket: str, moves: Moves, first: int = 0
-    ) -> Round | None:
+    async def add(self, address: str, game: Game, ticket: str, moves: Moves, first: int = 0) -> Round | None:
         """`moves` are the log's from its move `first`. With none, the round is only looked up."""
         key = rounds.key_of(ticket)
         if not moves:
             await self._save_late(key)
             round = await self._database.read(rounds.find, key)
-        elif game.sealed:
+        elif game.needs_seal:
             round = await self._store(address, game.name, key, first, moves)
         else:
             raise Problem(400, f"{game.name} takes no reports of moves, since its rounds need no seal.")

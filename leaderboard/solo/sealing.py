@@ -11,10 +11,10 @@ from http import HTTPStatus
 
 from msgspec import Struct
 
+from leaderboard.catalog import Game
 from leaderboard.runtime.clock import Clock
 from leaderboard.runtime.outages import Outages
 from leaderboard.solo import rounds
-from leaderboard.solo.game import SoloGame
 from leaderboard.solo.logs import FinishedLog
 from leaderboard.solo.reports import OverBudget, Reports
 from leaderboard.solo.rounds import HostSeal, Log, Moves, Round
@@ -54,16 +54,18 @@ class Sealer:
         self._clock = clock
         self._outages = outages
 
-    async def watch(self, game: SoloGame, issued: IssuedTicket) -> Round:
+    async def watch(self, game: Game, issued: IssuedTicket) -> Round:
         now_ms = self._clock()
         new = Round(issued.ticket, issued.issued_at, now_ms, game.ticks_per_s, game.clock_ms, game=game.name)
         round = await self._database.write(
             rounds.add,
             new,
-            seal_at_ms=now_ms + COUNTDOWN_MS + game.clock_ms + LAST_REPORT_WAIT_MS if game.sealed else None,
+            seal_at_ms=now_ms + COUNTDOWN_MS + game.clock_ms + LAST_REPORT_WAIT_MS
+            if game.needs_seal
+            else None,
             forget_at_ms=now_ms + issued.expires_at - issued.issued_at,
         )
-        if round is new and game.sealed:
+        if round is new and game.needs_seal:
             await self._start_later_if_held_up(round)
         return round
 
@@ -79,7 +81,7 @@ class Sealer:
         """The time since its ticket."""
         return self._clock() - round.started_ms
 
-    async def seal(self, game: SoloGame, address: str, log: FinishedLog) -> Seals:
+    async def seal(self, game: Game, address: str, log: FinishedLog) -> Seals:
         """`log.duration_ms` is the page's word for when the game ended. A false one gains nothing: the moves
         are timed by their own ticks, and the verifier holds the seal to the end that its replay finds."""
         ticket, moves, duration_ms = log.ticket, log.moves, log.duration_ms
@@ -92,7 +94,7 @@ class Sealer:
         late = self.elapsed_ms(round) > _end_ms(round, duration_ms) + NETWORK_ALLOWANCE_MS
         return Seals(seal, late, in_time)
 
-    async def vouch(self, game: SoloGame, address: str, post: FinishedLog) -> str | None:
+    async def vouch(self, game: Game, address: str, post: FinishedLog) -> str | None:
         """A fresh seal, if these are the round's timely moves."""
         if (round := await self._report_whole(game, address, post)) is None:
             return None
@@ -122,9 +124,9 @@ class Sealer:
     async def forget_those_expired(self) -> None:
         await self._database.clean_up(partial(rounds.forget_expired, now_ms=self._clock()))
 
-    async def _report_whole(self, game: SoloGame, address: str, log: FinishedLog) -> Round | None:
+    async def _report_whole(self, game: Game, address: str, log: FinishedLog) -> Round | None:
         """None where the site has no word on the round's time."""
-        if not game.sealed:
+        if not game.needs_seal:
             return None
         try:
             return await self._reports.add(address, game, log.ticket, log.moves)

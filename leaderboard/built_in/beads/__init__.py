@@ -1,24 +1,13 @@
-"""Beads on the leaderboard: its page, its live matches and its ladder."""
+"""Beads: two players take turns."""
 
-from aiohttp import web
-
-from leaderboard.catalog.game import Game
-from leaderboard.live import engine
-from leaderboard.live.game import LiveGame
-from leaderboard.ratings.ladder import Ladder
-from leaderboard.ratings.routes import add_ladder
-from leaderboard.web.pages import add_page
-from rules.beads import BEADS
+from leaderboard.catalog import Game
+from rules import Setup
 from rules.beads.position import Position
 
-LIVE_BEADS = LiveGame(name=BEADS.name, slug="beads", start=lambda _setup: Position())
-LADDER = Ladder(BEADS.name)
+
+class Beads(Game, frozen=True):
+    def start(self, setup: Setup) -> Position:
+        return Position()
 
 
-def setup(app: web.Application) -> None:
-    engine.add_game(app, LIVE_BEADS)
-    add_ladder(app, LIVE_BEADS.slug, LADDER)
-    add_page(app, "/beads", "built_in/beads/page/index.html")
-
-
-GAME = Game(name=BEADS.name, setup=setup, tallies=(LADDER,))
+GAME = Beads.from_package(__file__, page_path="/beads")

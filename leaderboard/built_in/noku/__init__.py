@@ -1,45 +1,62 @@
-"""Noku on the leaderboard: its page, its rounds and its boards."""
+"""Noku: its rooms, and the short addresses of its boards."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from aiohttp import web
 
-from leaderboard.built_in.noku import board_routes
-from leaderboard.catalog.game import Game
-from leaderboard.solo import routes as solo_routes
-from leaderboard.solo.game import SoloGame, Start
-from leaderboard.web.pages import add_page, add_spelling
+from leaderboard.boards import pages
+from leaderboard.boards.board import Board
+from leaderboard.boards.paging import board_page, filtered
+from leaderboard.boards.routes import chosen_board, send_entry
+from leaderboard.catalog import Game
+from leaderboard.web.app_keys import DATABASE
+from leaderboard.web.bodies import json_response
+from leaderboard.web.downloads import send_records
+from leaderboard.web.problems import Problem
+from rules.contract import BadSetup
 from rules.noku import NOKU
 
 
-class NokuStart(Start):
-    """Its options may also stand beside the wallet."""
+class Noku(Game, frozen=True):
+    """It has a board for each level, and one for each room."""
 
-    level: str | None = None
-    room: str | None = None
+    def choose(self, typed: Mapping[str, str]) -> dict[str, str]:
+        whole = super().choose(typed)
+        return {"room": str(NOKU.make_setup(typed, None)["room"])} if "room" in typed else whole
 
-    def choices(self) -> dict[str, str | None]:
-        return {"level": self.level, "room": self.room} | self.options
+    def setup_of(self, fields: Mapping[str, Any]) -> str:
+        return str(fields.get("room") or fields.get("level"))
 
-
-ROUNDS = SoloGame(
-    name=NOKU.name,
-    ticks_per_s=10,
-    clock_ms=NOKU.clock_ms,
-    max_moves=90,  # One flip in every cooldown, for the whole clock.
-    move_numbers=2,
-    options=("level", "room"),
-    sealed=True,
-    start=NokuStart,
-    find_entry=board_routes.find_entry,
-)
+    def replay_fields(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        return super().replay_fields(fields) | {name: fields.get(name) for name in ("level", "seed")}
 
 
-def setup(app: web.Application) -> None:
-    for prefix in ("/api/noku", f"/api/games/{NOKU.name}"):
-        solo_routes.add_game(app, prefix, ROUNDS)
-    app.add_routes(board_routes.routes)
-    add_page(app, "/noku", "built_in/noku/page/index.html")
-    for spelling in ("/games/noku", f"/games/{NOKU.name}"):
-        add_spelling(app, spelling, "/noku")
+GAME = Noku.from_package(__file__, page_path="/noku", has_rooms=True, daily_choice={"level": "normal"})
+
+routes = web.RouteTableDef()
 
 
-GAME = Game(name=NOKU.name, setup=setup, tallies=tuple(board_routes.RANKED.boards.values()))
+@routes.get("/api/noku/boards/{board}")
+async def get_board(request: web.Request) -> web.Response:
+    return json_response(await board_page(request, _board(request)))
+
+
+@routes.get("/api/noku/boards/{board}/records.jsonl", allow_head=False)
+async def get_records(request: web.Request) -> web.StreamResponse:
+    board = filtered(_board(request), request.query)
+    return await send_records(request, f"noku-{board.setup}", pages.records(request.app[DATABASE], board))
+
+
+@routes.get("/api/noku/entries/{ticket_id}")
+async def get_entry(request: web.Request) -> web.Response:
+    return await send_entry(GAME, request)
+
+
+def _board(request: web.Request) -> Board:
+    """From a level or a room's code, as typed."""
+    typed = request.match_info["board"]
+    try:
+        return chosen_board(GAME, {"room" if "." in typed else "level": typed})
+    except BadSetup as error:
+        raise Problem(404, f"A board is named by a level or a room's code. {error}") from error

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from leaderboard.accepts.access import NO_EVENT_OF_OURS, WHY_CLOSED
 from leaderboard.accepts.entries import ENTRIES, VISIBLE
 from leaderboard.accepts.records import read_record
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.catalog import Game
 from leaderboard.competitions.events import community, store
 from leaderboard.competitions.events.event import DAY_MS, Event, new_context, new_id
 from leaderboard.storage import Connection
@@ -17,9 +17,7 @@ CHALLENGE_TRIES = 3
 CHALLENGE_MS = 7 * DAY_MS
 
 
-def make(
-    db: Connection, games: Mapping[str, RankedGame], by: str | None, ticket_id: str, now_ms: int
-) -> Event:
+def make(db: Connection, games: Mapping[str, Game], by: str | None, ticket_id: str, now_ms: int) -> Event:
     """An entry has one challenge at a time, so asking again gives the same link."""
     text = db.scalar(select(ENTRIES.c.record).where(ENTRIES.c.ticket_id == ticket_id, VISIBLE))
     record = read_record(text) if text else None

@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from leaderboard.accepts import entries
 from leaderboard.boards import standings
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.catalog import Game
 from leaderboard.competitions.events import public_log, store, tries
 from leaderboard.competitions.events.event import DAY_MS, Event, Kind, in_a_room, new_context, new_id
 from leaderboard.competitions.events.schema import EVENTS, REMOVED, TRIES
@@ -21,7 +21,7 @@ MAX_EDITS = 20
 _SAME_REQUEST = ("title", "game", "options", "ends_at", "tries", "listed")
 
 
-def make(db: Connection, by: str | None, terms: Terms, game: RankedGame, now_ms: int) -> Event:
+def make(db: Connection, by: str | None, terms: Terms, game: Game, now_ms: int) -> Event:
     """A request that is repeated gives the event that it made."""
     fields = checked(terms, game, now_ms)
     unfinished = unfinished_by(db, by, "community", now_ms)
@@ -54,7 +54,7 @@ def check_may_make(db: Connection, maker: str | None, kind: Kind, now_ms: int) -
         raise Problem(409, f"A wallet can make {MAX_A_DAY[kind]} of these in 24 hours. Try again later.")
 
 
-def edit(db: Connection, by: str | None, event_id: str, terms: Terms, game: RankedGame, now_ms: int) -> Event:
+def edit(db: Connection, by: str | None, event_id: str, terms: Terms, game: Game, now_ms: int) -> Event:
     event = _own(db, by, event_id)
     if event.phase(now_ms) != "coming" or tries.last_expiry(db, event):
         raise Problem(409, "An event can be edited only before it starts.")

@@ -7,7 +7,7 @@ from datetime import date
 from sqlalchemy import select
 
 from leaderboard.boards.board import period_at
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.catalog import Game
 from leaderboard.competitions.events import store
 from leaderboard.competitions.events.event import DAY_MS, Event, draw_round, new_context
 from leaderboard.competitions.events.schema import EVENTS, TRIES
@@ -23,7 +23,7 @@ def daily_id(game: str, at_ms: int) -> str:
     return f"daily-{period_at('day', at_ms)}-{game.replace('/', '-')}"
 
 
-def find_event(db: Connection, games: Mapping[str, RankedGame], event_id: str, now_ms: int) -> Event:
+def find_event(db: Connection, games: Mapping[str, Game], event_id: str, now_ms: int) -> Event:
     """Any event that is shown, a day that nobody has played among them."""
     if event := store.find(db, EVENTS.c.id == event_id, store.SHOWN):
         return event
@@ -49,7 +49,7 @@ def streak(db: Connection, game: str, wallet: str, now_ms: int) -> int:
     return days
 
 
-def _unplayed(games: Mapping[str, RankedGame], event_id: str, now_ms: int) -> Event | None:
+def _unplayed(games: Mapping[str, Game], event_id: str, now_ms: int) -> Event | None:
     parts = _ID.fullmatch(event_id)
     if not (parts and (game := games.get(f"{parts[2]}/{parts[3]}"))):
         return None

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from leaderboard.boards.board import Best, Board
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.catalog import Game
 from rules.noku import NOKU
 
 MINUTE_MS = 60_000
@@ -76,11 +76,11 @@ def new_context() -> str:
     return CONTEXT_PREFIX + new_id()
 
 
-def draw_round(game: RankedGame, options: dict[str, str]) -> dict[str, Any]:
+def draw_round(game: Game, options: dict[str, str]) -> dict[str, Any]:
     """The fields of an `Event` that say what is played, with a fresh seed."""
     seed = None if game.hidden or in_a_room(game, options) else secrets.randbits(32)
     return {"game": game.name, "best": game.best, "options": options, "seed": seed}
 
 
-def in_a_room(game: RankedGame, options: dict[str, str]) -> bool:
-    return "room" in options and "room" not in game.options
+def in_a_room(game: Game, options: dict[str, str]) -> bool:
+    return game.has_rooms and "room" in options

@@ -7,11 +7,11 @@ from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.feed import FEED
 from leaderboard.accepts.records import Verdict
 from leaderboard.boards.ranking import Ranking
-from leaderboard.catalog.ranked import RANKED_GAMES
+from leaderboard.catalog import CATALOG, Game
 from leaderboard.competitions.events import dailies, store, tries
 from leaderboard.competitions.events.event import Event
 from leaderboard.identity import passes
-from leaderboard.solo.game import EventEntry, SoloGame
+from leaderboard.solo.start import EventEntry
 from leaderboard.storage import Connection
 from leaderboard.web.app_keys import CLOCK, DATABASE, SITE_CLOCK, VERIFIER
 from leaderboard.web.problems import Problem
@@ -27,11 +27,11 @@ async def signed_in(app: web.Application, pass_key: str) -> str:
     raise Problem(401, "Your sign-in has run out. Sign in again.")
 
 
-async def issue(request: web.Request, game: SoloGame, wallet: str, entry: EventEntry) -> IssuedTicket:
+async def issue(request: web.Request, game: Game, wallet: str, entry: EventEntry) -> IssuedTicket:
     app, database, now_ms = request.app, request.app[DATABASE], request.app[CLOCK]()
     if await signed_in(app, entry.key) != wallet:
         raise Problem(401, "You are signed in as another wallet. Sign in again.")
-    event = await database.read(dailies.find_event, app[RANKED_GAMES], store.id_in(entry.id), now_ms)
+    event = await database.read(dailies.find_event, app[CATALOG].solo, store.id_in(entry.id), now_ms)
     if event.game != game.name:
         raise Problem(409, f"This event is for {event.game}.")
     if earlier := await database.read(tries.admit, event, wallet, entry.attempt, now_ms):

@@ -12,7 +12,7 @@ from leaderboard.accepts.records import ticket_id_in
 from leaderboard.accepts.tallies import Tally
 from leaderboard.boards import pages
 from leaderboard.boards.paging import MAX_PAGE, board_page, filtered
-from leaderboard.catalog.ranked import RANKED_GAMES, find_game
+from leaderboard.catalog import CATALOG, find_game
 from leaderboard.competitions.events import challenges, community, dailies, rounds, store, views
 from leaderboard.competitions.events.event import Event
 from leaderboard.competitions.events.settling import Settler
@@ -161,7 +161,7 @@ def _id(request: web.Request) -> str:
 
 def _visitor(request: web.Request) -> Viewer:
     wallet = read_player(typed) if (typed := request.query.get("wallet")) else None
-    return Viewer(request.app[RANKED_GAMES], wallet, request.app[CLOCK]())
+    return Viewer(request.app[CATALOG].solo, wallet, request.app[CLOCK]())
 
 
 async def _signed_in(
@@ -170,12 +170,12 @@ async def _signed_in(
     body = await read_json(request, shape)
     wallet = await rounds.signed_in(request.app, body.key)
     limit(request, kind, wallet)
-    return body, wallet, Viewer(request.app[RANKED_GAMES], wallet, request.app[CLOCK](), signed_in=True)
+    return body, wallet, Viewer(request.app[CATALOG].solo, wallet, request.app[CLOCK](), signed_in=True)
 
 
 async def _event(request: web.Request) -> Event:
     app = request.app
-    return await app[DATABASE].read(dailies.find_event, app[RANKED_GAMES], _id(request), app[CLOCK]())
+    return await app[DATABASE].read(dailies.find_event, app[CATALOG].solo, _id(request), app[CLOCK]())
 
 
 async def _change(

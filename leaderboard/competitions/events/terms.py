@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import field
 
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.catalog import Game
 from leaderboard.competitions.events.event import DAY_MS, MINUTE_MS, draw_round, in_a_room
 from leaderboard.web.bodies import Body
 from leaderboard.web.problems import Problem
@@ -32,7 +32,7 @@ class Terms(Body, kw_only=True):
     listed: bool = True
 
 
-def checked(terms: Terms, game: RankedGame, now_ms: int) -> dict[str, Any]:
+def checked(terms: Terms, game: Game, now_ms: int) -> dict[str, Any]:
     """The fields of an `Event` that these terms set."""
     title = checked_title(terms.title)
     starts_at = _start(terms.starts_at, now_ms)
@@ -67,7 +67,7 @@ def _start(asked_ms: int | None, now_ms: int) -> int:
     return max(asked_ms, now_ms)
 
 
-def _options(game: RankedGame, typed: dict[str, str]) -> dict[str, str]:
+def _options(game: Game, typed: dict[str, str]) -> dict[str, str]:
     try:
         return game.choose(typed)
     except BadSetup as error:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Select, func, or_, select
 from leaderboard.accepts.entries import ENTRIES, VISIBLE
 from leaderboard.boards import pages
 from leaderboard.boards.ranking import Ranking
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.catalog import Game
 from leaderboard.competitions.events import dailies, store, tries
 from leaderboard.competitions.events.event import Event, Kind, Phase
 from leaderboard.competitions.events.schema import EVENTS, TRIES
@@ -62,7 +62,7 @@ class View(Struct, kw_only=True):
 
 
 class Viewer(Struct, frozen=True):
-    games: Mapping[str, RankedGame]
+    games: Mapping[str, Game]
     wallet: str | None
     now_ms: int
     signed_in: bool = False

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from sqlalchemy import Select
 
 from leaderboard.boards.paging import MAX_PAGE
+from leaderboard.catalog import CATALOG
 from leaderboard.competitions.events.rounds import signed_in
 from leaderboard.competitions.events.routes import Removal, SignedIn
 from leaderboard.competitions.tournaments import entering, makers, store, views
@@ -80,13 +81,15 @@ async def get_tournament(request: web.Request) -> web.Response:
 @routes.post("/api/tournaments")
 async def post_tournament(request: web.Request) -> web.Response:
     (body, wallet), app = await _signed_in(request, WithTerms), request.app
-    return await _change(request, makers.make, wallet, body.terms, _games(app), app[CLOCK]())
+    return await _change(request, makers.make, wallet, body.terms, [*app[CATALOG].matches], app[CLOCK]())
 
 
 @routes.post("/api/tournaments/{id}/edits")
 async def post_edit(request: web.Request) -> web.Response:
     (body, wallet), app = await _signed_in(request, WithTerms), request.app
-    return await _change(request, makers.edit, wallet, _id(request), body.terms, _games(app), app[CLOCK]())
+    return await _change(
+        request, makers.edit, wallet, _id(request), body.terms, [*app[CATALOG].matches], app[CLOCK]()
+    )
 
 
 @routes.post("/api/tournaments/{id}/cancellation")
@@ -117,10 +120,6 @@ async def post_check_in(request: web.Request) -> web.Response:
 async def post_withdrawal(request: web.Request) -> web.Response:
     _, wallet = await _signed_in(request, SignedIn)
     return await _change(request, entering.withdraw, wallet, _id(request))
-
-
-def _games(app: web.Application) -> list[str]:
-    return [name for name in app[REGISTRY].games if name not in app[REGISTRY].not_offered]
 
 
 def _id(request: web.Request) -> str:

@@ -8,7 +8,8 @@ from sqlalchemy import select
 from leaderboard.accepts.entries import ENTRIES, REVIEWED
 from leaderboard.accepts.records import Record
 from leaderboard.boards.ranking import Ranking
-from leaderboard.catalog.ranked import RankedGame
+from leaderboard.boards.standings import boards_of
+from leaderboard.catalog import Game
 from leaderboard.competitions.events import store as events
 from leaderboard.competitions.events.event import in_a_room
 from leaderboard.moderation.marks import Mark
@@ -27,7 +28,7 @@ class Watched(NamedTuple):
     is_a_ladder: bool = False
 
 
-def ranking_of(db: Connection, games: Mapping[str, RankedGame], record: Record) -> Watched | None:
+def ranking_of(db: Connection, games: Mapping[str, Game], record: Record) -> Watched | None:
     """Where an entry may have taken a place."""
     verdict = record.verdict
     if verdict.opponent:
@@ -35,7 +36,7 @@ def ranking_of(db: Connection, games: Mapping[str, RankedGame], record: Record) 
     if (game := games.get(verdict.game)) is None:
         return None
     if verdict.context is None:
-        board = game.boards["all"].board_of(record)
+        board = boards_of(game)["all"].board_of(record)
         if in_a_room(game, {name: value for name, value in record.fields.items() if value}):
             return Watched(board.name, f"a room of {game.title}", FEWEST_PLAYERS)
         return Watched(board.name, f"the board of {game.title} {board.setup}".strip())

@@ -10,11 +10,12 @@ from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 
+from leaderboard import built_in
 from leaderboard.audit import listings, summary
 from leaderboard.audit.report import MAX_FAULTS, Report
 from leaderboard.audit.run import Audit
 from leaderboard.audit.visitor import site_address
-from leaderboard.built_in.catalog import ranked_games
+from leaderboard.catalog import Catalog
 from leaderboard.log import leaves, store, tree
 from tests.leaderboard.audit.steps import (
     ALL_TIME,
@@ -64,7 +65,7 @@ async def lively(site):
 
 async def exit_code_of(url):
     report = Report(on_fault=str, on_progress=str)
-    await Audit(RecordChecker(None), ranked_games(None), report).run(site_address(url), None)
+    await Audit(RecordChecker(None), Catalog(built_in.GAMES), report).run(site_address(url), None)
     assert list(summary.sentences(report))
     return summary.exit_code(report)
 

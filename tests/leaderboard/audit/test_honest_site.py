@@ -5,12 +5,13 @@ import asyncio
 import pytest
 from aiohttp import web
 
+from leaderboard import built_in
 from leaderboard.accepts import feed, tallies
 from leaderboard.audit import summary
 from leaderboard.audit.report import Report
 from leaderboard.audit.run import Audit
 from leaderboard.audit.visitor import site_address
-from leaderboard.built_in.catalog import TALLIES, ranked_games
+from leaderboard.catalog import Catalog
 from leaderboard.competitions.events.event import DAY_MS
 from leaderboard.moderation.review import decide
 from tests.leaderboard.audit.steps import (
@@ -21,6 +22,7 @@ from tests.leaderboard.audit.steps import (
     saved_checkpoint,
     three_rounds,
 )
+from tests.leaderboard.built_in import TALLIES
 from tests.leaderboard.catalog.games import game_site, golf_round
 from tests.leaderboard.competitions.events.players import daily, players, settle
 from tests.leaderboard.rounds import addresses, posted
@@ -152,7 +154,7 @@ async def test_the_sites_rate_limit_is_waited_out(site, monkeypatch):
         pauses.append(seconds)
         site.clock.advance(int(seconds * 1000))
 
-    await Audit(RecordChecker(None), ranked_games(None), report, pause).run(site_address(site.url), None)
+    await Audit(RecordChecker(None), Catalog(built_in.GAMES), report, pause).run(site_address(site.url), None)
     assert (summary.exit_code(report), report.counts["accepts"], pauses[:2]) == (0, 3, [30, 30])
 
 

@@ -5,7 +5,8 @@ from click.testing import CliRunner
 
 from leaderboard.accepts.feed import FEED
 from leaderboard.boards import pages
-from leaderboard.built_in.noku.board_routes import BOARDS
+from leaderboard.boards.standings import boards_of
+from leaderboard.built_in import noku
 from rules.noku.room import make_room
 from tests.leaderboard.rounds import ROOM, ROOM_SETUP, addresses, finished, posted, score_of, standings
 from tests.support.games import noku_round
@@ -14,6 +15,8 @@ from verifier.cli import main as verifier_command
 
 STRONG, FAIR, WEAK = LOGS = [noku_round(ROOM_SETUP, every_steps)[0] for every_steps in (6, 8, 14)]
 BOARD = f"/api/noku/boards/{ROOM}"
+
+BOARDS = boards_of(noku.GAME)["all"]
 
 
 def test_the_logs_are_as_named():

@@ -12,7 +12,7 @@ from leaderboard.accepts.tallies import POSITIONS, count_all
 from leaderboard.boards.board import neighbours, read_period
 from leaderboard.boards.ranking import SPANS, STANDINGS
 from leaderboard.boards.standings import PLACES
-from leaderboard.built_in.catalog import TALLIES
+from tests.leaderboard.built_in import TALLIES
 from tests.leaderboard.catalog.games import golf_round
 from tests.leaderboard.rounds import ROOM, posted
 from tests.support.wallets import Wallet, submission

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 from playwright.async_api import expect
 
-from leaderboard.catalog.folders.folder import GameFolder
+from leaderboard.catalog.folder import Folder
 from leaderboard.cli import dev, server
 from leaderboard.runtime.settings import Settings
 from tests.leaderboard.catalog.games import write
@@ -124,7 +124,7 @@ async def test_a_site_is_not_kept_in_memory_after_an_edit(tmp_path, monkeypatch,
             write(game / "rules.js", f"{ADDING}// {edit}")
             while await version() in (before, None):
                 await asyncio.sleep(0.05)
-    kept = [each for each in gc.get_objects() if isinstance(each, GameFolder) and each.path == game]
+    kept = [each for each in gc.get_objects() if isinstance(each, Folder) and each.path == game]
     stopping.set()
     await serving
     assert len(kept) <= 2  # The one that has just stopped may go at the next edit.

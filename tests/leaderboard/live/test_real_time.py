@@ -5,9 +5,7 @@ from functools import partial
 
 import pytest
 
-from leaderboard.built_in.catalog import GAMES
-from leaderboard.catalog.game import Game as SiteGame
-from leaderboard.live import engine
+from leaderboard import built_in
 from rules import load_catalog
 from tests.leaderboard.live.players import Game, connect, wait_in_lobby
 from tests.leaderboard.live.tug import LIVE_TUG, STEP_MS, TUG
@@ -17,8 +15,7 @@ from tests.support.service import verifier_in_loop
 
 @pytest.fixture
 async def site(tmp_path, clock, database_url, monkeypatch):
-    tug = SiteGame(name=TUG.name, setup=lambda app: engine.add_game(app, LIVE_TUG), tallies=())
-    monkeypatch.setitem(GAMES, TUG.name, tug)
+    monkeypatch.setattr(built_in, "GAMES", [*built_in.GAMES, LIVE_TUG])
     monkeypatch.setattr(
         "tests.leaderboard.site.verifier_in_loop",
         partial(verifier_in_loop, catalog={**load_catalog(), TUG.name: TUG}),

@@ -8,7 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from leaderboard.built_in.beads import LIVE_BEADS
+from leaderboard.built_in.beads import GAME as LIVE_BEADS
 from leaderboard.live import events
 from leaderboard.live.events import Announce, AppendMove, Excused, Moved, Post, RenewTicket, Seal, Tick
 from leaderboard.live.match import Match, Origin, Seat, Stopwatch, Ticket

@@ -6,7 +6,7 @@ as the pull was strong. The first to lead by 5 wins, and otherwise the leader wh
 
 from dataclasses import dataclass, replace
 
-from leaderboard.live.game import LiveGame
+from leaderboard.catalog import Game
 from rules import IllegalMove, Outcome, Replay, Ruleset, SetupField
 
 STEP_MS, STEPS, WINNING_LEAD = 100, 50, 5
@@ -77,4 +77,11 @@ class Tug(Ruleset):
 
 
 TUG = Tug()
-LIVE_TUG = LiveGame(name=TUG.name, slug="tug", start=start)
+
+
+class SiteTug(Game):
+    def start(self, setup):
+        return start(setup)
+
+
+LIVE_TUG = SiteTug(name=TUG.name, players=2, built_in="tug", page_path="/tug")

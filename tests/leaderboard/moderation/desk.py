@@ -5,9 +5,9 @@ from itertools import count
 from leaderboard.accepts import entries
 from leaderboard.accepts.records import read_record
 from leaderboard.accepts.tallies import count_some
-from leaderboard.built_in.catalog import TALLIES
 from leaderboard.moderation.routes import SCANNER
 from leaderboard.storage import lock
+from tests.leaderboard.built_in import TALLIES
 from tests.leaderboard.simulated import record
 from tests.support.wallets import Wallet
 

@@ -12,9 +12,9 @@ import pytest
 
 from leaderboard.accepts.entries import BECAUSE_HIDDEN
 from leaderboard.accepts.tallies import count_all
-from leaderboard.built_in.catalog import TALLIES
 from leaderboard.storage.sqlite import FILE_NAME, LOCK_NAME
 from tests.leaderboard.audit.steps import audit
+from tests.leaderboard.built_in import TALLIES
 from tests.leaderboard.rounds import ROOM, addresses, posted, standings
 from tests.leaderboard.site import Site, leaderboard
 from tests.leaderboard.storage.answers import answer, reviews

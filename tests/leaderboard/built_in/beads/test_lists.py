@@ -8,7 +8,8 @@ from playwright.async_api import expect
 from leaderboard.accepts import entries
 from leaderboard.accepts.records import read_record
 from leaderboard.accepts.tallies import count_some
-from leaderboard.built_in.beads import LADDER
+from leaderboard.built_in import beads
+from leaderboard.ratings.ladder import Ladder
 from leaderboard.storage import lock
 from tests.leaderboard.built_in.beads.steps import button
 from tests.leaderboard.live.players import Game
@@ -17,6 +18,7 @@ from tests.support.games import WIPE_OUT
 from tests.support.screens import check_screen
 from tests.support.wallets import Wallet
 
+LADDER = Ladder(beads.GAME.name)
 pytestmark = pytest.mark.usefixtures("stalls_are_no_outage")
 
 CHAMPION = Wallet("amber").address

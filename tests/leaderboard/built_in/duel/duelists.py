@@ -1,6 +1,6 @@
 """Two players of a duel, who speak to the sockets as its page does."""
 
-from leaderboard.built_in.duel import LIVE_DUEL
+from leaderboard.built_in.duel import GAME as LIVE_DUEL
 from rules.duel import DUEL
 from tests.leaderboard.live.players import Game
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from leaderboard.built_in.duel import LIVE_DUEL
+from leaderboard.built_in.duel import GAME as LIVE_DUEL
 from leaderboard.live.events import Announce, AppendMove, Declined, Excused, Joined, Moved, Ready, Tick
 from leaderboard.live.refusal import Refused
 from leaderboard.live.step import step

@@ -1,12 +1,11 @@
-"""What a game gives the live engine."""
+"""What a two-player game gives the live engine."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
-from rules import IllegalMove, Log, Move, Outcome, Setup
+from rules import IllegalMove, Log, Move, Outcome
 
 
 class Position(Protocol):
@@ -39,16 +38,6 @@ class Pace(Struct, frozen=True, kw_only=True):
     """How long after the clock's end a move may still arrive. The position stamps it with an earlier time."""
     can_pause: bool = True
     """The clock stands still in an outage of ours. A match that cannot pause is called off instead."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class LiveGame:
-    name: str
-    """The ruleset's."""
-    slug: str
-    """Its routes are under /api/SLUG/."""
-    start: Callable[[Setup], Position]
-    pace: Pace = field(default_factory=Pace)
 
 
 def advance(position: Position, moves: Log) -> Position:

@@ -1,15 +1,15 @@
 """A game's folder, its entries and the verifier must all have the same rules."""
 
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 
 import msgspec
 from aiohttp import web
 from sqlalchemy import Column, select
 
-from leaderboard.accepts.entries import first_rules_hash
-from leaderboard.catalog.folders.folder import FOLDERS, GameFolder, Rules
+from leaderboard.catalog import CATALOG
+from leaderboard.catalog.folder import Folder, Rules
 from leaderboard.runtime.settings import CannotStart
 from leaderboard.storage import Connection, Schema, Text, table, upsert
 from leaderboard.web.app_keys import DATABASE, VERIFIER
@@ -29,6 +29,10 @@ RULE_FILES = table(
 )
 SCHEMA = Schema("folders", (RULE_FILES,))
 
+FirstRules = Callable[[Connection, str], str | None]
+"""Gives the `rules_hash` of a game's first entry."""
+_FIRST_RULES: web.AppKey[FirstRules] = web.AppKey("first rules")
+
 log = logging.getLogger(__name__)
 
 
@@ -36,17 +40,22 @@ class Disagreement(CannotStart):
     """The message tells the operator what to do."""
 
 
-async def check_at_start(app: web.Application) -> AsyncIterator[None]:
-    folders = list(app[FOLDERS].values())
+def setup(app: web.Application, first_rules: FirstRules) -> None:
+    app[_FIRST_RULES] = first_rules
+    app.cleanup_ctx.append(_check_at_start)
+
+
+async def _check_at_start(app: web.Application) -> AsyncIterator[None]:
+    folders = list(app[CATALOG].folders.values())
     for folder in folders:
-        folder.rules = await app[DATABASE].read(_last_known, folder)
+        folder.rules = await app[DATABASE].read(_last_known, folder, app[_FIRST_RULES])
     if folders:
         with suppress(VerifierAway, RequestRefused):
             await _agree(app, folders)
     yield
 
 
-async def require_agreement(request: web.Request, folder: GameFolder) -> None:
+async def require_agreement(request: web.Request, folder: Folder) -> None:
     """The verifier may have been restarted with other rules since it was last asked."""
     limit(request, "requests")
     try:
@@ -57,13 +66,13 @@ async def require_agreement(request: web.Request, folder: GameFolder) -> None:
         raise Problem(503, detail, RETRY_AFTER_S) from error
 
 
-async def _agree(app: web.Application, folders: Sequence[GameFolder]) -> None:
+async def _agree(app: web.Application, folders: Sequence[Folder]) -> None:
     offered = await app[VERIFIER].games()
     for folder in folders:
         rules_hash, names = _offer(offered, folder)
         rules = folder.rules if folder.agreed else folder.read_rules(names)
         if not folder.agreed and rules.hash == rules_hash:
-            await app[DATABASE].write(_remember, folder, rules)
+            await app[DATABASE].write(_remember, folder, rules, app[_FIRST_RULES])
             folder.rules, folder.agreed = rules, True
         if rules.hash != rules_hash:
             raise Disagreement(
@@ -72,31 +81,31 @@ async def _agree(app: web.Application, folders: Sequence[GameFolder]) -> None:
             )
 
 
-def _offer(offered: Games, folder: GameFolder) -> tuple[str, list[str]]:
+def _offer(offered: Games, folder: Folder) -> tuple[str, list[str]]:
     for game in offered.games:
         if game.name == folder.name and game.rules_hash and game.rule_files:
             return game.rules_hash, game.rule_files
     raise Disagreement(f"The verifier does not offer {folder.name}. Start it with --games {folder.path}.")
 
 
-def _last_known(db: Connection, folder: GameFolder) -> Rules:
+def _last_known(db: Connection, folder: Folder, first_rules: FirstRules) -> Rules:
     known = db.execute(select(RULE_FILES).where(RULE_FILES.c.game == folder.name)).first()
     if known is None:
         return folder.rules
     rules = folder.read_rules(msgspec.json.decode(known.names))
-    if first_rules_hash(db, folder.name) == known.rules_hash != rules.hash:
+    if first_rules(db, folder.name) == known.rules_hash != rules.hash:
         raise _changed(folder)
     return rules
 
 
-def _remember(db: Connection, folder: GameFolder, rules: Rules) -> None:
-    if first_rules_hash(db, folder.name) not in (None, rules.hash):
+def _remember(db: Connection, folder: Folder, rules: Rules, first_rules: FirstRules) -> None:
+    if first_rules(db, folder.name) not in (None, rules.hash):
         raise _changed(folder)
     names = msgspec.json.encode(list(rules.files)).decode()
     upsert(db, RULE_FILES, {"game": folder.name, "rules_hash": rules.hash, "names": names})
 
 
-def _changed(folder: GameFolder) -> Disagreement:
+def _changed(folder: Folder) -> Disagreement:
     slug, version = folder.name.split("/")
     return Disagreement(
         f"The rules of {folder.name} have changed since its first entry, and its boards would mix two games. "

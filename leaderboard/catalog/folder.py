@@ -5,8 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from aiohttp import web
-
 from leaderboard.runtime.settings import CannotStart
 from rules.identity import plain_module, rules_hash
 from rules.manifest import MAX_MANIFEST_BYTES, BadManifest, read_manifest
@@ -19,7 +17,7 @@ class Rules(NamedTuple):
     files: Mapping[str, bytes]
 
 
-class GameFolder:
+class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         with (path / "game.json").open("rb") as file:
@@ -56,15 +54,12 @@ class GameFolder:
         return next((name for name in ICONS if self.page_file(name)), None)
 
 
-FOLDERS = web.AppKey("game folders", dict[str, GameFolder])
-
-
-def read_folders(path: Path | None, taken: Iterable[str]) -> dict[str, GameFolder]:
+def read_folders(path: Path | None, taken: Iterable[str]) -> dict[str, Folder]:
     """One game's folder, or each game in a folder of them, by name."""
-    folders: dict[str, GameFolder] = {}
+    folders: dict[str, Folder] = {}
     for file in _manifests(path) if path else ():
         try:
-            folder = GameFolder(file.parent)
+            folder = Folder(file.parent)
         except BadManifest as error:
             raise CannotStart(f"{file}{f':{error.line}' if error.line else ''}: {error}") from None
         except OSError as error:
@@ -75,7 +70,7 @@ def read_folders(path: Path | None, taken: Iterable[str]) -> dict[str, GameFolde
     return folders
 
 
-def agreed_files(folders: Collection[GameFolder]) -> dict[str, bytes] | None:
+def agreed_files(folders: Collection[Folder]) -> dict[str, bytes] | None:
     """The files of a folder of games that has these very rules. None while some are not known."""
     if not all(folder.agreed for folder in folders):
         return None

@@ -18,7 +18,8 @@ from urllib.parse import unquote
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from leaderboard.catalog.folders.folder import FOLDERS, GameFolder
+from leaderboard.catalog import CATALOG
+from leaderboard.catalog.folder import Folder
 from leaderboard.runtime.background import keep_running
 from leaderboard.web import reloading
 from leaderboard.web.bodies import Body, json_response, read_json
@@ -57,7 +58,7 @@ class Errors:
     async def post(self, request: web.Request) -> web.Response:
         report = await read_json(request, Report)
         if report.version == await self._current_version():
-            place = await asyncio.to_thread(_place_of, report, self._app[FOLDERS])
+            place = await asyncio.to_thread(_place_of, report, self._app[CATALOG].folders)
             self._add(self._of_pages, place or "The page", report.message)
         return json_response({})
 
@@ -70,7 +71,7 @@ class Errors:
             # The SDK asks for rules.js to learn whether the game is in WebAssembly.
             if "." in name and not request.path.endswith("/rules/rules.js"):
                 await self._current_version()
-                if place := await asyncio.to_thread(_mention, name, self._app[FOLDERS].values()):
+                if place := await asyncio.to_thread(_mention, name, self._app[CATALOG].folders.values()):
                     self._add(self._of_pages, place, f"There is no file at {request.path}.")
             raise
 
@@ -122,7 +123,7 @@ async def check(games: Path) -> str:
     return output.decode(errors="replace").strip() if process.returncode else ""
 
 
-def _place_of(report: Report, folders: dict[str, GameFolder]) -> str | None:
+def _place_of(report: Report, folders: dict[str, Folder]) -> str | None:
     """The file and line of the innermost call that is in a game's own files."""
     for game, address, line in _FRAME.findall(report.stack):
         if game in folders and (path := _file_at(folders[game], unquote(address))):
@@ -135,14 +136,14 @@ def _place_of(report: Report, folders: dict[str, GameFolder]) -> str | None:
     return _mention(quoted[1], folders.values()) if quoted else None
 
 
-def _file_at(folder: GameFolder, address: str) -> Path | None:
+def _file_at(folder: Folder, address: str) -> Path | None:
     if address.startswith("rules/") and (name := address.removeprefix("rules/")) in folder.rules.files:
         return folder.path / name
     name = f"{address}index.html" if address[-1:] in ("", "/") else address
     return folder.path / "page" / name if folder.page_file(name) else None
 
 
-def _mention(name: str, folders: Iterable[GameFolder]) -> str | None:
+def _mention(name: str, folders: Iterable[Folder]) -> str | None:
     """The file and line where a page first has an address that ends in `name`."""
     paths = (path for folder in folders for path in reloading.watched_files(folder.path / "page"))
     sources = (path for path in paths if path.suffix in PAGE_SOURCES)
