@@ -87,7 +87,7 @@ async def test_a_round_with_a_context_is_on_no_board_and_is_shown_once_nothing_w
 @on_sqlite
 async def test_the_list_of_games_and_nokus_periods_with_its_past_entries(site):
     games = {game["name"]: game for game in (await site.get("/api/games"))["games"]}
-    assert list(games) == ["noku/1", "doors/1", "golf/1"]
+    assert list(games) == ["doors/1", "golf/1", "noku/1"]
     assert [games["golf/1"][name] for name in ("title", "best", "unit")] == ["Golf", "low", "strokes"]
     assert games["noku/1"]["options"] == {"level": ["easy", "normal", "hard"]}
 
