@@ -96,7 +96,7 @@ async def test_a_refusal_that_follows_the_heartbeat_keeps_its_code(api, slow, po
 
 
 async def test_slow_rounds_do_not_use_up_the_python_clients_connections(api, slow, monkeypatch):
-    monkeypatch.setattr("verifier.http.transport._MOST_UNANSWERED", 1)
+    monkeypatch.setattr("verifier.client.transport._MOST_UNANSWERED", 1)
     async with VerifierClient(api.url, TOKEN) as verifier:
         posted = asyncio.create_task(verifier.verify(**await slow_round(api)))
         await slow.have_begun()

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from verifier.http.transport import RequestRefused, Transport, VerifierAway
+from verifier.client.transport import RequestRefused, Transport, VerifierAway
 from verifier.protocol.limits import SMALL_BODY_BYTES
 from verifier.protocol.schema import MAX_BATCH_ROUNDS, BatchRound
 
