@@ -15,9 +15,8 @@ PROTOCOL_FIELDS = frozenset(
     | {"ticket", "ticket_id", "moves", "frames", "seal", "signature", "opponent_signature"}
     | {"verdict", "score", "opponent_score", "outcome", "signals", "log_hash", "witnessed", "accepted_at"}
     | {"reason", "detail", "move", "rule", "board", "expected_message", "retry_after_ms", "accepted"}
+    | {"user", "opponent_user", "context", "rules_hash", "secret", "secret_hash"}
 )
-LATER_FIELDS = frozenset({"user", "opponent_user", "context", "rules_hash", "secret", "secret_hash"})
-"""The protocol uses these too, but a plug-in that has a field of such a name keeps it."""
 
 
 def declaration_fault(ruleset: Ruleset) -> str | None:

@@ -9,7 +9,7 @@ from typing import Any, Final, Literal, NamedTuple
 from msgspec import Struct, structs
 
 from rules.contract import MAX_MOVES, BadSetup
-from rules.declaration import FIELD_NAME, GAME_NAME, LATER_FIELDS, PROTOCOL_FIELDS
+from rules.declaration import FIELD_NAME, GAME_NAME, PROTOCOL_FIELDS
 from rules.text import forbidden_character
 
 MAX_CLOCK_MS: Final = 7 * 24 * 3_600_000
@@ -19,7 +19,7 @@ MAX_WORK: Final = 100
 MAX_MANIFEST_BYTES: Final = 65_536
 
 _OPTION_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,31}")
-_TAKEN_NAMES = PROTOCOL_FIELDS | LATER_FIELDS | {"seed"}
+_TAKEN_NAMES = PROTOCOL_FIELDS | {"seed"}
 _MAX_OPTIONS = 16
 
 
@@ -109,7 +109,7 @@ _RULES = {
 
 
 def read_manifest(data: bytes) -> Manifest:
-    """Read `game.json` in any encoding that JSON allows, or raise `BadManifest`."""
+    """Read `game.json`, or raise `BadManifest`."""
     text = _decode(data)
     fields = _parse(text)
     for key, value in fields.items():
@@ -143,10 +143,10 @@ def _decode(data: bytes) -> str:
     if len(data) > MAX_MANIFEST_BYTES:
         raise BadManifest(f"It is longer than {MAX_MANIFEST_BYTES} bytes.")
     try:
-        return re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data)))
+        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise BadManifest("It is not Unicode text. Save it as UTF-8.", line) from None
+        raise BadManifest("It is not UTF-8 text. Save it as UTF-8.", line) from None
 
 
 def _parse(text: str) -> dict[str, Any]:

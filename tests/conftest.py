@@ -38,7 +38,6 @@ SLOW_PLACES = tuple(
         "verifier/test_client.py::test_an_accept_whose_answer_is_lost",
         "verifier/test_commands.py::test_the_demo",
         "verifier/test_openapi.py::test_schemathesis",
-        "verifier/test_record_files.py::test_any_objects",
     ]
 )
 SLOW_FIXTURES = {"browser", "postgres"}

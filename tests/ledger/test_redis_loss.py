@@ -1,6 +1,7 @@
 """When one Redis may have lost writes, older tickets are void and newer ones count."""
 
 import asyncio
+import json
 import shutil
 
 import pytest
@@ -38,6 +39,17 @@ async def test_a_flush_is_noticed_while_idle(redis, opened, clock, caplog):
     claim = new_claim(clock)
     clock.advance(45_000)
     assert await ledger.claim(claim) == entry_of(claim)
+
+
+async def test_a_loss_that_was_stored_without_ending_the_timeline_voids_stamped_tickets_too(
+    redis, opened, clock, no_heartbeat
+):
+    """That is how 0.1 stored one, since it knew of no timeline."""
+    key = "verifier:{all}:history"
+    async with assert_loss_is_noticed(await opened(redis.url), clock):
+        history = json.loads(redis.command("GET", key))
+        history["timeline"]["era"] = "0" * 12
+        redis.command("SET", key, json.dumps(history))
 
 
 async def test_a_loss_voids_once_however_many_workers_notice_it(redis, opened, clock):

@@ -7,7 +7,7 @@ import sys
 import msgspec
 import pytest
 
-from rules.declaration import LATER_FIELDS, PROTOCOL_FIELDS
+from rules.declaration import PROTOCOL_FIELDS
 from tests.rules.plugins import add_plugin, game_source
 from tests.rules.test_docs import blocks
 from tests.support.processes import ROOT, SharedClock, VerifierProcess, environment
@@ -67,4 +67,4 @@ def test_a_bad_plugin_stops_the_start_and_is_named(tmp_path, source, cause):
 )
 def test_no_setup_field_can_take_a_name_that_the_verifier_uses(body):
     names = {field.encode_name for field in msgspec.structs.fields(getattr(schema, body))}
-    assert names - {"setup"} <= PROTOCOL_FIELDS | LATER_FIELDS
+    assert names - {"setup"} <= PROTOCOL_FIELDS

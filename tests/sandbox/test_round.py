@@ -66,7 +66,6 @@ def test_what_the_verifier_answers_with_a_400_is_bad_input(load):
     assert in_node(START + body, game.folder) == ["BadInput"] * 6
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
-def test_a_page_reads_the_same_manifest(load, encoding):
-    game = load(script(), {"game.json": '{"name": "a/1",\r\n"unit": "é"}'.encode(encoding)})
+def test_a_page_reads_the_same_manifest(load):
+    game = load(script(), {"game.json": '{"name": "a/1",\r\n"unit": "é"}'.encode("utf-8-sig")})
     assert in_node(START + "return game.manifest;", game.folder) == msgspec.to_builtins(game.manifest)

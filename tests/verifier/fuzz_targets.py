@@ -6,8 +6,6 @@ import io
 import json
 import string
 from pathlib import Path
-from types import SimpleNamespace
-from urllib.parse import quote_plus
 
 import base58
 import msgspec
@@ -24,7 +22,6 @@ from verifier.core.dry_runs import DryRun
 from verifier.crypto.signatures import signed_by
 from verifier.crypto.tickets import Ticket, Tickets, read_unchecked
 from verifier.engines.calls import RulesetFailed
-from verifier.http.urls import plain_path, read_query
 from verifier.protocol.batches import read_round, split_batch
 from verifier.protocol.parsing import parse, parse_object
 from verifier.protocol.problems import CannotStart, Problem
@@ -109,8 +106,8 @@ def records(data):
 
 def exports(data):
     with contextlib.suppress(Problem):
-        for found in records_in(io.BytesIO(data), 500):
-            assert found.fault or found.text.startswith(b"{")
+        for _, text in records_in(io.BytesIO(data), 500):
+            assert text is None or (0 < len(text.encode()) <= 4 * 500 and "\n" not in text)
 
 
 def secrets(data):
@@ -121,17 +118,6 @@ def secrets(data):
             assert bool(found) == bool(text.strip())
             # Only a JSON list's escapes can give what does not stand in the text.
             assert "\\" in text or all(secret and secret in text for secret in found or ())
-
-
-def urls(data):
-    text = data.decode(errors="replace")
-    assert "//" not in plain_path(text)
-    with contextlib.suppress(Problem):
-        query = read_query(
-            SimpleNamespace(rel_url=SimpleNamespace(raw_query_string=text)), ["after"], ["game"]
-        )
-        assert query.keys() <= {"after", "game"}
-        assert len(query.get("after", [""])) == 1
 
 
 def encoded(*values):
@@ -158,16 +144,12 @@ TARGETS = {
             {"game": "noku/1", "room": vectors("rooms")[0]["typed"], "moves": []},
         ),
     ),
-    "submissions": (
-        submissions,
-        [SUBMISSION.encode(), quote_plus(SUBMISSION).encode(), *encoded(SUBMISSION)],
-    ),
+    "submissions": (submissions, [SUBMISSION.encode(), SUBMISSION.encode("utf-16")]),
     "batches": (batches, [b'{"rounds": [%b, NaN, "\\"]"]}' % SUBMISSION.encode(), b'{"rounds": [{}]}']),
     "records": (records, RECORDS),
-    "exports": (exports, [b'[{"a": [1]}, "{}"]\n{\n "b": 2\n}', b'{"records": [{}], "cursor": "a"}']),
+    "exports": (exports, [b'{"a": [1]}\r\n\n{"b": 2}', '{"a": 1}\n'.encode("utf-16")]),
     "secrets": (
         secrets,
-        [f'# keys\nexport VERIFIER_KEYS="{KEY},{KEY}" # a'.encode(), b'["\xf3", "b"]', *encoded([KEY, "b"])],
+        [f"# keys\n{KEY},{KEY}".encode(), b'["\xf3", "b"]', *encoded([KEY, "b"])],
     ),
-    "urls": (urls, [b"after=%22a%22&amp;game[]=a/1,b/1?_=1", b"//V1/./games;a=b/%20"]),
 }

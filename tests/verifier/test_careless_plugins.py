@@ -1,7 +1,6 @@
 """Whatever a plug-in returns or does, it costs its own request alone."""
 
 import asyncio
-import json
 import os
 import re
 import sys
@@ -11,12 +10,10 @@ import psutil
 import pytest
 from msgspec.structs import replace
 
-from rules import IllegalMove, Outcome, Replay, Ruleset, SetupField, load_catalog
-from tests.support.service import TOKEN, verifier_in_loop
+from rules import IllegalMove, Outcome, Replay, Ruleset, load_catalog
+from tests.support.service import verifier_in_loop
 from tests.support.wallets import submission
 from tests.verifier.rounds import AMBER, assert_problem, played_match
-from verifier.cli.auditor import Auditor
-from verifier.client import VerifierClient
 from verifier.engines import plugin_processes
 
 SOUND = Outcome(1, 0, "win", "stop", 0, (), "-")
@@ -125,24 +122,3 @@ async def test_an_endless_setup_is_stopped(tmp_path, clock, monkeypatch):
     monkeypatch.setattr(plugin_processes, "TIME_LIMIT_S", 1)
     async with serving(tmp_path, clock, Careless(setup=lambda _: spin())) as api:
         assert_problem(await api.send("POST", "/v1/tickets", TICKET), 400, "no answer within")
-
-
-async def test_a_plugin_keeps_a_field_whose_name_the_protocol_took_later(tmp_path, clock):
-    setup = {"context": "night", "user": 3, "secret": "word", "rules_hash": "mine"}
-    game = Careless(fields=[SetupField(name, type(value), "Its own.") for name, value in setup.items()])
-    async with serving(tmp_path, clock, game) as api, VerifierClient(api.url, TOKEN) as verifier:
-        issued = await verifier.ticket(game.name, AMBER.address, **setup)
-        body = submission(
-            {"ticket": issued.ticket, "message_template": issued.message_template}, [], AMBER, 1
-        )
-        accept, again = await verifier.verify(**body), await verifier.verify(**body)
-        assert (issued.setup, accept.setup, accept.context, again.first_accept) == (
-            setup,
-            setup,
-            None,
-            accept,
-        )
-        assert (await verifier.replay(game.name, [], **setup)).score == 1
-        [kept] = (await verifier.accepted()).rounds
-    assert json.loads(kept.record)["format"] == 1
-    assert Auditor({game.name: game}).check(kept.record, 1) == accept

@@ -57,8 +57,7 @@ async def test_a_readers_name_is_short_and_plain(api, name):
         "limit=ten",
         "limit=" + "9" * 5_000,
         "after=%00%ff",
-        "limt=5",
-        "limit=1&limit=2",
+        "after=null",
     ],
 )
 async def test_a_wrong_query_names_its_parameter(api, query):

@@ -1,10 +1,8 @@
 """Bodies as engines and shells mangle them, and the empty values of typed languages."""
 
-import base64
 import gzip
-import html
 import json
-from urllib.parse import quote, quote_plus, urlencode
+from urllib.parse import quote, urlencode
 
 import pytest
 
@@ -18,72 +16,32 @@ from verifier.protocol.problems import Problem
 FIELDS = {"game": "noku/1", "room": "a+b c%20é", "moves": [[1, 2]]}
 TEXT = json.dumps(FIELDS, ensure_ascii=False)
 
-UNDONE = {
-    "as a form encodes": quote_plus,
-    "as encodeURIComponent does": lambda text: quote(text, safe=""),
-    "as encodeURI does": lambda text: quote(text, safe=":,/+=&"),
-    "a form's one name": lambda text: quote_plus(text) + "=",
-    "a form's one value": lambda text: "=" + quote_plus(text),
-    "indented, then encoded": lambda text: quote_plus(f"\n {text}\n"),
-    "turned into JSON twice": json.dumps,
-    "a C string": lambda text: text + "\0",
-}
-
-
-@pytest.mark.parametrize("form", UNDONE)
-async def test_what_can_be_undone_for_certain_gives_the_result(api, clock, form):
-    assert parse_object(UNDONE[form](TEXT).encode()) == FIELDS
-    _, body = await played_match(api, clock)
-    assert (await api.post("/v1/verify", UNDONE[form](json.dumps(body)).encode()))["verdict"] == "accept"
-
-
 NAMED = {
-    "is empty": " ",
-    "name=value": urlencode(FIELDS),
-    "multipart": f'--x1\r\nContent-Disposition: form-data; name="a"\r\n\r\n{TEXT}\r\n--x1--',
-    "base64": base64.b64encode(TEXT.encode()),
-    "compressed": gzip.compress(TEXT.encode(), mtime=0),
-    "not turned into JSON": "[object Object]",
-    "name of a file": "@round.json",
-    "percent-encoded twice": quote(quote(TEXT)),
-    "as in HTML": html.escape(TEXT),
-    "backslashes": TEXT.replace('"', '\\"'),
-    "single quotes": str(FIELDS),
-    "curly quotes": "{\u201cgame\u201d: 1}",
-    "Windows shell": "'" + TEXT.replace('"', "") + "'",
-    "cut short": TEXT[:-1],
-    "cut short.": TEXT[:12],
-    "comments": '{"game": "a" // ours\n}',
-    "comma": '{"game": "a",}',
-    "null, true and false": '{"room": None}',
-    "several objects": f"{TEXT}\n{TEXT}",
+    "It ends there": TEXT[:-1],
+    "goes on with 'game=noku": urlencode(FIELDS),
+    "goes on with '%7B%22game": quote(TEXT),
+    "goes on with '@round.json'": "@round.json",
+    "double quotes": str(FIELDS),
+    "Extra data .line 2": f"{TEXT}\n{TEXT}",
     "is an array": f"[{TEXT}]",
-    "Send UTF-8": TEXT.encode("cp1252"),
-    "Unicode": quote(TEXT, encoding="cp1252"),
+    "is a string": json.dumps(TEXT),
+    "must be UTF-8": TEXT.encode("cp1252"),
+    "not compressed": gzip.compress(TEXT.encode(), mtime=0),
 }
 
 
 @pytest.mark.parametrize("cause", NAMED)
-def test_the_rest_is_refused_with_its_cause(cause):
+def test_what_is_no_json_object_is_refused_with_its_cause(cause):
     body = NAMED[cause]
     with pytest.raises(Problem, match=cause):
         parse_object(body if isinstance(body, bytes) else body.encode())
 
 
-async def test_a_charset_given_as_the_content_encoding_is_no_compression(api):
-    answer = await api.send(
-        "POST", "/v1/replay", {"game": "beads/1", "moves": []}, {"Content-Encoding": "UTF-8"}
-    )
-    assert answer.status == 200
-
-
 async def test_a_field_in_another_languages_case_is_pointed_out(api, clock):
     _, body = await played_match(api, clock)
     request = without(body, "opponent_score") | {"opponentScore": 5}
-    assert_problem(await api.send("POST", "/v1/verify", request), 400, "Spell `opponent_score`")
-    assert_problem(
-        await api.send("POST", "/v1/replay", {"Game": "beads/1", "moves": []}), 400, "Spell `game`"
-    )
+    assert_problem(await api.send("POST", "/v1/verify", request), 400, "`opponentScore`")
+    assert_problem(await api.send("POST", "/v1/replay", {"Game": "beads/1", "moves": []}), 400, "`game`")
 
 
 UNSET = dict.fromkeys(["opponent", "user", "opponent_user", "context", "level", "room", "seed"], "")

@@ -177,7 +177,7 @@ def test_an_address_comes_back_in_base58(key):
     address = base58.b58encode(key).decode()
     assert public_key(address) == key
     assert wallet_address(f" {address}\n") == wallet_address(base64.b64encode(key).decode()) == address
-    assert wallet_address(f"solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp:{address}\u200b") == address
+    assert wallet_address(f"solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp:{address} ") == address
 
 
 @pytest.mark.parametrize(

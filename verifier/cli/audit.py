@@ -10,7 +10,7 @@ import click
 
 from verifier.cli.auditor import Auditor
 from verifier.cli.options import UnusableFile, games_option, games_or_exit
-from verifier.cli.record_files import Found, records_in
+from verifier.cli.record_files import records_in
 from verifier.core.audit import BadRecord, RulesMissing
 from verifier.engines.catalog import limits_of
 from verifier.protocol.problems import Problem
@@ -36,9 +36,8 @@ _LIMITS = (
 def audit(file: BinaryIO, audience: tuple[str, ...], games: Path | None) -> None:
     """Check exported records again, with no server and no key.
 
-    FILE, or standard input, holds records: one a line, indented, in an array or gzipped. For each, this
-    checks the signatures, the replay, that the verdict agrees with the request and its ticket, and that no
-    ticket comes twice.
+    FILE, or standard input, holds one record a line. For each, this checks the signatures, the replay, that
+    the verdict agrees with the request and its ticket, and that no ticket comes twice.
 
     Exits with 1 if any is bad. Exits with 2 if the file holds none or cannot be read, or if the rules of
     any are not here.
@@ -48,11 +47,11 @@ def audit(file: BinaryIO, audience: tuple[str, ...], games: Path | None) -> None
     catalog, missing = games_or_exit(games), set[str]()
     most = limits_of(catalog).body_bytes * _ROOM_IN_A_RECORD
     with contextlib.closing(Auditor(catalog, *filter(None, audience))) as auditor:
-        for place, found in _records(file, most):
+        for line, text in _records(file, most):
             try:
-                if found.fault:
-                    raise BadRecord(found.fault)
-                counts["witnessed" if auditor.check(found.text, found.line).witnessed else "signed"] += 1
+                if text is None:
+                    raise BadRecord(f"It is longer than {most:,} characters, so it is no single record.")
+                counts["witnessed" if auditor.check(text.encode(), line).witnessed else "signed"] += 1
             except RulesMissing as rules:
                 counts["unchecked"] += 1
                 if len(missing) < _MOST_RULES_NAMED:
@@ -60,7 +59,7 @@ def audit(file: BinaryIO, audience: tuple[str, ...], games: Path | None) -> None
             except BadRecord as fault:
                 counts["bad"] += 1
                 progress.clear()
-                click.echo(f"Bad record on {place}. {printable(str(fault))}")
+                click.echo(f"Bad record on line {line}. {printable(str(fault))}")
             progress.show(f"Checked {counts.total():,} records, {counts['bad']:,} bad")
     progress.clear()
     site = f" for {printable(', '.join(auditor.audiences))}" if auditor.audiences else ""
@@ -77,13 +76,12 @@ def audit(file: BinaryIO, audience: tuple[str, ...], games: Path | None) -> None
         raise click.exceptions.Exit(1 if counts["bad"] else 2)
 
 
-def _records(file: BinaryIO, most_bytes: int) -> Iterator[tuple[str, Found]]:
-    """Give each record with its place. A file that cannot be read, or has none, is no pass."""
-    line = on_the_line = 0
+def _records(file: BinaryIO, most_characters: int) -> Iterator[tuple[int, str | None]]:
+    """A file that cannot be read, or has no record, is no pass."""
+    line = 0
     try:
-        for found in records_in(file, most_bytes):
-            line, on_the_line = found.line, on_the_line + 1 if found.line == line else 1
-            yield f"line {line}, record {on_the_line}" if on_the_line > 1 else f"line {line}", found
+        for line, text in records_in(file, most_characters):
+            yield line, text
     except Problem as problem:
         raise UnusableFile(problem.detail) from problem
     if not line:

@@ -1,10 +1,7 @@
 """Reads a round from a file: a dry run's request, a request to /v1/verify, or a record of the feed."""
 
-import io
-from itertools import islice
 from typing import Any, BinaryIO
 
-from verifier.cli.record_files import records_in
 from verifier.crypto.tickets import read_unchecked
 from verifier.engines.catalog import Catalog, limits_of
 from verifier.protocol.parsing import parse_object
@@ -19,19 +16,9 @@ def read_saved_round(file: BinaryIO, catalog: Catalog) -> tuple[dict[str, Any], 
     data = file.read(most_bytes + 1)
     if len(data) > most_bytes:
         raise Problem(f"The file is larger than {most_bytes // 1024**2} MiB, so it is no single request.")
-    fields = parse_object(_sole_record(data, most_bytes) or data, "file")
+    fields = parse_object(data, "file")
     score = fields.pop("score", None)
     return _from_ticket(fields) if "ticket" in fields else fields, score
-
-
-def _sole_record(data: bytes, most_bytes: int) -> bytes | None:
-    """An export of one round will do, however it was saved. A fault is left for the parser to explain."""
-    found = list(islice(records_in(io.BytesIO(data), most_bytes), 2))
-    if not found or any(each.fault for each in found):
-        return None
-    if len(found) > 1:
-        raise Problem("The file holds several records. Give one, as `grep TICKET_ID FILE` prints it.")
-    return found[0].text
 
 
 def _from_ticket(fields: dict[str, Any]) -> dict[str, Any]:

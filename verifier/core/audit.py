@@ -6,7 +6,6 @@ import msgspec
 
 from verifier.core.claims import record_format
 from verifier.core.judge import Judgement
-from verifier.core.setups import setup_names
 from verifier.core.terms import Terms
 from verifier.crypto.tickets import Ticket, read_unchecked, secret_hash
 from verifier.engines.catalog import Catalog, is_hidden, rules_hash
@@ -56,7 +55,7 @@ def _ticket_of(record: Record, catalog: Catalog) -> Ticket:
 def _judge_again(record: Record, ticket: Ticket, catalog: Catalog) -> Accept:
     game = catalog[ticket.game]
     stated: dict[str, Any] = msgspec.convert(record.verdict, dict[str, Any])
-    given = gather(stated, Accept, setup_names(game))
+    given = gather(stated, Accept)
     if ticket.has_expired(given.accepted_at):
         raise BadRecord("It was accepted after its ticket expired.")
     secret = (given.secret or "") if is_hidden(game) else None

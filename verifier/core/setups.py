@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from rules.contract import Ruleset, Setup
-from rules.declaration import LATER_FIELDS
 from verifier.engines.catalog import Catalog, find_game
 from verifier.protocol.parsing import ShapeWithSetup, with_setup
 from verifier.protocol.problems import Problem, excerpt
@@ -16,13 +15,10 @@ _KINDS = {int: "a whole number", str: "a string"}
 def read_request(
     fields: Mapping[str, Any], shape: type[ShapeWithSetup], catalog: Catalog
 ) -> tuple[Ruleset, ShapeWithSetup]:
-    """Read a request that names a game. A plug-in's own field keeps a name that the protocol took later."""
-    name = fields.get("game")
-    declared = setup_names(find_game(catalog, name)) if isinstance(name, str) else []
-    kept = {field: fields[field] for field in LATER_FIELDS.intersection(declared, fields)}
-    request = with_setup({field: value for field, value in fields.items() if field not in kept}, shape)
+    """Read a request that names a game."""
+    request = with_setup(dict(fields), shape)
     game = find_game(catalog, request.game)
-    request.setup = _blanks_as_unset(game, request.setup | kept, for_ticket=shape is TicketRequest)
+    request.setup = _blanks_as_unset(game, request.setup, for_ticket=shape is TicketRequest)
     return game, request
 
 
@@ -35,15 +31,11 @@ def _blanks_as_unset(game: Ruleset, fields: Mapping[str, Any], *, for_ticket: bo
     return {name: None if value == "" and name not in texts else value for name, value in fields.items()}
 
 
-def setup_names(game: Ruleset) -> list[str]:
-    return [field.name for field in game.setup_fields]
-
-
 def asked_setup(catalog: Catalog, game: Ruleset, fields: Mapping[str, Any], *, for_ticket: bool) -> Setup:
     """Check a request's fields against those that the game declares."""
     declared = {field.name: field for field in game.setup_fields}
     # A host with one request type for all its games sends null or 0 for the fields of the others.
-    optional = {name for other in catalog.values() for name in setup_names(other)}
+    optional = {field.name for other in catalog.values() for field in other.setup_fields}
     asked = {}
     for name, value in fields.items():
         if name in optional and (value is None or (value == 0 and name not in declared)):

@@ -6,7 +6,6 @@ from solders.pubkey import Pubkey
 
 from verifier.protocol.problems import Problem
 from verifier.protocol.spellings import from_base58, from_base64
-from verifier.protocol.text import trimmed
 
 KEY_BYTES = 32
 
@@ -15,15 +14,11 @@ _CHAIN = re.compile(r"\Asolana:(?:[\w-]{1,32}:)?")  # as WalletConnect and payme
 
 def public_key(address: str) -> bytes:
     """Read an address in base58, or in base64 with its padding. Raises `ValueError` for anything else."""
-    key = _decoded(address.strip()) or _decoded(_CHAIN.sub("", trimmed(address)))
+    text = _CHAIN.sub("", address.strip()).encode("ascii", "replace")
+    key = from_base64(text) if text.endswith(b"=") else from_base58(text)
     if key is None or len(key) != KEY_BYTES:
         raise ValueError(f"A Solana address is {KEY_BYTES} bytes, in base58 or in base64 with its padding.")
     return key
-
-
-def _decoded(address: str) -> bytes | None:
-    text = address.encode("ascii", "replace")
-    return from_base64(text) if text.endswith(b"=") else from_base58(text)
 
 
 def wallet_address(text: str) -> str:

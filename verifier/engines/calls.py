@@ -30,7 +30,7 @@ def is_plugin(game: Ruleset) -> bool:
 def make_setup(game: Ruleset, asked: Setup, fresh_seed: int | None) -> Setup:
     with failures_of(game):
         setup = _setup_as_meant(game, asked, fresh_seed)
-        return checked_setup(game, setup) if is_plugin(game) else setup
+        return checked_setup(setup) if is_plugin(game) else setup
 
 
 def _setup_as_meant(game: Ruleset, asked: Setup, fresh_seed: int | None) -> Setup:

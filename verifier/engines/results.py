@@ -5,8 +5,8 @@ from typing import TypeVar
 
 import msgspec
 
-from rules.contract import IllegalMove, Replay, Ruleset, Setup
-from rules.declaration import LATER_FIELDS, PROTOCOL_FIELDS
+from rules.contract import IllegalMove, Replay, Setup
+from rules.declaration import PROTOCOL_FIELDS
 
 MAX_SETUP_BYTES = 64 * 1024
 MAX_RESULT_BYTES = 512 * 1024
@@ -19,12 +19,11 @@ class BadResult(Exception):
     """The message says which part of the contract a result breaks."""
 
 
-def checked_setup(game: Ruleset, setup: object) -> Setup:
+def checked_setup(setup: object) -> Setup:
     fields = dict(setup) if isinstance(setup, Mapping) else setup
     plain = _as_read_back("make_setup", fields, dict[str, int | str | None], MAX_SETUP_BYTES)
-    taken = PROTOCOL_FIELDS | (LATER_FIELDS - {field.name for field in game.setup_fields})
     for name, value in plain.items():
-        if name in taken:
+        if name in PROTOCOL_FIELDS:
             raise BadResult(f"make_setup() gave a field `{name}`, a name that answers already use")
         if isinstance(value, int) and not -(2**63) <= value < 2**64:
             raise BadResult(f"make_setup() gave a `{name}` of over 64 bits")

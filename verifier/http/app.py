@@ -1,5 +1,6 @@
 """What every request goes through: its route, the token, the load, and a clear answer for each failure."""
 
+import posixpath
 import re
 from time import perf_counter
 
@@ -17,7 +18,6 @@ from verifier.http.route import Route
 from verifier.http.routes import ROUTES
 from verifier.http.service import Service
 from verifier.http.tokens import check_token
-from verifier.http.urls import plain_path
 from verifier.http.waiting import WaitingRequest
 from verifier.protocol.problems import GameBusy, Overloaded, excerpt
 from verifier.runtime.metrics import UNKNOWN
@@ -27,6 +27,7 @@ _TICKET_STEP = re.compile(r"(?<=^/v1/tickets/)[^/]+")
 
 
 def _find_route(path: str) -> Route | None:
+    path = posixpath.normpath(f"/{path.lstrip('/')}")  # a joined URL may have a slash too many
     return _BY_PATH.get(path) or _BY_PATH.get(_TICKET_STEP.sub("{ticket_id}", path))
 
 
@@ -39,7 +40,7 @@ class App:
 
     async def handle(self, request: web.BaseRequest) -> Answer | web.StreamResponse:
         started_s = perf_counter()
-        route = _BY_PATH.get(request.rel_url.path) or _find_route(plain_path(request.path))
+        route = _BY_PATH.get(request.rel_url.path) or _find_route(request.path)
         body, waiter = b"", None
         self._load.requests += 1
         try:

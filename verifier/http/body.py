@@ -11,12 +11,10 @@ from verifier.protocol.problems import Problem
 
 BODY_TIMEOUT_S = 10
 
-_NO_COMPRESSION = ("identity", "", "none", "utf-8", "utf8")  # the header is often taken for the charset's
-
 
 async def read_body(request: web.BaseRequest, load: Load) -> bytes:
     """Read the body and hold its size against the load. The caller releases it."""
-    if request.headers.get(hdrs.CONTENT_ENCODING, "identity").lower() not in _NO_COMPRESSION:
+    if request.headers.get(hdrs.CONTENT_ENCODING, "").lower() not in ("", "identity"):
         raise Problem("The verifier takes no compressed body. Send it with no Content-Encoding.")
     try:
         body = request.content.read_nowait() if request.content.is_eof() else await _arrival(request, load)

@@ -1,5 +1,6 @@
 """The routes that read the ledger."""
 
+import posixpath
 import re
 
 import msgspec
@@ -11,7 +12,6 @@ from verifier.http.answer import Answer
 from verifier.http.problems import FeedGap, HttpProblem
 from verifier.http.responses import respond
 from verifier.http.service import Service
-from verifier.http.urls import plain_path, read_query
 from verifier.ledger import BadCursor, CursorGone
 from verifier.protocol.problems import Problem, excerpt
 from verifier.protocol.schema import Health, Receipt
@@ -21,7 +21,7 @@ MAX_FEED_LIMIT = 1_000
 
 _TICKET_ID = re.compile(r"[0-9a-f]{32}")
 _READER = re.compile(r"[!-~]{1,64}")
-_LIMIT = re.compile(r"0*([0-9]{1,4})(\.0*)?")
+_LIMIT = re.compile(r"[0-9]{1,4}")
 
 
 async def get_ticket(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
@@ -33,7 +33,7 @@ async def get_receipt(service: Service, request: web.BaseRequest, body: bytes) -
 
 
 async def _accept_named(service: Service, request: web.BaseRequest) -> bytes:
-    ticket_id = plain_path(request.path).split("/")[3]
+    ticket_id = posixpath.basename(posixpath.normpath(request.path).removesuffix("/receipt"))
     entry = await service.ledger.find(ticket_id) if _TICKET_ID.fullmatch(ticket_id) else None
     if entry is None:
         raise HttpProblem(404, f"The ledger remembers no accept for the `ticket_id` {excerpt(ticket_id)}.")
@@ -41,16 +41,14 @@ async def _accept_named(service: Service, request: web.BaseRequest) -> bytes:
 
 
 async def get_accepted(service: Service, request: web.BaseRequest, body: bytes) -> Answer:
-    query = read_query(request, once=("after", "limit"), many=("game",))
-    [after], [asked_limit] = query.get("after", [""]), query.get("limit", [str(DEFAULT_FEED_LIMIT)])
-    limit = _LIMIT.fullmatch(asked_limit)
-    if not limit or not 1 <= int(limit[1]) <= MAX_FEED_LIMIT:
+    after, limit = request.query.get("after") or None, request.query.get("limit") or str(DEFAULT_FEED_LIMIT)
+    if not (_LIMIT.fullmatch(limit) and 1 <= int(limit) <= MAX_FEED_LIMIT):
         raise Problem(f"`limit` must be a whole number from 1 to {MAX_FEED_LIMIT}.")
-    games = {_game_name(name) for name in query.get("game", ())}
+    games = {_game_name(name) for name in request.query.getall("game", ()) if name}
     try:
         if reader := _reader_of(request):
-            await service.ledger.hold(reader, after or None)
-        page, more = await read_feed(service.ledger, games, after or None, int(limit[1]))
+            await service.ledger.hold(reader, after)
+        page, more = await read_feed(service.ledger, games, after, int(limit))
     except BadCursor as error:
         raise Problem("`after` is no cursor of this feed. Send one as it was given, or none.") from error
     except CursorGone as error:
@@ -60,7 +58,6 @@ async def get_accepted(service: Service, request: web.BaseRequest, body: bytes) 
 
 
 def _reader_of(request: web.BaseRequest) -> str | None:
-    """It is a header, since a verifier of an earlier release refuses a parameter that it does not know."""
     if (name := request.headers.get("Feed-Reader")) and not _READER.fullmatch(name):
         raise Problem("The header `Feed-Reader` must be 1 to 64 printable ASCII characters with no space.")
     return name

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from secrets import compare_digest
 
 from verifier.http.problems import HttpProblem
-from verifier.protocol.text import unquoted
 
 _HOW = "Send the verifier's token in the header `Authorization: Bearer TOKEN`."
 
@@ -13,13 +12,8 @@ def check_token(header: str, tokens: Sequence[str]) -> None:
     scheme, _, given = header.partition(" ")
     if scheme.lower() != "bearer":
         raise HttpProblem(401, f"The header does not start with `Bearer`. {_HOW}" if header else _HOW)
-    if not (_is_among(given.strip(), tokens) or _is_among(unquoted(given), tokens)):
-        fault = (
-            "The header holds more than `Bearer` and one word"
-            if " " in given.strip()
-            else "The token is wrong"
-        )
-        raise HttpProblem(401, f"{fault}. {_HOW}")
+    if not _is_among(given.strip(), tokens):
+        raise HttpProblem(401, f"The token is wrong. {_HOW}")
 
 
 def _is_among(given: str, tokens: Sequence[str]) -> bool:

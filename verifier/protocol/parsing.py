@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from verifier.protocol.mangled import is_compressed, likely_cause, unwrapped
 from verifier.protocol.problems import Problem, excerpt
 from verifier.protocol.schema import ReplayRequest, Request, TicketRequest, gather
 from verifier.protocol.text import decode_text
@@ -36,7 +35,7 @@ def parse(body: bytes, shape: type[Shape]) -> Shape:
     try:
         return msgspec.convert(_as_meant(fields, shape), shape)
     except msgspec.ValidationError as error:
-        raise _wrong_shape(error, fields, shape) from error
+        raise _wrong_shape(error) from error
 
 
 def with_setup(fields: dict[str, Any], shape: type[ShapeWithSetup]) -> ShapeWithSetup:
@@ -44,22 +43,21 @@ def with_setup(fields: dict[str, Any], shape: type[ShapeWithSetup]) -> ShapeWith
     try:
         return gather(_as_meant(fields, shape), shape)
     except msgspec.ValidationError as error:
-        raise _wrong_shape(error, fields, shape) from error
+        raise _wrong_shape(error) from error
 
 
 def parse_object(body: bytes, noun: str = "request") -> dict[str, Any]:
-    if is_compressed(body):
-        raise Problem(f"The {noun} is compressed, and should be plain JSON.")
     try:
-        value = json.loads(
-            unwrapped(decode_text(body)), parse_float=_whole_if_whole, object_pairs_hook=_once_each
-        )
+        value = json.loads(decode_text(body), parse_float=_whole_if_whole, object_pairs_hook=_once_each)
         msgspec.json.encode(value)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}" if error.lineno > 1 else f"column {error.colno}"
-        raise Problem(f"The {noun} is not JSON: {error.msg} ({where}).{likely_cause(error)}") from error
+        found = f"It goes on with {excerpt(rest)}" if (rest := error.doc[error.pos :]) else "It ends there"
+        raise Problem(f"The {noun} is not JSON: {error.msg} ({where}). {found}.") from error
     except UnicodeError as error:
-        raise Problem(f"The {noun} is not valid Unicode text. Send UTF-8.") from error
+        raise Problem(
+            f"The {noun} is not valid Unicode text. It must be UTF-8, and not compressed."
+        ) from error
     except RecursionError as error:
         raise Problem(f"The {noun} is nested too deeply.") from error
     except (ValueError, DecimalException) as error:
@@ -104,8 +102,5 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _wrong_shape(error: msgspec.ValidationError, fields: dict[str, Any], shape: type[Request]) -> Problem:
-    ours = {name.replace("_", ""): name for name in shape.__struct_fields__ if name not in fields}
-    misspelt = (ours.get(name.strip().lower().replace("_", "").replace("-", "")) for name in fields)
-    hint = "".join(f" Spell `{name}` just so." for name in dict.fromkeys(misspelt) if name)
-    return Problem(f"The request has the wrong shape: {str(error)[:_MAX_ERROR_LENGTH]}.{hint}")
+def _wrong_shape(error: msgspec.ValidationError) -> Problem:
+    return Problem(f"The request has the wrong shape: {str(error)[:_MAX_ERROR_LENGTH]}.")

@@ -12,7 +12,6 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rules.contract import Frame, Outcome, Setup
-from rules.declaration import LATER_FIELDS
 from verifier.protocol.problems import ProblemCode
 
 NEWEST_RECORD_FORMAT = 2
@@ -327,9 +326,9 @@ def flatten(message: IssuedTicket | Accept) -> dict[str, Any]:
     return fields
 
 
-def gather(fields: Mapping[str, Any], shape: type[WithSetup], declared: Collection[str] = ()) -> WithSetup:
-    """Read a message from the wire. What its game declares, or its shape does not name, goes in `setup`."""
-    named = _own_names(shape) - LATER_FIELDS.intersection(declared)
+def gather(fields: Mapping[str, Any], shape: type[WithSetup]) -> WithSetup:
+    """Read a message from the wire. What its shape does not name goes in `setup`."""
+    named = _own_names(shape)
     own = {name: value for name, value in fields.items() if name in named}
     setup = {name: value for name, value in fields.items() if name not in named}
     return msgspec.convert({**own, "setup": setup}, shape)
@@ -340,14 +339,9 @@ def read_answer(
 ) -> WithSetup:
     """As `gather`, but leave out what a newer verifier added. Unless `declared` says, any scalar is setup."""
     if declared is None:
-        scalars = {
-            name: value for name, value in fields.items() if value is None or type(value) in (int, str)
-        }
-        declared = [
-            name for name, value in scalars.items() if name not in LATER_FIELDS or type(value) is not str
-        ]
+        declared = [name for name, value in fields.items() if value is None or type(value) in (int, str)]
     known = _own_names(shape).union(declared)
-    return gather({name: value for name, value in fields.items() if name in known}, shape, declared)
+    return gather({name: value for name, value in fields.items() if name in known}, shape)
 
 
 def _own_names(shape: type[Struct]) -> set[str | None]:

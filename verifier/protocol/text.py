@@ -1,26 +1,17 @@
-"""Text as editors, shells and env files leave it."""
+"""From the bytes of a request or a file to text: UTF-8, unless a byte-order mark says UTF-16."""
 
-import codecs
-import json
-import string
+from collections.abc import Iterable, Iterator
 
-_INVISIBLE = string.whitespace + "\0\x1a\x85\xa0\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
-_CLOSING_QUOTE = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}
+import webencodings
 
 
 def decode_text(data: bytes) -> str:
-    """Read UTF-8, or the UTF-16 that Windows shells write, with or without a byte-order mark."""
-    return codecs.decode(data, json.detect_encoding(data))
-
-
-def trimmed(text: str) -> str:
-    """Drop what cannot be seen from both ends."""
-    return text.strip().strip(_INVISIBLE)
-
-
-def unquoted(text: str) -> str:
-    """Drop each pair of quotes that is around the whole text."""
-    text = trimmed(text)
-    while (closing := _CLOSING_QUOTE.get(text[:1])) and text.find(closing, 1) == len(text) - 1:
-        text = trimmed(text[1:-1])
+    """Raises `UnicodeError`."""
+    text: str = webencodings.decode(data, webencodings.UTF8, errors="strict")[0]
     return text
+
+
+def decode_stream(chunks: Iterable[bytes]) -> Iterator[str]:
+    """Bytes that are no text become U+FFFD, so that one bad line does not end a long file."""
+    texts: Iterator[str] = webencodings.iter_decode(chunks, webencodings.UTF8)[0]
+    return texts

@@ -5,7 +5,6 @@ import re
 
 import click
 
-from verifier.protocol.text import unquoted
 from verifier.runtime.logs import log
 
 _SERVICE_LINK = re.compile(r"(tcp|udp|sctp)://\S+:\d+")
@@ -27,4 +26,4 @@ class VariableOption(click.Option):
             log("warning", "service_link", message=message)
             return None
         # A folder that was once made with quotes in its name holds data, so it stays the one that is meant.
-        return value if os.path.lexists(value) else unquoted(value) or None
+        return value if os.path.lexists(value) else value.strip().strip("\"'") or None

@@ -40,7 +40,7 @@ export async function loadGame(folder, hints = {}) {
   const host = await ("process" in globalThis && !("document" in globalThis) ? import("./node.js") : import("./page.js"));
   const base = host.locate(folder);
   if (!base.pathname.endsWith("/")) base.pathname += "/";
-  const fields = JSON.parse(decode(await required(host, new URL("game.json", base))));
+  const fields = JSON.parse(new TextDecoder().decode(await required(host, new URL("game.json", base))));
   /** @type {Manifest} */
   const manifest = { title: fields.name, ...DEFAULTS, ...fields };
   const script = new URL("rules.js", base);
@@ -94,13 +94,6 @@ async function required(host, file) {
   const bytes = await host.read(file);
   if (!bytes) throw new Error(`There is no ${file}.`);
   return bytes;
-}
-
-/** JSON's text, in UTF-8 or UTF-16. @param {Uint8Array} bytes */
-function decode(bytes) {
-  const [first, second] = bytes;
-  const encoding = first === 0xfe || first === 0 ? "utf-16be" : first === 0xff || second === 0 ? "utf-16le" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
 }
 
 /** The same fields in the same order as the verifier gives the rules. @param {Manifest} manifest @param {Setup} asked */

@@ -92,8 +92,6 @@ local function loss_in_handover()
 end
 
 if history then history.takes = history.takes or 0 end
--- A verifier of release 0.1 that finds a loss ends the era, and knows of no timeline.
-local timeline_ended = history and history.timeline and not end_of(history.timeline.era)
 
 -- Catches what Redis cannot know itself, such as an old backup put in place of its files.
 local function lacks_what_was_seen()
@@ -101,9 +99,7 @@ local function lacks_what_was_seen()
   if last then return last + takes < seen_writes end
   if seen_era == '' then return false end
   -- The era is gone. That is no news if another caller has already ended the timeline that this one saw.
-  local timeline = history.timeline
-  if not timeline then return true end
-  return not (timeline_ended or string.find(timeline.former, seen_timeline, 1, true))
+  return not (history.timeline and string.find(history.timeline.former, seen_timeline, 1, true))
 end
 
 local loss
@@ -117,6 +113,7 @@ elseif run_id ~= history.run_id or took_over() then
 end
 if not loss and evicted > 0 and evicted ~= history.evicted then loss = 'Redis evicted keys' end
 if not loss and lacks_what_was_seen() then loss = 'Redis lacks records that it once had' end
+if not loss and history.timeline and not end_of(history.timeline.era) then loss = 'an older verifier found a loss' end
 if not loss and DECLARES_LOSS then loss = 'a backup was restored' end
 if loss then
   history.trusted_from_ms = math.max(history.trusted_from_ms, wall_ms, seen_at_ms)

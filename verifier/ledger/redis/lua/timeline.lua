@@ -1,5 +1,4 @@
 -- Follows history.lua in every script: keeps the ledger's own time, which timeline.py explains.
--- It lives in `history.timeline`, where a verifier of release 0.1 on the same Redis leaves it as it is.
 
 local LONGEST_GAP_MS = 5000
 local FORMER_KEPT = 16
@@ -21,7 +20,7 @@ else
   timeline = {now_ms = first_time(), former = '', number = loss and history.number or 0}
 end
 
-if loss or timeline_ended or not timeline.id then
+if loss or not timeline.id then
   timeline.former = string.sub(seen_timeline .. (timeline.id or '') .. timeline.former, 1, 12 * FORMER_KEPT)
   timeline.id, timeline.bridge = new_id(timeline.former), nil
   if seen_timeline ~= '' then
@@ -34,7 +33,7 @@ if timeline.bridge and timeline.bridge[1] == seen_timeline then
   timeline.bridge[2] = math.max(timeline.bridge[2], seen_stamp_ms)
 end
 
--- Records that this code did not count are the release's, whose entries expire by Redis's clock. So note how
+-- Records that this code did not count were stored by 0.1, whose entries expire by Redis's clock. So note how
 -- new such a ticket can be, and how far that clock has ever got.
 if timeline.number ~= history.number then
   timeline.expiring = timeline.expiring or {skew_ms = redis_ms - wall_ms, reached_ms = 0}
