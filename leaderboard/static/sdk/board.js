@@ -13,7 +13,7 @@ import { formatScore } from "./wording.js";
 const PERIODS = { day: "Today", week: "Week", all: "All time" };
 
 /**
- * @param {import("./types.js").Rules} rules
+ * @param {import("./types.js").SoloGame} rules
  * @param {import("./types.js").Options} options
  * @param {{period?: string, size?: number}} how
  * @param {(listener: () => void) => () => void} onPosted

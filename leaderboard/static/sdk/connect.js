@@ -1,17 +1,16 @@
 // A folder game on a leaderboard, as a page gets it.
 
-import { BadInput, loadGame } from "../../rules/runner/index.js";
 import { guestRestored } from "../ui/account.js";
 import { moveSite, siteUrl } from "../ui/api.js";
 import { accountButton } from "../ui/header.js";
-import { reportIfOfRules } from "../ui/rule-errors.js";
 import { chooseSigner } from "../ui/sign-in.js";
 import { showWalletRequests } from "../ui/waiting-sheet.js";
 import { followCalls } from "../ui/tournaments/call.js";
 import { board } from "./board.js";
 import { SdkError, notLoaded } from "./errors.js";
+import { loadFolder } from "./games.js";
 import { Menu } from "./menu.js";
-import { openReplay } from "./replay.js";
+import { openReplay } from "./replay/in-page.js";
 import { Rounds } from "./rounds.js";
 import { inShadow, prepareShadows } from "./shadow.js";
 import { formatScore } from "./wording.js";
@@ -34,7 +33,7 @@ function nameInAddress() {
 export async function connect(name = nameInAddress(), { site } = {}) {
   if (site) moveSite(site);
   showWalletRequests();
-  const [rules] = await Promise.all([loadRules(name), prepareShadows(), guestRestored]).catch(async (cause) =>
+  const [rules] = await Promise.all([loadFolder(name), prepareShadows(), guestRestored]).catch(async (cause) =>
     Promise.reject(await notLoaded(name, cause)),
   );
   if (siteUrl("/").startsWith(`${location.origin}/`)) followCalls();
@@ -75,20 +74,4 @@ export async function connect(name = nameInAddress(), { site } = {}) {
       inShadow(new Menu(game, onRound, { ...how, event: fromAddress("event") }).element),
   };
   return game;
-}
-
-/** @param {string} name @returns {Promise<import("./types.js").Rules>} */
-async function loadRules(name) {
-  const game = await loadGame(siteUrl(`/games/${name}/rules/`));
-  return {
-    manifest: game.manifest,
-    routes: `/api/games/${name}`,
-    start: (setup) =>
-      game.start(setup).catch(async (cause) => {
-        const fault = cause instanceof BadInput ? cause.message : reportIfOfRules(cause);
-        throw fault ? new SdkError("refused", fault, cause) : await notLoaded(name, cause);
-      }),
-    ticksAhead: 0,
-    movesWord: "moves",
-  };
 }

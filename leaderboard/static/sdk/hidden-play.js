@@ -35,8 +35,8 @@ export class HiddenPlay {
   #behindMs = 0;
 
   /**
-   * @param {import("./types.js").Rules} rules
-   * @param {import("./saved.js").SavedRound} saved
+   * @param {import("./types.js").SoloGame} rules
+   * @param {import("../ui/saved-rounds.js").SavedRound} saved
    * @param {import("./clock.js").Clock} clock
    * @param {() => void} onChange
    */

@@ -35,7 +35,7 @@ export class Posting {
   /** @type {(() => void)[]} */
   #waiters = [];
 
-  /** @param {import("./ranked-round.js").RankedRound} round @param {import("./saved.js").SavedRound} saved */
+  /** @param {import("./ranked-round.js").RankedRound} round @param {import("../ui/saved-rounds.js").SavedRound} saved */
   constructor(round, saved) {
     this.#round = round;
     this.#saved = saved;

@@ -10,9 +10,9 @@ import { Reporter } from "./reporter.js";
 import { Round } from "./round.js";
 import { Timekeeper } from "./timekeeper.js";
 
-/** @typedef {import("./types.js").Rules} Rules */
+/** @typedef {import("./types.js").SoloGame} SoloGame */
 /** @typedef {import("./types.js").Head} Head */
-/** @typedef {import("./saved.js").SavedRound} SavedRound */
+/** @typedef {import("../ui/saved-rounds.js").SavedRound} SavedRound */
 
 const THIS_TAB = Math.random();
 const FOLLOWER_LAG_MS = 500;
@@ -35,7 +35,7 @@ export class RankedRound extends Round {
 
   /**
    * `elapsedMs` is given by the tab that has just drawn the ticket. Any other must find the time out.
-   * @param {Rules} rules
+   * @param {SoloGame} rules
    * @param {SavedRound} saved
    * @param {{elapsedMs?: number, onProgress: (round: RankedRound) => void}} how
    */
@@ -65,7 +65,7 @@ export class RankedRound extends Round {
   }
 
   /**
-   * @param {Rules} rules
+   * @param {SoloGame} rules
    * @param {Head} head
    * @param {import("./types.js").Play} game
    * @param {{saved: SavedRound, time: Timekeeper, reporter: Reporter, onProgress: (round: RankedRound) => void}} parts

@@ -7,7 +7,7 @@ import { inShadow } from "./shadow.js";
 import { Shown } from "./shown.js";
 import { statusPanel } from "./status-panel.js";
 
-/** @typedef {import("./types.js").Rules} Rules */
+/** @typedef {import("./types.js").SoloGame} SoloGame */
 /** @typedef {import("./types.js").Play} Play */
 /** @typedef {import("./index.js").Status} Status */
 
@@ -24,7 +24,7 @@ export class Round extends Shown {
   #frame = 0;
 
   /**
-   * @param {Rules} rules
+   * @param {SoloGame} rules
    * @param {import("./types.js").Setup} setup
    * @param {Play} game
    * @param {import("./clock.js").Clock} clock

@@ -7,7 +7,7 @@ import { HiddenPlay } from "./hidden-play.js";
 import { LocalPlay } from "./local-play.js";
 import { RankedRound } from "./ranked-round.js";
 import { Round } from "./round.js";
-import { SavedRound } from "./saved.js";
+import { SavedRound } from "../ui/saved-rounds.js";
 import { drawTicket, whileWaiting } from "./tickets.js";
 
 /** @typedef {import("./types.js").Options} Options */
@@ -32,7 +32,7 @@ export class Rounds {
   /** @type {Promise<RankedRound> | null} */
   #starting = null;
 
-  /** @param {import("./types.js").Rules} rules */
+  /** @param {import("./types.js").SoloGame} rules */
   constructor(rules) {
     this.#rules = rules;
   }

@@ -2,7 +2,7 @@
 
 import { SdkError } from "./errors.js";
 
-/** @typedef {import("./types.js").Rules} Rules */
+/** @typedef {import("./types.js").SoloGame} SoloGame */
 /** @typedef {import("./types.js").Play} Play */
 /** @typedef {import("./index.js").Status} Status */
 
@@ -12,7 +12,7 @@ export class Shown {
   /** @type {Set<(round: any) => void>} */
   listeners = new Set();
 
-  /** @param {Rules} rules @param {import("./types.js").Setup} setup @param {Play} game */
+  /** @param {SoloGame} rules @param {import("./types.js").Setup} setup @param {Play} game */
   constructor(rules, setup, game) {
     this.rules = rules;
     this.setup = setup;

@@ -49,40 +49,40 @@ export function statusInWords(round, { stage, trouble, failure, signing, slow })
 
 /** @param {RankedRound} round */
 function outlook({ needsSeal, rules }) {
-  if (needsSeal) return `Your ${rules.movesWord} may not count unless it is back in time.`;
+  if (needsSeal) return `Your ${rules.moveName}s may not count unless it is back in time.`;
   return rules.manifest.hidden
     ? "Your move is sent as soon as it is back."
     : "You can play on, and post when it is back.";
 }
 
 /** @param {RankedRound} round @param {string} cause @returns {Words} */
-function whileChecking({ aheadMs, rules: { movesWord } }, cause) {
+function whileChecking({ aheadMs, rules: { moveName } }, cause) {
   if (aheadMs) return [`The round can be posted in ${timeLeft(aheadMs)}, when it would have ended.`];
-  if (!cause) return [`Checking that all your ${movesWord} count…`];
+  if (!cause) return [`Checking that all your ${moveName}s count…`];
   return [
-    `${cause} It is not known yet which ${movesWord} count. Keep this page open: it is still trying.`,
+    `${cause} It is not known yet which ${moveName}s count. Keep this page open: it is still trying.`,
     "bad",
   ];
 }
 
 /** @param {RankedRound} round @param {string} problem @returns {Words} */
-function whenReady({ head, result, rules: { manifest, movesWord } }, problem) {
+function whenReady({ head, result, rules: { manifest, moveName } }, problem) {
   const score = formatScore(manifest, result?.score ?? 0);
   const sentences = [
     head.shortened &&
-      `Your last ${movesWord} did not arrive in time. Without them the round scores ${score}.`,
-    head.doubtful && `Your last ${movesWord} may have come too late to count.`,
+      `Your last ${moveName}s did not arrive in time. Without them the round scores ${score}.`,
+    head.doubtful && `Your last ${moveName}s may have come too late to count.`,
     problem,
   ];
   return [sentences.filter(Boolean).join(" "), problem ? "bad" : ""];
 }
 
-/** @param {import("./types.js").Rules} rules @param {import("./types.js").Verdict} verdict */
-function verdictInWords({ manifest, movesWord }, { score, rank, total, best, copy, hidden }) {
+/** @param {import("./types.js").SoloGame} rules @param {import("./types.js").Verdict} verdict */
+function verdictInWords({ manifest, moveName }, { score, rank, total, best, copy, hidden }) {
   const verified = `Verified: ${formatScore(manifest, score)}.`;
   if (hidden) return `${verified} But a moderator has hidden this wallet, so it is on no board.`;
   if (copy) {
-    return `${verified} But these very ${movesWord} were posted before, so this round is marked as a copy and not ranked.`;
+    return `${verified} But these very ${moveName}s were posted before, so this round is marked as a copy and not ranked.`;
   }
   if (!rank || !total) return `${verified} It is not on a board yet.`;
   const place = `#${rank.toLocaleString()} of ${total.toLocaleString()}`;

@@ -11,9 +11,9 @@ import { requireSigner } from "../ui/sign-in.js";
 import { Stored } from "../ui/storage.js";
 import { SdkError, forPlayer, isPassing } from "./errors.js";
 import { timeoutMs } from "./retries.js";
-import { SavedRound } from "./saved.js";
+import { SavedRound } from "../ui/saved-rounds.js";
 
-/** @typedef {import("./types.js").Rules} Rules */
+/** @typedef {import("./types.js").SoloGame} SoloGame */
 
 const SHOW_WAITING_AFTER_MS = 400;
 const FRESH_MS = 2000;
@@ -26,7 +26,7 @@ const openAttempt = new Stored("event-attempt", 1, null);
 
 /**
  * Gives the saved round, and its time now.
- * @param {Rules} rules @param {import("./types.js").Options} options @param {string | null | undefined} event
+ * @param {SoloGame} rules @param {import("./types.js").Options} options @param {string | null | undefined} event
  */
 export async function drawTicket(rules, options, event) {
   try {
@@ -63,7 +63,7 @@ async function whoAsks(event) {
   return { wallet, event: { id: event, pass: key, attempt: id } };
 }
 
-/** `ageMs` is the most that the ticket's age can be. @param {Rules} rules @param {object} body */
+/** `ageMs` is the most that the ticket's age can be. @param {SoloGame} rules @param {object} body */
 async function askForTicket({ routes, manifest }, body) {
   const askedAt = performance.now();
   const issued = await postJson(`${routes}/tickets`, body);
@@ -96,7 +96,7 @@ export function whileWaiting(work) {
   });
 }
 
-/** @param {Rules} rules @param {{issued: any, ageMs: number}} drawn @param {string | null | undefined} event */
+/** @param {SoloGame} rules @param {{issued: any, ageMs: number}} drawn @param {string | null | undefined} event */
 function save({ manifest }, { issued, ageMs }, event) {
   const leadMs = leadOf(manifest, issued.countdown_ms, ageMs);
   // A hidden game's clock is the verifier's, so there the middle of what is known is the best guess.
@@ -125,7 +125,7 @@ function save({ manifest }, { issued, ageMs }, event) {
   return { saved, elapsedMs };
 }
 
-/** How long after its ticket a round starts. @param {Rules["manifest"]} manifest @param {number} countdownMs @param {number} ageMs */
+/** How long after its ticket a round starts. @param {SoloGame["manifest"]} manifest @param {number} countdownMs @param {number} ageMs */
 function leadOf({ hidden, real_time }, countdownMs, ageMs) {
   if (hidden) return 0;
   if (!real_time) return ageMs;

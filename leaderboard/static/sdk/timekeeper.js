@@ -15,7 +15,7 @@ export class Timekeeper {
   #onFirstAnswer = null;
 
   /**
-   * @param {import("./saved.js").SavedRound} saved
+   * @param {import("../ui/saved-rounds.js").SavedRound} saved
    * @param {import("./types.js").Head} head
    * @param {import("./reporter.js").Reporter} reporter
    * @param {number} [elapsedMs]

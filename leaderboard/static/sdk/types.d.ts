@@ -1,6 +1,8 @@
 // What the SDK's modules share. None of it is public.
 
+import type { Head } from "../ui/types.js";
 import type { Manifest, Move, Options, Verdict } from "./index.js";
+import type { Ended, MatchScreens } from "./live/types.js";
 
 export type Setup = Record<string, unknown>;
 
@@ -18,16 +20,53 @@ export interface Runner {
   finish(): { score: number | null; outcome?: { duration_ms: number } };
 }
 
-/** A game, as rounds need it. */
-export interface Rules {
-  manifest: Manifest;
-  /** What its round routes start with. */
+/** A game, as every page knows it. A folder's is made from its rules, and a built-in game exports its own. */
+export interface GameDefinition {
+  manifest: Manifest & { players?: 1 | 2 };
+  /** What the routes of its rounds or matches start with. */
   routes: string;
-  start(setup: Setup): Promise<Runner>;
+  /** What players call one of its moves. */
+  moveName: string;
+  /** Plays a whole log, and answers as the verifier does. */
+  judge(setup: Setup, moves: Move[]): any;
+  /** How to step and draw a replay. The screen around it is the same for all games. */
+  replay(played: Played): Picture | Promise<Picture>;
+  /** The address of that picture's styles, on a page that is not the game's own. */
+  styles?: string;
+  /** In a game for two, the ticks that each seat took over each of its moves. */
+  pauses?(moves: Move[]): number[][];
+
+  /** A game for one player has this. */
+  start?(setup: Setup): Promise<Runner>;
   /** 1 where a tick runs as its time begins, and not as it ends. */
-  ticksAhead: number;
-  /** What players call its moves. */
-  movesWord: string;
+  ticksAhead?: number;
+  /** A game for two has this, on its own page. */
+  match?: MatchScreens;
+}
+
+export type SoloGame = GameDefinition & Required<Pick<GameDefinition, "start" | "ticksAhead">>;
+
+/** A round or a match to replay. */
+export interface Played extends Ended {
+  setup: Setup;
+  /** The reader's seat, if they played in the match. */
+  seat: number | null;
+}
+
+/** A replay's positions run from 0 to `last`. */
+export interface Steps {
+  last: number;
+  /** How long each is shown while it plays. */
+  stepMs: number;
+  /** Those that follow a move, where not all do. */
+  stops?: number[];
+  draw(position: number): void;
+}
+
+export interface Picture extends Steps {
+  element: Element;
+  /** How it ended. */
+  summary?: unknown;
 }
 
 export interface Result {
@@ -53,40 +92,4 @@ export interface Play {
   finish(): Result;
 }
 
-/** What the browser keeps of a ranked round, beside its log. Times are by the device's date. */
-export interface Head {
-  id: string;
-  game: string;
-  ticket: string;
-  template: string;
-  wallet: string;
-  setup: Setup;
-  event?: string;
-  startsAt: number;
-  /** From the ticket's issue to the round's start. */
-  leadMs: number;
-  /** From the round's start to the ticket's expiry. */
-  lifeMs: number;
-  /** The log's length, and a mark that changes with each writing of it. */
-  length: number;
-  revision: number;
-  /** The tab that it is played in. */
-  tab?: number;
-  /** A hidden game's last answer, and the length of the log that it answers. */
-  seen?: { view: unknown; over: boolean; score: number | null; length: number };
-  ended?: boolean;
-  seal?: string;
-  /** The seal may be late, and only the verdict will tell. */
-  doubtful?: boolean;
-  fallback?: { moves: Move[]; seal: string };
-  /** Moves that came too late were taken off the log. */
-  shortened?: boolean;
-  signature?: string;
-  verdict?: Verdict;
-  /** Why it cannot be ranked. */
-  lost?: string;
-  /** The game's page has counted it in a record of its own. */
-  counted?: boolean;
-}
-
-export type { Manifest, Move, Options, Verdict };
+export type { Head, Manifest, Move, Options, Verdict };

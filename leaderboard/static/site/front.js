@@ -1,20 +1,21 @@
 // The front page: every game of the site, each with its leader.
 
 import { todaySection } from "./events/lists.js";
-import { getJson, siteUrl } from "../ui/api.js";
+import { getJson } from "../ui/api.js";
 import { h, show } from "../ui/dom.js";
+import { boardsUrl, loadGames, playUrl } from "../ui/games.js";
 import { icon } from "../ui/icons.js";
 import { loaded } from "../ui/loaded.js";
 import { looksLink } from "../ui/looks-link.js";
 import { playerName } from "../ui/player.js";
-import { emblem, pictured } from "./emblem.js";
-import { boardsUrl, formatScore, playUrl } from "./games.js";
+import { formatScore } from "../sdk/wording.js";
+import { emblem } from "./emblem.js";
 
-/** @typedef {import("./games.js").Game} Game */
+/** @typedef {import("../ui/games.js").Game} Game */
 
 /** @param {{signal: AbortSignal}} asked */
 export function frontScreen({ signal }) {
-  const sections = [loaded("/api/games", gameList), todaySection(signal)];
+  const sections = [loaded(loadGames, gameList), todaySection(signal)];
   return h(
     "div",
     { class: "stack" },
@@ -29,25 +30,11 @@ export function frontScreen({ signal }) {
   );
 }
 
-/** The operator's own games come first. @param {{games: Game[]}} answer */
-function gameList({ games }) {
-  const beads = card({
-    title: "Beads",
-    picture: pictured(siteUrl("/static/site/beads.svg")),
-    line: "Two players, live",
-    play: siteUrl("/beads"),
-    ranks: ["Ladder", siteUrl("/beads#/ladder")],
-  });
-  const duels = card({
-    title: "Duels",
-    picture: pictured(siteUrl("/static/site/duels.svg")),
-    line: "Noku for two players, live",
-    play: siteUrl("/duels"),
-    ranks: ["Ladder", siteUrl("/duels#/ladder")],
-  });
-  const ordered = [...games.filter((game) => game.rules), ...games.filter((game) => !game.rules)];
-  return h("ul", { class: "game-list" }, ordered.map(rankedCard), beads, duels);
-}
+/** @param {{games: Game[], matches: Game[]}} catalog */
+const gameList = ({ games, matches }) => h("ul", { class: "game-list" }, games.map(rankedCard), matches.map(matchCard));
+
+/** @param {Game} game */
+const matchCard = (game) => card(game, game.description ?? "Two players, live", ["Ladder", `${playUrl(game)}#/ladder`]);
 
 /** @param {Game} game */
 function rankedCard(game) {
@@ -56,8 +43,7 @@ function rankedCard(game) {
     (text) => show(line, text),
     () => show(line, "Its board did not load"),
   );
-  const play = game.page ? playUrl(game) : null;
-  return card({ title: game.title, picture: emblem(game), line, play, ranks: ["Boards", boardsUrl(game)] });
+  return card(game, line, ["Boards", boardsUrl(game)]);
 }
 
 /** Of the board with the default options. @param {Game} game */
@@ -68,21 +54,21 @@ async function leader(game) {
   return best ? `Best${where}: ${formatScore(game, best.score)}, by ${playerName(best.player)}` : `No scores${where} yet`;
 }
 
-/** @param {{title: string, picture: Node, line: Node | string, play: string | null, ranks: [string, string]}} game */
-const card = ({ title, picture, line, play, ranks: [label, href] }) =>
+/** @param {Game} game @param {Node | string} line @param {[label: string, href: string]} ranks */
+const card = (game, line, [label, href]) =>
   h(
     "li",
     { class: "panel game-card" },
     h(
       "div",
       { class: "game-heading" },
-      picture,
-      h("div", null, h("h2", null, h("bdi", null, title)), h("p", { class: "muted small" }, line)),
+      emblem(game),
+      h("div", null, h("h2", null, h("bdi", null, game.title)), h("p", { class: "muted small" }, line)),
     ),
     h(
       "div",
       { class: "row fill" },
-      h("a", { class: "button slim", href, "aria-label": `${label} of ${title}` }, icon("trophy"), label),
-      play && h("a", { class: "button slim primary", href: play, "aria-label": `Play ${title}` }, icon("play"), "Play"),
+      h("a", { class: "button slim", href, "aria-label": `${label} of ${game.title}` }, icon("trophy"), label),
+      game.page && h("a", { class: "button slim primary", href: playUrl(game), "aria-label": `Play ${game.title}` }, icon("play"), "Play"),
     ),
   );

@@ -1,28 +1,42 @@
 // The screens beside a game folder's page, at /games/{name}/boards.
 
+import { h } from "../ui/dom.js";
+import { playUrl } from "../ui/games.js";
 import { mountHeader } from "../ui/header.js";
-import { loaded } from "../ui/loaded.js";
+import { icon } from "../ui/icons.js";
 import { startRouter } from "../ui/router.js";
+import { replayScreen } from "../sdk/replay/screen.js";
 import { boardsScreen } from "./boards.js";
-import { replayScreen } from "./replay.js";
+import { challengeButton } from "./events/challenge.js";
+import { withDefinition, withGame } from "./with-game.js";
 
-/** @typedef {import("./games.js").Game} Game */
-/** @typedef {{argument: string, signal: AbortSignal}} Asked */
+/** @typedef {import("../sdk/live/types.js").Visit} Visit */
 
 const name = location.pathname.split("/").slice(-3, -1).join("/");
 
-/** @param {(game: Game, asked: Asked) => unknown} screen */
-const ofGame = (screen) => (/** @type {Asked} */ asked) =>
-  loaded("/api/games", (/** @type {{games: Game[]}} */ { games }) => {
-    const game = games.find((each) => each.name === name);
-    if (!game) return "This game is no longer on this site.";
+/** @param {Visit} visit */
+const boards = (visit) =>
+  withGame(name, (game) => {
     document.title = `${game.title}: boards`;
-    return asked.signal.aborted ? null : screen(game, asked);
+    return !visit.signal.aborted && boardsScreen(game, visit);
+  });
+
+/** @param {Visit} visit */
+const replay = (visit) =>
+  withDefinition(name, (definition, game) => {
+    document.title = `${game.title}: replay`;
+    return replayScreen(definition, visit, {
+      page: game.page && !game.module ? playUrl(game) : undefined,
+      links: (entry) => [
+        !game.hidden && challengeButton(entry, visit.signal),
+        h("a", { class: "quiet-link", href: `#/boards/all/${entry.board}` }, icon("back"), "See the board"),
+      ],
+    });
   });
 
 // A game with no page has these screens in its place, where a replay's link has this form.
-const replay = new URLSearchParams(location.search).get("replay");
-if (replay) history.replaceState(null, "", `boards#/replay/${replay}`);
+const asked = new URLSearchParams(location.search).get("replay");
+if (asked) history.replaceState(null, "", `boards#/replay/${asked}`);
 
-await mountHeader("Games");
-startRouter({ "": ofGame(boardsScreen), boards: ofGame(boardsScreen), replay: ofGame(replayScreen) }, []);
+await mountHeader();
+startRouter({ "": boards, boards, replay }, []);

@@ -2,6 +2,7 @@ import { dailyScreen, eventScreen } from "./events/event-screen.js";
 import { editEventScreen, newEventScreen } from "./events/form.js";
 import { eventsScreen } from "./events/lists.js";
 import { siteUrl } from "../ui/api.js";
+import { FIRST_PAGE } from "../ui/built-in.js";
 import { mountHeader } from "../ui/header.js";
 import { startRouter } from "../ui/router.js";
 import { editTournamentScreen, newTournamentScreen } from "./tournaments/form.js";
@@ -9,15 +10,12 @@ import { tournamentsScreen } from "./tournaments/lists.js";
 import { tournamentScreen } from "./tournaments/tournament-screen.js";
 import { frontScreen } from "./front.js";
 
-/** Noku is at `/` on a site with no other game, so links to its screens are sent here too. */
-const NOKU_SCREENS = ["room", "replay", "boards", "rooms", "practice", "round", "profile", "how"];
+const toFirstPage = () => location.replace(siteUrl(FIRST_PAGE.path + location.hash));
 
-const toNoku = () => location.replace(siteUrl(`/noku${location.hash}`));
-
-await mountHeader("Games");
+await mountHeader();
 startRouter(
   {
-    ...Object.fromEntries(NOKU_SCREENS.map((name) => [name, toNoku])),
+    ...Object.fromEntries(FIRST_PAGE.screens.map((name) => [name, toFirstPage])),
     "": frontScreen,
     events: eventsScreen,
     event: eventScreen,

@@ -23,7 +23,7 @@ let siteRoot = new URL("../../", import.meta.url);
 /** For a copy of these modules that the leaderboard did not serve. */
 export const moveSite = (address) => void (siteRoot = new URL(address.trim().replace(/\/*$/, "/"), location.href));
 
-/** The full address of a path such as `/beads`, wherever a proxy has put the site. */
+/** The full address of a path such as `/games`, wherever a proxy has put the site. */
 export const siteUrl = (path) => new URL(`.${path}`, siteRoot).href;
 
 export const socketUrl = (path) => siteUrl(path).replace(/^http/, "ws");

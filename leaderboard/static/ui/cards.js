@@ -1,6 +1,6 @@
 // A player's card: what it may hold, and its signed way to the leaderboard.
 
-import { cardMessage } from "../../rules/index.js";
+import { cardMessage } from "../../rules/messages.js";
 import { ApiError, getJson, postJson } from "./api.js";
 
 /** @typedef {{tag: string, colour: string, motto: string}} Card */

@@ -1,6 +1,6 @@
 // "Delete my data": what it does, a confirmation, and the signed request.
 
-import { SavedRound } from "../sdk/saved.js";
+import { SavedRound } from "./saved-rounds.js";
 import { currentSigner, onSignerChange, signOut } from "./account.js";
 import { signAndPost } from "./cards.js";
 import { h, show } from "./dom.js";

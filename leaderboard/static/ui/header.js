@@ -15,15 +15,15 @@ import { openSheet } from "./sheet.js";
 import { chooseSigner } from "./sign-in.js";
 import { showWalletRequests } from "./waiting-sheet.js";
 
-const GAMES = { Noku: siteUrl("/noku"), Beads: siteUrl("/beads") };
-const LINKS = { Noku: GAMES, Beads: GAMES, Duels: { Noku: GAMES.Noku, Duels: siteUrl("/duels") } };
-
-/** `game` is "Noku", "Beads", "Duels" or "Games". Wait for it before the first screen, which then knows a returning guest. */
-export async function mountHeader(game) {
+/**
+ * `paths` are the bar's links by their labels, and `current` is this page's label.
+ * Wait for it before the first screen, which then knows a returning guest.
+ */
+export async function mountHeader(current = "Games", paths = /** @type {object} */ ({ Games: "/games" })) {
   showWalletRequests();
   await guestRestored;
-  const links = Object.entries(LINKS[game] ?? { Games: siteUrl("/games") }).map(([name, href]) =>
-    h("a", { href, "aria-current": name === game && "page" }, name),
+  const links = Object.entries(paths).map(([label, path]) =>
+    h("a", { href: siteUrl(path), "aria-current": label === current && "page" }, label),
   );
   const account = accountButton();
   const logo = h("img", { src: siteUrl("/static/ui/logo.svg"), alt: "", width: 30, height: 30 });

@@ -1,4 +1,4 @@
-// A part of a screen that waits for a JSON route.
+// A part of a screen that waits for a JSON route, or for a function's answer.
 
 import { getJson } from "./api.js";
 import { h, show } from "./dom.js";
@@ -14,11 +14,11 @@ export const tryAgain = (error, retry) => [
 ];
 
 /** Gives an element at once, and fills it with `draw(answer)`, or with `failed(error)` for a refusal. */
-export function loaded(path, draw, { failed = notice } = {}) {
+export function loaded(source, draw, { failed = notice } = {}) {
   const element = h("div", { class: "stack" });
   function load() {
     show(element, h("p", { class: "empty" }, "Loading…"));
-    getJson(path)
+    (typeof source === "string" ? getJson(source) : source())
       .then(draw, (error) => (isRefusal(error) ? failed(error) : tryAgain(error, load)))
       .then((content) => show(element, content));
   }

@@ -2,6 +2,7 @@
 
 import { onSignerChange } from "./account.js";
 import { postJson } from "./api.js";
+import { PASS_KEY } from "./built-in.js";
 import { requireSigner } from "./sign-in.js";
 import { Stored } from "./storage.js";
 
@@ -9,7 +10,7 @@ import { Stored } from "./storage.js";
 const RENEW_AFTER_MS = 12 * 3_600_000;
 
 /** `{wallet, key, renewAt}` or null. */
-const stored = new Stored("beads-pass", 1, null);
+const stored = new Stored(PASS_KEY, 1, null);
 
 export const passKey = () => stored.get()?.key ?? null;
 

@@ -1,10 +1,7 @@
 // Draws a live match: the board between the two players, the clock, the warnings and at last the result.
 
 import { BEADS } from "../../../rules/index.js";
-import { Ending } from "../../../static/sdk/live/ending.js";
-import { watchersButton } from "../../../static/sdk/live/watchers.js";
-import { h, show } from "../../../static/ui/dom.js";
-import { icon } from "../../../static/ui/icons.js";
+import { Ending, h, icon, show, watchersButton } from "../../../static/sdk/live/index.js";
 import { MatchClock, SeatBar, slowPlayWarning } from "./scoreboard.js";
 import { NAME, RIVAL, SIDES } from "./sides.js";
 import { headline, sums } from "./sums.js";

@@ -1,8 +1,7 @@
 // The board: its lines, its beads, and a button on each point.
 
 import { BEADS } from "../../../rules/index.js";
-import { counted } from "../../../static/sdk/live/wording.js";
-import { h, show, svg } from "../../../static/ui/dom.js";
+import { counted, h, show, svg } from "../../../static/sdk/live/index.js";
 import { COLOUR, beadOf } from "./sides.js";
 
 const WIDTH = 5;

@@ -1,13 +1,28 @@
-// Beads, as the lobby and the ready check know it.
+// Beads, as any page knows it.
 
-import { h } from "../../../static/ui/dom.js";
-import { bead } from "./board.js";
+import { BEADS, replay } from "../../../rules/index.js";
+import { picture } from "./replay.js";
 
-/** @type {import("../../../static/sdk/live/types.js").LiveGame} */
+/** @type {import("../../../static/sdk/types.js").GameDefinition} */
 export const GAME = {
-  slug: "beads",
-  title: "Beads",
-  page: "/beads",
-  terms: "A match lasts ten minutes at most, and counts on the ladder. Three minutes without a move is a forfeit.",
-  emblem: (waiting) => h("div", { class: waiting ? "duel bouncing" : "duel" }, bead("A"), bead("S")),
+  manifest: {
+    name: BEADS.game,
+    title: "Beads",
+    players: 2,
+    best: "high",
+    unit: "points",
+    ticks_per_s: 1000,
+    clock_ms: BEADS.clockMs,
+    real_time: false,
+    options: {},
+    hidden: false,
+  },
+  routes: "/api/beads",
+  moveName: "move",
+  judge: (_setup, moves) => replay({ game: BEADS.game, moves }),
+  replay: picture,
+  pauses(moves) {
+    const pauses = moves.map(([ms], index) => ms - (moves[index - 1]?.[0] ?? 0));
+    return [0, 1].map((seat) => pauses.filter((_, index) => index % 2 === seat));
+  },
 };

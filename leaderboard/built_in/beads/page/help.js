@@ -1,8 +1,7 @@
 // How to play, with a board to try it on.
 
 import { BEADS, BeadsMatch } from "../../../rules/index.js";
-import { h } from "../../../static/ui/dom.js";
-import { icon } from "../../../static/ui/icons.js";
+import { h, icon } from "../../../static/sdk/live/index.js";
 import { choosePath } from "./opponent.js";
 import { Table } from "./table.js";
 

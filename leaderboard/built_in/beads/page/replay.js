@@ -1,8 +1,7 @@
 // A verified match, played again by the page's own rules.
 
 import { BeadsMatch } from "../../../rules/index.js";
-import { h } from "../../../static/ui/dom.js";
-import { playback } from "../../../static/ui/playback.js";
+import { h } from "../../../static/sdk/live/index.js";
 import { Board } from "./board.js";
 import { MatchClock, SeatBar } from "./scoreboard.js";
 import { SIDES } from "./sides.js";
@@ -10,7 +9,7 @@ import { headline, sums } from "./sums.js";
 
 const MOVE_MS = 1000;
 
-export function viewer(ended, verdict, signal) {
+export function picture(ended) {
   const { players, moves, outcome } = ended;
   const [amber, slate] = SIDES.map((side, seat) => new SeatBar(side, players[seat]));
   const [board, clock, finished] = [new Board(), new MatchClock(), new BeadsMatch(moves)];
@@ -30,12 +29,11 @@ export function viewer(ended, verdict, signal) {
     [amber, slate].forEach((bar) => bar.draw(game, clockMs, { outcome: final }));
   }
 
-  return h(
-    "div",
-    { class: "match replay" },
-    h("div", { class: "match-top" }, clock.element),
-    h("div", { class: "match-table" }, slate.element, board.element, amber.element),
-    h("div", { class: "match-talk" }, playback({ last: moves.length, tickMs: MOVE_MS, noun: "move", draw, signal })),
-    h("section", { class: "stack ending" }, headline(outcome, finished), sums(ended, finished), verdict),
-  );
+  return {
+    element: h("div", { class: "beads-replay" }, clock.element, h("div", { class: "match-table" }, slate.element, board.element, amber.element)),
+    last: moves.length,
+    stepMs: MOVE_MS,
+    draw,
+    summary: [headline(outcome, finished), sums(ended, finished)],
+  };
 }

@@ -1,9 +1,7 @@
 // What stands above and below the board: each player with their live score, and the shared clock.
 
 import { BEADS } from "../../../rules/index.js";
-import { minutes, withMinus } from "../../../static/sdk/live/wording.js";
-import { h, show } from "../../../static/ui/dom.js";
-import { playerCard } from "../../../static/ui/player.js";
+import { h, minutes, playerCard, show, withMinus } from "../../../static/sdk/live/index.js";
 import { COLOUR, NAME, scoreOf } from "./sides.js";
 
 export class SeatBar {

@@ -1,9 +1,7 @@
 // How each side's final score adds up, and what decided the match.
 
 import { BEADS } from "../../../rules/index.js";
-import { resultTable } from "../../../static/sdk/live/result-table.js";
-import { withSign } from "../../../static/sdk/live/wording.js";
-import { h } from "../../../static/ui/dom.js";
+import { h, resultTable, withSign } from "../../../static/sdk/live/index.js";
 import { COLOUR, NAME, SIDES, winnerOf } from "./sides.js";
 import { ENDING_NAMES, decidedBy } from "./wording.js";
 

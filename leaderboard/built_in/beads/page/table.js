@@ -1,8 +1,7 @@
 // A board on which a person builds a move, hop by hop, with a line that says what to do next.
 
 import { BEADS, BeadsMatch } from "../../../rules/index.js";
-import { say } from "../../../static/sdk/live/parts.js";
-import { h } from "../../../static/ui/dom.js";
+import { h, say } from "../../../static/sdk/live/index.js";
 import { Board } from "./board.js";
 import { beadOf } from "./sides.js";
 

@@ -1,15 +1,9 @@
 // A live duel on Noku's arena, from the countdown to the result.
 
 import { NOKU } from "../../../rules/index.js";
-import { Ending } from "../../../static/sdk/live/ending.js";
-import { HostClock } from "../../../static/sdk/live/host-clock.js";
-import { say } from "../../../static/sdk/live/parts.js";
-import { watchersButton } from "../../../static/sdk/live/watchers.js";
+import { Ending, HostClock, h, icon, playerName, say, show, watchersButton } from "../../../static/sdk/live/index.js";
 import { Arena } from "../../noku/page/arena.js";
 import { REFUSALS } from "../../noku/page/wording.js";
-import { h, show } from "../../../static/ui/dom.js";
-import { icon } from "../../../static/ui/icons.js";
-import { playerName } from "../../../static/ui/player.js";
 import { Prediction } from "./prediction.js";
 import { summary } from "./summary.js";
 import { flipSeenBy, turned, viewOf } from "./view.js";

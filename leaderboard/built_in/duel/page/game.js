@@ -1,16 +1,28 @@
-// A duel, as the lobby and the ready check know it.
+// A duel, as any page knows it.
 
-import { h } from "../../../static/ui/dom.js";
+import { NOKU, replay } from "../../../rules/index.js";
+import { picture } from "./replay.js";
 
-/** @param {string} owner */
-const tile = (owner) => h("span", { class: "tile", "data-owner": owner });
+const NAME = "noku-duel/1";
 
-/** @type {import("../../../static/sdk/live/types.js").LiveGame} */
+/** @type {import("../../../static/sdk/types.js").GameDefinition} */
 export const GAME = {
-  slug: "noku-duel",
-  title: "Duels",
-  page: "/duels",
-  terms: "A duel lasts 45 seconds, and counts on the ladder. It goes on if you leave.",
-  emblem: (waiting) => h("div", { class: waiting ? "rivals turning" : "rivals" }, tile("blue"), tile("coral")),
-  realTime: true,
+  manifest: {
+    name: NAME,
+    title: "Duels",
+    players: 2,
+    best: "high",
+    unit: "tiles",
+    ticks_per_s: 1000 / NOKU.stepMs,
+    clock_ms: NOKU.clockMs,
+    real_time: true,
+    options: {},
+    hidden: false,
+  },
+  routes: "/api/noku-duel",
+  moveName: "flip",
+  judge: (setup, moves) => replay(/** @type {any} */ ({ game: NAME, ...setup, moves })),
+  replay: picture,
+  pauses: (moves) =>
+    [0, 1].map((seat) => moves.filter((move) => move[1] === seat).map(([step], index, own) => step - (own[index - 1]?.[0] ?? 0))),
 };

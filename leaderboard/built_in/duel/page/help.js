@@ -1,9 +1,7 @@
 // How to play a duel: Noku's rules, and what a second person changes.
 
 import { rulePanels } from "../../noku/page/screens/how.js";
-import { siteUrl } from "../../../static/ui/api.js";
-import { h } from "../../../static/ui/dom.js";
-import { icon } from "../../../static/ui/icons.js";
+import { h, icon, siteUrl } from "../../../static/sdk/live/index.js";
 
 const TWO_PLAYERS = [
   "You both play at once, and each of you sees yourself as blue, starting at the bottom.",

@@ -2,30 +2,14 @@
 
 import { NOKU } from "../../../rules/index.js";
 import { Arena } from "../../noku/page/arena.js";
-import { h } from "../../../static/ui/dom.js";
-import { currentPlayer } from "../../../static/ui/me.js";
-import { playback } from "../../../static/ui/playback.js";
-import { playerName } from "../../../static/ui/player.js";
+import { playerName } from "../../../static/sdk/live/index.js";
 import { summary } from "./summary.js";
 import { duelAfter, flipSeenBy, viewOf } from "./view.js";
 
-/** @type {import("../../../static/sdk/live/types.js").GamePage["replay"]} */
-export function viewer(ended, verdict, signal) {
-  const { players, moves, result } = ended;
-  const own = players.findIndex(({ wallet }) => wallet === currentPlayer()?.wallet);
-  const seed = Number(result.seed);
-  const [board, controls] = playedBack({ players, moves, seed }, Math.max(own, 0), signal);
-  const facts = h("section", { class: "stack ending" }, summary(ended, seed, own < 0 ? null : own), verdict);
-  return h("div", { class: "columns stage replay" }, board, h("div", { class: "stack aside" }, controls, facts));
-}
-
-/**
- * Gives the board and its controls.
- * @param {{players: import("../../../static/sdk/live/types.js").Player[], moves: number[][], seed: number}} duel
- * @param {number} near The seat that is shown as blue.
- * @param {AbortSignal} signal
- */
-export function playedBack({ players, moves, seed }, near, signal) {
+/** @param {import("../../../static/sdk/types.js").Played} played */
+export function picture(played) {
+  const { players, moves, seat: own } = played;
+  const [seed, near] = [Number(played.setup.seed), own ?? 0];
   const [name, rival] = [near, 1 - near].map((seat) => playerName(players[seat]));
   const arena = new Arena({ name, rival, caption: "Replay", onPick: null });
 
@@ -37,5 +21,5 @@ export function playedBack({ players, moves, seed }, near, signal) {
   }
 
   const stops = moves.map(([step]) => step + 1);
-  return [arena.element, playback({ last: NOKU.steps, tickMs: NOKU.stepMs, stops, noun: "flip", draw, signal })];
+  return { element: arena.element, last: NOKU.steps, stepMs: NOKU.stepMs, stops, draw, summary: summary(played, seed, own) };
 }

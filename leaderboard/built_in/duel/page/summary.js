@@ -1,9 +1,6 @@
 // Who won a duel, and how each side played.
 
-import { scoreAt, winningSeat } from "../../../static/sdk/live/outcome.js";
-import { resultTable } from "../../../static/sdk/live/result-table.js";
-import { h } from "../../../static/ui/dom.js";
-import { playerName } from "../../../static/ui/player.js";
+import { h, playerName, resultTable, scoreAt, winningSeat } from "../../../static/sdk/live/index.js";
 import { duelAfter } from "./view.js";
 
 /**

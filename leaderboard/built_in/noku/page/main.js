@@ -10,7 +10,7 @@ import { profileScreen } from "./screens/profile.js";
 import { replayScreen } from "./screens/replay.js";
 import { roomsScreen } from "./screens/rooms.js";
 
-await Promise.all([loadRounds(), mountHeader("Noku")]);
+await Promise.all([loadRounds(), mountHeader("Noku", { Noku: "/noku", Beads: "/beads" })]);
 startRouter(
   {
     "": homeScreen,

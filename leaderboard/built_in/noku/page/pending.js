@@ -2,15 +2,15 @@
 
 import { NOKU } from "../../../rules/index.js";
 import { Rounds } from "../../../static/sdk/rounds.js";
-import { SavedRound } from "../../../static/sdk/saved.js";
+import { SavedRound } from "../../../static/ui/saved-rounds.js";
 import { go } from "../../../static/ui/router.js";
 import { Stored, readEntry } from "../../../static/ui/storage.js";
 import { countOnce } from "./profile.js";
-import { RULES } from "./rules.js";
+import { GAME } from "./game.js";
 
 const VERSION_1_LEAD_MS = 3000;
 
-export const rounds = new Rounds(RULES);
+export const rounds = new Rounds(GAME);
 
 export function loadRounds() {
   takeOverVersion1();

@@ -20,13 +20,13 @@ const BLOCKED =
 /**
  * `on` maps each type of message to its handler, and `on.down` gets a sentence on a lost connection.
  * Gives `send`, which drops a message while the connection is down.
- * @param {import("./types.js").LiveGame} game
+ * @param {import("./types.js").MatchGame} game
  * @param {string} route
  * @param {{on: Record<string, (message: any) => void>, signal: AbortSignal}} options
  * @returns {import("./types.js").Send}
  */
 export function openConnection(game, route, { on, signal }) {
-  const path = `/api/${game.slug}/${route}`;
+  const path = `${game.routes}/${route}`;
   /** @type {WebSocket | null} */
   let socket = null;
   /** @type {string | null} */
@@ -118,7 +118,7 @@ export function openConnection(game, route, { on, signal }) {
   async function lookForABlock(suspect) {
     // A proxy may refuse the upgrade outright. Asking with none puts the cause in the site's log all the same.
     if (suspect && ++suspectFailures === BLOCKED_AFTER) getJson(path).catch(() => {});
-    const answer = await getJson(`/api/${game.slug}/matches`).catch(() => null);
+    const answer = await getJson(`${game.routes}/matches`).catch(() => null);
     siteAnswers = answer !== null && !opened;
     if (!siteAnswers) suspectFailures = 0;
   }
@@ -128,7 +128,7 @@ export function openConnection(game, route, { on, signal }) {
     if (socket && !heard) return reconnect(siteAnswers);
     heard = false;
     send({ type: "ping" });
-  }, game.realTime ? REAL_TIME_PING_MS : PING_MS);
+  }, game.manifest.real_time ? REAL_TIME_PING_MS : PING_MS);
 
   function wake() {
     if (ended || document.hidden) return;

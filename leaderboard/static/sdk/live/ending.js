@@ -1,6 +1,6 @@
 // The end screen of a live match: the result, its signing, and the verifier's word on it.
 
-import { scoreMessage } from "../../../rules/index.js";
+import { scoreMessage } from "../../../rules/messages.js";
 import { currentSigner } from "../../ui/account.js";
 import { getJson } from "../../ui/api.js";
 import { h, show } from "../../ui/dom.js";
@@ -123,7 +123,7 @@ export class Ending {
   }
 
   async #loadRatings() {
-    this.#result = await getJson(`/api/${this.#match.game.slug}/results/${this.#state.ticket.id}`).catch(() => null);
+    this.#result = await getJson(`${this.#match.game.routes}/results/${this.#state.ticket.id}`).catch(() => null);
     this.#draw();
   }
 

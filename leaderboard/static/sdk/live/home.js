@@ -10,7 +10,7 @@ import { ownMatches } from "./own-matches.js";
 import { failureNotice, passButton } from "./parts.js";
 
 /**
- * @param {import("./types.js").GamePage} game
+ * @param {import("./types.js").MatchGame} game
  * @param {import("./types.js").Visit} visit
  */
 export function homeScreen(game, { signal }) {
@@ -18,20 +18,20 @@ export function homeScreen(game, { signal }) {
   const inviteAFriend = async () => sitDown(`join/${await invite(game)}`);
   return h(
     "div",
-    { class: `columns ${game.home.kind}` },
-    game.home.picture(),
+    { class: `columns ${game.match.home.kind}` },
+    game.match.home.picture(),
     h(
       "div",
       { class: "stack" },
-      h("h1", null, game.title),
-      h("p", { class: "tagline" }, game.home.tagline),
+      h("h1", null, game.manifest.title),
+      h("p", { class: "tagline" }, game.match.home.tagline),
       ownMatches(game, signal),
       passButton({ kind: "primary", failure, act: () => sitDown("find") }, icon("play"), "Find an opponent"),
       h(
         "div",
         { class: "row fill" },
         passButton({ failure, act: inviteAFriend }, icon("share"), "Invite a friend"),
-        h("a", { class: "button", href: game.home.practice }, "Practice"),
+        h("a", { class: "button", href: game.match.home.practice }, "Practice"),
       ),
       failure,
       h("a", { class: "quiet-link", href: siteUrl("/games#/tournaments") }, icon("trophy"), "Tournaments"),

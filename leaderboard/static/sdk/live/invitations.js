@@ -5,29 +5,29 @@ import { forgetPass, passKey, passWallet } from "../../ui/pass.js";
 import { Stored } from "../../ui/storage.js";
 import { toast } from "../../ui/toast.js";
 
-/** @typedef {import("./types.js").LiveGame} LiveGame */
+/** @typedef {import("./types.js").MatchGame} MatchGame */
 
 const RETRY_MS = 5000;
 
-/** `{slug, id, wallet}` for each withdrawal that the host has yet to confirm. */
+/** `{routes, id, wallet}` for each withdrawal that the host has yet to confirm. */
 const unsent = new Stored("invitation-withdrawals", 1, []);
 
 /**
  * Gives the id of the open invitation of the pass's holder.
- * @param {LiveGame} game
+ * @param {MatchGame} game
  * @returns {Promise<string>}
  */
 export async function invite(game) {
   await sendWithdrawals();
-  return (await postWithPass(`/api/${game.slug}/invitations`)).id;
+  return (await postWithPass(`${game.routes}/invitations`)).id;
 }
 
 /**
- * @param {LiveGame} game
+ * @param {MatchGame} game
  * @param {string} id
  */
-export function withdraw({ slug }, id) {
-  unsent.set([...unsent.get(), { slug, id, wallet: passWallet() }]);
+export function withdraw({ routes }, id) {
+  unsent.set([...unsent.get(), { routes, id, wallet: passWallet() }]);
   sendWithdrawals().then(
     () => toast("Your invitation is withdrawn."),
     () => toast("Your invitation will be withdrawn as soon as the site answers. No match starts without you."),
@@ -35,9 +35,9 @@ export function withdraw({ slug }, id) {
 }
 
 async function sendWithdrawals() {
-  for (const { slug, id, wallet } of unsent.get()) {
+  for (const { routes, id, wallet } of unsent.get()) {
     if (wallet !== passWallet()) continue;
-    await postWithPass(`/api/${slug}/invitations/${id}/withdrawal`);
+    await postWithPass(`${routes}/invitations/${id}/withdrawal`);
     unsent.set(unsent.get().filter((/** @type {{id: string}} */ each) => each.id !== id));
   }
 }

@@ -14,7 +14,7 @@ import { scoreAt, winningSeat } from "./outcome.js";
 import { deadEnd } from "./parts.js";
 import { counted, ratingChange, withMinus } from "./wording.js";
 
-/** @typedef {import("./types.js").GamePage} GamePage */
+/** @typedef {import("./types.js").MatchGame} MatchGame */
 /** @typedef {import("./types.js").Standing} Standing */
 /**
  * @template Row
@@ -48,7 +48,7 @@ function pages({ rows, total, page_rows: size }, page, path, item) {
 }
 
 /**
- * @param {GamePage} game
+ * @param {MatchGame} game
  * @param {import("./types.js").Visit} visit
  */
 export function ladderScreen(game, { argument, signal }) {
@@ -63,12 +63,12 @@ export function ladderScreen(game, { argument, signal }) {
           pages(ladder, page, "ladder", rung),
           h(
             "a",
-            { class: "quiet-link", href: siteUrl(`/api/${game.slug}/ladder/records.jsonl`), download: true },
+            { class: "quiet-link", href: siteUrl(`${game.routes}/ladder/records.jsonl`), download: true },
             icon("download"),
             "Download these matches to check them",
           ),
         ];
-  const content = loaded(`/api/${game.slug}/ladder?page=${page}`, draw);
+  const content = loaded(`${game.routes}/ladder?page=${page}`, draw);
   const stop = watchMe((/** @type {{wallet: string} | null} */ me) => {
     show(mine, me && link(me.wallet));
     content.querySelectorAll("li").forEach(markIfMine);
@@ -109,7 +109,7 @@ function rung(standing) {
 }
 
 /**
- * @param {GamePage} game
+ * @param {MatchGame} game
  * @param {import("./types.js").Visit} visit
  */
 export function historyScreen(game, { argument }) {
@@ -136,11 +136,11 @@ export function historyScreen(game, { argument }) {
     ];
   };
   const failed = () => deadEnd(game, "No player here", "This link names no player. It may have been cut short.");
-  return h("div", { class: "narrow" }, loaded(`/api/${game.slug}/players/${wallet}?page=${page}`, draw, { failed }));
+  return h("div", { class: "narrow" }, loaded(`${game.routes}/players/${wallet}?page=${page}`, draw, { failed }));
 }
 
 /**
- * @param {GamePage} game
+ * @param {MatchGame} game
  * @param {import("./types.js").Result} result
  * @param {string} wallet
  */
@@ -157,7 +157,7 @@ function pastMatch(game, result, wallet) {
       { href: `#/replay/${ticket_id}` },
       h("span", { class: `outcome ${word.toLowerCase()}` }, word, h("small", null, ratingChange(result, seat))),
       playerCard(seats[1 - seat].player),
-      figure(scores, game.endings[outcome.ending]),
+      figure(scores, game.match.endings[outcome.ending]),
       icon("play"),
     ),
   );

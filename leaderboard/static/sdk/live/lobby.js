@@ -13,7 +13,7 @@ import { openConnection } from "./connection.js";
 import { withdraw } from "./invitations.js";
 import { deadEnd, failureNotice, idIn, lobbyFrame, passButton, say } from "./parts.js";
 
-/** @typedef {import("./types.js").LiveGame} LiveGame */
+/** @typedef {import("./types.js").MatchGame} MatchGame */
 /** @typedef {import("./types.js").Visit} Visit */
 
 const ASKED_FIRST = "Nothing starts until you both say that you are ready.";
@@ -32,7 +32,7 @@ export function sitDown(path, note) {
 }
 
 /**
- * @param {LiveGame} game
+ * @param {MatchGame} game
  * @param {Visit} visit
  */
 export function findScreen(game, { signal }) {
@@ -42,7 +42,7 @@ export function findScreen(game, { signal }) {
 }
 
 /**
- * @param {LiveGame} game
+ * @param {MatchGame} game
  * @param {Visit} visit
  */
 export function joinScreen(game, { argument, signal }) {
@@ -62,11 +62,11 @@ export function joinScreen(game, { argument, signal }) {
     const hint = h("p", { class: "muted" }, `They need to have this link open too. ${ASKED_FIRST}`);
     return waiting(game, wait, [h("h1", null, `Waiting for ${name}`), hint]);
   };
-  return loaded(`/api/${game.slug}/invitations/${id}`, draw, { failed: () => noInvitation(game) });
+  return loaded(`${game.routes}/invitations/${id}`, draw, { failed: () => noInvitation(game) });
 }
 
 /**
- * @param {LiveGame} game
+ * @param {MatchGame} game
  * @param {Visit} visit Its argument is the match that has ended.
  */
 export function rematchScreen(game, { argument, signal }) {
@@ -81,11 +81,11 @@ export function rematchScreen(game, { argument, signal }) {
 /** @param {string} id */
 const enterMatch = (id) => location.replace(`#/match/${id}`);
 
-/** @param {LiveGame} game */
+/** @param {MatchGame} game */
 const noInvitation = (game) => deadEnd(game, "No invitation here", NO_INVITATION);
 
 /**
- * @param {LiveGame} game
+ * @param {MatchGame} game
  * @param {string} path
  * @param {string} label
  * @param {...Element} intro
@@ -96,7 +96,7 @@ function offer(game, path, label, ...intro) {
     game,
     false,
     intro,
-    h("p", { class: "muted" }, game.terms),
+    h("p", { class: "muted" }, game.match.terms),
     passButton({ kind: "primary", failure, act: () => sitDown(path) }, label),
     failure,
     h("a", { class: "button", href: "#/help" }, "How to play"),
@@ -104,7 +104,7 @@ function offer(game, path, label, ...intro) {
 }
 
 /**
- * @param {LiveGame} game
+ * @param {MatchGame} game
  * @param {{path: string, route: string, signal: AbortSignal, onCancel?: () => void}} wait `path` is the screen's.
  * @param {Element[]} intro
  */
@@ -141,12 +141,12 @@ function waiting(game, { path, route, signal, onCancel }, intro) {
 }
 
 /**
- * @param {LiveGame} game
+ * @param {MatchGame} game
  * @param {string} id
  */
 function sharing(game, id) {
-  const link = siteUrl(`${game.page}#/join/${id}`);
-  const share = () => shareLink(link, `Play ${game.title}`);
+  const link = siteUrl(`${game.match.page}#/join/${id}`);
+  const share = () => shareLink(link, `Play ${game.manifest.title}`);
   return [
     h("h1", null, "Send this link"),
     h("p", { class: "muted" }, `Then come back here. ${ASKED_FIRST}`),

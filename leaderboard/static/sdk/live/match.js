@@ -17,7 +17,7 @@ const STOPPED = "The site cannot save just now. A match that this interrupts is 
 const INTERRUPTED = "This site had an outage during the match. That is no player's fault, so nothing was rated.";
 
 /**
- * @param {import("./types.js").GamePage} game
+ * @param {import("./types.js").MatchGame} game
  * @param {import("./types.js").Visit} visit
  */
 export function matchScreen(game, { argument, signal }) {
@@ -51,7 +51,7 @@ export function matchScreen(game, { argument, signal }) {
   function move(index, path) {
     const message = /** @type {const} */ ({ type: "move", index, path });
     // In real time, a move that has missed its moment is no longer wanted.
-    if (!game.realTime) unanswered = message;
+    if (!game.manifest.real_time) unanswered = message;
     send(message);
   }
 
@@ -86,11 +86,11 @@ export function matchScreen(game, { argument, signal }) {
   function play(next, seat) {
     if (!arena) {
       check = null;
-      arena = game.arena({ game, id, seat, state: next, signal: playing.signal }, { move, sign });
+      arena = game.match.arena({ game, id, seat, state: next, signal: playing.signal }, { move, sign });
       const hadFocus = screen.contains(document.activeElement);
       show(screen, arena.element);
       if (hadFocus) arena.focus();
-      if (game.realTime) ping();
+      if (game.manifest.real_time) ping();
     }
     if (unanswered && next.moves.length > unanswered.index) unanswered = null;
     if (unanswered) send(unanswered);
@@ -122,7 +122,7 @@ export function matchScreen(game, { argument, signal }) {
 
   /** @param {{paused: boolean}} reading */
   function showPause({ paused }) {
-    const text = game.realTime ? STOPPED : PAUSED;
+    const text = game.manifest.real_time ? STOPPED : PAUSED;
     if (paused || trouble.textContent === text) say(trouble, paused ? text : "");
   }
 

@@ -8,10 +8,10 @@ import { h, show } from "../../ui/dom.js";
 const RETRY_MS = 2000;
 const UNKNOWN = "It is not known yet whether this match is rated. Two players' sixth and later matches in a day are not.";
 
-/** @param {string} slug @param {import("./types.js").State} state @param {AbortSignal} signal */
-export function ratingNotice(slug, { players }, signal) {
+/** @param {string} routes @param {import("./types.js").State} state @param {AbortSignal} signal */
+export function ratingNotice(routes, { players }, signal) {
   const notice = h("p", { class: "notice", "aria-live": "polite" });
-  const path = `/api/${slug}/outlook/${players.map(({ wallet }) => wallet).join("/")}`;
+  const path = `${routes}/outlook/${players.map(({ wallet }) => wallet).join("/")}`;
 
   async function load() {
     /** @type {Outlook | null} */

@@ -15,7 +15,7 @@ const TITLES = { ready_check: "A match waits for you", playing: "Back to your ma
 const UNKNOWN = "The site cannot be reached, so this page cannot tell whether you have a match under way.";
 
 /**
- * @param {import("./types.js").LiveGame} game
+ * @param {import("./types.js").MatchGame} game
  * @param {AbortSignal} signal
  */
 export function ownMatches(game, signal) {
@@ -44,7 +44,7 @@ export function ownMatches(game, signal) {
     draw([]);
     say(trouble, "");
     if (!wallet) return;
-    poll(`/api/${game.slug}/matches?wallet=${wallet}`, { everyMs: REFRESH_MS, signal: following.signal }, (found) => {
+    poll(`${game.routes}/matches?wallet=${wallet}`, { everyMs: REFRESH_MS, signal: following.signal }, (found) => {
       say(trouble, found ? "" : UNKNOWN);
       if (found) draw(found.matches);
     });

@@ -2,11 +2,11 @@
 
 import { mountHeader } from "../../ui/header.js";
 import { startRouter } from "../../ui/router.js";
+import { replayScreen } from "../replay/screen.js";
 import { homeScreen } from "./home.js";
 import { historyScreen, ladderScreen } from "./ladder.js";
 import { findScreen, joinScreen, rematchScreen } from "./lobby.js";
 import { matchScreen } from "./match.js";
-import { replayScreen } from "./replay.js";
 import { watchScreen } from "./watch.js";
 
 const SCREENS = {
@@ -27,9 +27,9 @@ const TABS = [
   { screen: "help", label: "How to play", icon: "help" },
 ];
 
-/** @param {import("./types.js").GamePage} game */
+/** @param {import("./types.js").MatchGame} game */
 export async function startPage(game) {
-  await mountHeader(game.title);
+  await mountHeader(game.manifest.title, game.match.links);
   const screens = Object.entries(SCREENS).map(([name, screen]) => [name, screen.bind(null, game)]);
-  startRouter({ ...Object.fromEntries(screens), help: game.help }, TABS);
+  startRouter({ ...Object.fromEntries(screens), help: game.match.help }, TABS);
 }

@@ -34,16 +34,16 @@ export function inPlainWords(error) {
 export const idIn = (argument) => argument.toLowerCase().match(/^[0-9a-f]+/)?.[0] ?? null;
 
 /**
- * @param {import("./types.js").LiveGame} game
+ * @param {import("./types.js").MatchGame} game
  * @param {boolean} waiting
  * @param {...unknown} children
  */
 export const lobbyFrame = (game, waiting, ...children) =>
-  h("div", { class: "stack narrow centre lobby", onclick: allowSound }, h("div", { class: "lobby-emblem" }, game.emblem(waiting)), children);
+  h("div", { class: "stack narrow centre lobby", onclick: allowSound }, h("div", { class: "lobby-emblem" }, game.match.emblem(waiting)), children);
 
 /**
  * A screen for a link that leads nowhere.
- * @param {import("./types.js").LiveGame} game
+ * @param {import("./types.js").MatchGame} game
  * @param {string} title
  * @param {string} text
  */
@@ -53,7 +53,7 @@ export const deadEnd = (game, title, text) =>
     false,
     h("h1", null, title),
     h("p", { class: "muted", role: "alert" }, text),
-    h("a", { class: "button primary", href: "#/" }, `Play ${game.title}`),
+    h("a", { class: "button primary", href: "#/" }, `Play ${game.manifest.title}`),
   );
 
 /**

@@ -39,7 +39,7 @@ export class ReadyCheck {
   #button = h("button", { class: "button primary", onclick: () => this.#answer() }, "I'm ready");
 
   /**
-   * @param {import("./types.js").LiveGame} game
+   * @param {import("./types.js").MatchGame} game
    * @param {{state: State, seat: number | null, send: import("./types.js").Send, signal: AbortSignal}} match
    */
   constructor(game, { state, seat, send, signal }) {
@@ -81,10 +81,10 @@ export class ReadyCheck {
       false,
       h("h1", null, this.#seat === null ? "About to start" : "Ready to play?"),
       this.#seat !== null && this.#button,
-      ratingNotice(this.#game.slug, this.#state, this.#signal),
+      ratingNotice(this.#game.routes, this.#state, this.#signal),
       h("div", null, this.#progress, this.#timeLeft),
       h("ul", { class: "panel stack ready-list" }, this.#state.players.map(row)),
-      this.#seat !== null && [isArranged(this.#state) ? h("p", { class: "notice" }, MUST_STAY) : cancel, h("p", { class: "muted small" }, this.#game.terms)],
+      this.#seat !== null && [isArranged(this.#state) ? h("p", { class: "notice" }, MUST_STAY) : cancel, h("p", { class: "muted small" }, this.#game.match.terms)],
     );
   }
 

@@ -17,7 +17,7 @@ export function rematchOffer({ game, id, seat, state, signal }) {
   if (seat === null || isArranged(state)) return null;
   const rival = state.players[1 - seat];
   const [news, failure] = [h("p", { class: "notice good", role: "status" }), failureNotice()];
-  poll(`/api/${game.slug}/matches/${id}/rematch`, { everyMs: REFRESH_MS, signal }, (found) =>
+  poll(`${game.routes}/matches/${id}/rematch`, { everyMs: REFRESH_MS, signal }, (found) =>
     say(news, found?.waiting.includes(rival.wallet) ? `${playerName(rival)} wants a rematch.` : ""),
   );
   return [news, passButton({ kind: "primary", failure, act: () => sitDown(`rematch/${id}`) }, "Rematch"), failure];

@@ -1,36 +1,28 @@
-import type { Outcome } from "../../../rules/index.js";
+import type { Outcome } from "../../../rules/runner/index.js";
+import type { GameDefinition } from "../types.js";
 
 export type { Outcome };
 
-/** What a game gives the screens that lead to its matches. */
-export interface LiveGame {
-  /** Its routes are under /api/SLUG/. */
-  slug: string;
-  title: string;
+export type MatchGame = GameDefinition & Required<Pick<GameDefinition, "match">>;
+
+/** What a game gives the screens around its matches. */
+export interface MatchScreens {
   /** The page's path, for links. */
   page: string;
+  /** The header's links: each label's path. */
+  links: Record<string, string>;
   /** What a player agrees to, in a sentence or two. */
   terms: string;
   /** A picture for the top of a screen, which moves while `waiting`. */
   emblem(waiting: boolean): Element;
-  /** Either player may move at any time, and the clock cannot pause. */
-  realTime?: boolean;
-}
-
-/** All that `startPage` needs of a game. */
-export interface GamePage extends LiveGame {
   /** `kind` is the first screen's class, and `practice` a link. */
   home: { kind: string; picture(): Element; tagline: string; practice: string };
-  clockMs: number;
-  moveName: string;
   /** Each seat's class. */
   colours: string[];
   /** The name of each `ending`. */
   endings: Record<string, string>;
   stillBoard(board: string): Element;
   arena(match: OpenMatch, host: Host): Arena;
-  /** `verdict` says how and when it was verified. */
-  replay(ended: Ended & { result: Result }, verdict: Element[], signal: AbortSignal): Element;
   help(visit: Visit): Element;
 }
 
@@ -41,7 +33,7 @@ export interface Visit {
 
 /** A match that has started, as this page first saw it. A watcher has no seat. */
 export interface OpenMatch {
-  game: LiveGame;
+  game: MatchGame;
   id: string;
   seat: number | null;
   state: State;

@@ -7,21 +7,21 @@ import { say } from "./parts.js";
 import { poll } from "./polling.js";
 import { counted, minutes } from "./wording.js";
 
-/** @typedef {import("./types.js").GamePage} GamePage */
+/** @typedef {import("./types.js").MatchGame} MatchGame */
 /** @typedef {{id: string, players: import("./types.js").Player[], moves: number, board: string, clock_ms: number}} Listed */
 
 const REFRESH_MS = 5000;
 const UNKNOWN = "The site cannot be reached, so this page cannot tell who is playing now. It keeps trying.";
 
 /**
- * @param {GamePage} game
+ * @param {MatchGame} game
  * @param {import("./types.js").Visit} visit
  */
 export function watchScreen(game, { signal }) {
   const list = h("div", { class: "stack" }, h("p", { class: "empty" }, "Loading…"));
   const trouble = h("p", { class: "notice", role: "status" });
 
-  poll(`/api/${game.slug}/matches`, { everyMs: REFRESH_MS, signal }, (found) => {
+  poll(`${game.routes}/matches`, { everyMs: REFRESH_MS, signal }, (found) => {
     say(trouble, found ? "" : UNKNOWN);
     const focused = [...list.querySelectorAll("a")].find((link) => link === document.activeElement)?.hash;
     show(list, found && contents(game, found));
@@ -31,7 +31,7 @@ export function watchScreen(game, { signal }) {
 }
 
 /**
- * @param {GamePage} game
+ * @param {MatchGame} game
  * @param {{total: number, matches: Listed[]}} found
  */
 const contents = (game, { total, matches }) => [
@@ -44,16 +44,16 @@ const contents = (game, { total, matches }) => [
 ];
 
 /**
- * @param {GamePage} game
+ * @param {MatchGame} game
  * @param {Listed} match
  */
 function row(game, { id, players, moves, board, clock_ms }) {
-  const [first, second] = players.map((player, seat) => h("strong", { class: game.colours[seat] }, playerName(player)));
-  const progress = `${counted(moves, game.moveName)} · ${minutes(game.clockMs - Math.max(clock_ms, 0))} left`;
+  const [first, second] = players.map((player, seat) => h("strong", { class: game.match.colours[seat] }, playerName(player)));
+  const progress = `${counted(moves, game.moveName)} · ${minutes(game.manifest.clock_ms - Math.max(clock_ms, 0))} left`;
   return h(
     "a",
     { class: "option live-match", href: `#/match/${id}` },
-    h("div", { class: "mini-board" }, game.stillBoard(board)),
+    h("div", { class: "mini-board" }, game.match.stillBoard(board)),
     h("span", null, first, " against ", second, h("small", null, progress)),
   );
 }

@@ -22,32 +22,8 @@ const LIMITS = [
   "That the site logged every round, or that its ranks are right.",
 ];
 
-/**
- * For a solo round.
- * @param {{ticket_id: string, player: {wallet: string}, score: number, moves: number[][]}} entry
- * @param {ReplayLog} replayLog
- * @param {string} query
- */
-export const checkEntryButton = ({ ticket_id, player, score, moves }, replayLog, query) =>
-  button({ ticketId: ticket_id, players: [player.wallet], scores: [score], moves, query }, replayLog);
-
-/**
- * @param {{ticket_id: string, seats: {player: {wallet: string}}[], outcome: any, moves: number[][]}} result
- * @param {ReplayLog} replayLog
- */
-export function checkMatchButton({ ticket_id, seats, outcome, moves }, replayLog) {
-  const players = seats.map(({ player }) => player.wallet);
-  return button({ ticketId: ticket_id, players, scores: [outcome.score, outcome.opponent_score], moves }, replayLog);
-}
-
-/** @param {(setup: any) => Promise<{follow(log: any, tick: number): unknown, finish(): unknown}>} start @returns {ReplayLog} */
-export const byFolderRules = (start) => async (_game, setup, moves) => {
-  const round = await start(setup);
-  return round.follow(moves, Infinity) ? { verdict: "reject" } : round.finish();
-};
-
 /** @param {Shown} shown @param {ReplayLog} replayLog */
-const button = (shown, replayLog) =>
+export const checkButton = (shown, replayLog) =>
   h("button", { class: "button slim", onclick: () => open(shown, replayLog) }, icon("key"), TITLE);
 
 /** @param {Shown} shown @param {ReplayLog} replayLog */

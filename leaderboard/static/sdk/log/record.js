@@ -66,7 +66,7 @@ export async function checkReplay({ ticket, moves, verdict }, replayLog) {
   }
   let answer;
   try {
-    answer = await replayLog(verdict.game, secretHash ? { ...setup, secret: verdict.secret } : setup, moves);
+    answer = await replayLog(secretHash ? { ...setup, secret: verdict.secret } : setup, moves);
   } catch (error) {
     throw new Unchecked(reportIfOfRules(error) ?? `The game's rules did not load. ${await whyNotLoaded()}`);
   }

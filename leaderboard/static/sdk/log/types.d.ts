@@ -13,7 +13,7 @@ export interface Shown {
 }
 
 /** Plays a log by the page's own rules, and answers as the verifier does. */
-export type ReplayLog = (game: string, setup: Record<string, unknown>, moves: number[][]) => any;
+export type ReplayLog = (setup: Record<string, unknown>, moves: number[][]) => any;
 
 export interface Key {
   text: string;

@@ -6,8 +6,8 @@ import { siteUrl } from "../api.js";
 
 /** @type {Record<string, {title: string, page: string, picture: string}>} */
 export const GAMES = {
-  "beads/1": { title: "Beads", page: "/beads", picture: "/static/site/beads.svg" },
-  "noku-duel/1": { title: "Noku duels", page: "/duels", picture: "/static/site/duels.svg" },
+  "beads/1": { title: "Beads", page: "/beads", picture: "/built_in/beads/page/icon.svg" },
+  "noku-duel/1": { title: "Noku duels", page: "/duels", picture: "/built_in/duel/page/icon.svg" },
 };
 
 /** @param {string} id */

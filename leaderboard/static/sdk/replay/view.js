@@ -1,14 +1,35 @@
-// Draws any JSON value: a board as a grid, an object as a list of its fields, and the rest as text.
+// The replay of a game that has no picture of its own. It draws any `view`: a board as a grid, an object as a list
+// of its fields, and the rest as text.
 
-import { h } from "../ui/dom.js";
+import { h, show } from "../../ui/dom.js";
+import { formatScore } from "../wording.js";
+import { stepping } from "./stepping.js";
 
+const FRAME_MS = 100;
 const MAX_ITEMS = 40;
 const MAX_CELLS = 4096;
 const MAX_DEPTH = 4;
 const BLANKS = ["", " ", ".", "0", "null", "false"];
 
+/** @param {import("../types.js").SoloGame} game @param {import("../types.js").Played} played */
+export async function viewPicture(game, played) {
+  const caption = h("p", { class: "spread wrapping muted small" });
+  const picture = h("div", { class: "view", tabindex: 0, role: "group", "aria-label": "What the player saw" });
+  const steps = await stepping(game, played, FRAME_MS, () => {
+    const { moves, score, view } = steps.play;
+    const time = formatScore({ unit: "ms" }, steps.elapsedMs());
+    show(
+      caption,
+      h("span", null, `Move ${moves.length.toLocaleString()} of ${played.moves.length.toLocaleString()} · ${time}`),
+      score !== null && h("strong", null, formatScore(game.manifest, score)),
+    );
+    show(picture, drawView(view ?? { move: moves.at(-1)?.slice(1) ?? "none yet" }));
+  });
+  return { ...steps, element: h("div", { class: "panel stack tight" }, caption, picture) };
+}
+
 /** @param {any} value @returns {Node | string} */
-export function drawView(value, depth = 0) {
+function drawView(value, depth = 0) {
   const rows = rowsOf(value);
   if (rows) return grid(rows);
   if (isPlain(value)) return text(value);

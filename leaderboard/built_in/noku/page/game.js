@@ -1,6 +1,10 @@
-// Noku's rules, in the shape that the SDK plays.
+// Noku, as the SDK plays and replays it.
 
-import { NOKU, NokuRound } from "../../../rules/index.js";
+import { NOKU, NokuRound, replay } from "../../../rules/index.js";
+import { playerName } from "../../../static/ui/player.js";
+import { Arena } from "./arena.js";
+import { playUntil, roundAt } from "./stepping.js";
+import { LEVEL_NAMES } from "./wording.js";
 
 /** @typedef {import("../../../static/sdk/types.js").Move} Move */
 
@@ -62,8 +66,27 @@ class Runner {
   }
 }
 
-/** @type {import("../../../static/sdk/types.js").Rules} */
-export const RULES = {
+/** @param {import("../../../static/sdk/types.js").Played} played */
+function picture({ setup, moves, players }) {
+  const { level, seed } = /** @type {any} */ (setup);
+  const start = () => roundAt({ level, seed, moves }, 0);
+  const caption = `Replay · ${/** @type {Record<string, string>} */ (LEVEL_NAMES)[level]}`;
+  const arena = new Arena({ name: playerName(players[0]), caption, onPick: null });
+  let round = start();
+
+  /** @param {number} step */
+  function draw(step) {
+    if (step < round.step) round = start();
+    const flips = playUntil(round, moves, step).filter((flip) => flip.step === step - 1);
+    arena.draw(round, flips, step * NOKU.stepMs);
+  }
+
+  const stops = playUntil(start(), moves, NOKU.steps).map(({ step }) => step + 1);
+  return { element: arena.element, last: NOKU.steps, stepMs: NOKU.stepMs, stops, draw };
+}
+
+/** @type {import("../../../static/sdk/types.js").SoloGame} */
+export const GAME = {
   manifest: {
     name: NOKU.game,
     title: "Noku",
@@ -76,7 +99,9 @@ export const RULES = {
     hidden: false,
   },
   routes: "/api/noku",
+  moveName: "flip",
+  judge: (setup, moves) => replay(/** @type {any} */ ({ game: NOKU.game, ...setup, moves })),
+  replay: picture,
   start: async (setup) => new Runner(setup),
   ticksAhead: 1,
-  movesWord: "flips",
 };

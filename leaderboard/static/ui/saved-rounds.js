@@ -3,10 +3,10 @@
 // A round's head is under `round-ID`, and its log in parts under `round-ID-0` and so on. So no two rounds share a
 // key, and saving a move costs the same however long the log is.
 
-import { Stored, storedKeys } from "../ui/storage.js";
+import { Stored, storedKeys } from "./storage.js";
 
 /** @typedef {import("./types.js").Head} Head */
-/** @typedef {import("./types.js").Move} Move */
+/** @typedef {number[]} Move */
 
 const VERSION = 1;
 const PART_MOVES = 500;

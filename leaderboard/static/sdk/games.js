@@ -1,0 +1,34 @@
+// Loads a game's definition: a built-in game's from its module, and a folder's from its rules.
+
+import { BadInput, loadGame } from "../../rules/runner/index.js";
+import { siteUrl } from "../ui/api.js";
+import { reportIfOfRules } from "../ui/rule-errors.js";
+import { SdkError, notLoaded } from "./errors.js";
+import { viewPicture } from "./replay/view.js";
+
+/** @param {import("../ui/games.js").Game} listed @returns {Promise<import("./types.js").GameDefinition>} */
+export async function loadDefinition({ name, module, styles, rules }) {
+  if (!module) return loadFolder(name, rules);
+  const { GAME } = await import(siteUrl(module));
+  return { ...GAME, styles: styles && siteUrl(styles) };
+}
+
+/** @param {string} name @param {"rules.js" | "rules.wasm" | null} [rules] Naming the file saves a request. */
+export async function loadFolder(name, rules) {
+  const folder = await loadGame(siteUrl(`/games/${name}/rules/`), rules ? { rules } : {});
+  /** @type {import("./types.js").SoloGame} */
+  const game = {
+    manifest: folder.manifest,
+    routes: `/api/games/${name}`,
+    moveName: "move",
+    judge: (setup, moves) => folder.replay(setup, moves),
+    replay: (played) => viewPicture(game, played),
+    start: (setup) =>
+      folder.start(setup).catch(async (cause) => {
+        const fault = cause instanceof BadInput ? cause.message : reportIfOfRules(cause);
+        throw fault ? new SdkError("refused", fault, cause) : await notLoaded(name, cause);
+      }),
+    ticksAhead: 0,
+  };
+  return game;
+}

@@ -1,0 +1,76 @@
+// A posted round, played again for the game's own page to draw.
+
+import { getJson } from "../../ui/api.js";
+import { h } from "../../ui/dom.js";
+import { readReplayPath } from "../../ui/replay-links.js";
+import { SdkError, forPlayer } from "../errors.js";
+import { inShadow } from "../shadow.js";
+import { Shown } from "../shown.js";
+import { controls, entryFacts } from "./parts.js";
+import { stepping } from "./stepping.js";
+
+/** @typedef {import("../types.js").SoloGame} SoloGame */
+
+const FRAME_MS = 20;
+
+/** @param {SoloGame} game @param {string} ticketId */
+export async function openReplay(game, ticketId) {
+  // A chat leaves its sentence's punctuation on a link.
+  const link = readReplayPath(ticketId.replace(/^\W+|\W+$/g, ""));
+  const entry = await getJson(`/api/games/${game.manifest.name}/${link.entry}`).catch((/** @type {any} */ error) => {
+    if (error.status === 404) throw new SdkError("refused", "No round on the boards has this link.");
+    throw forPlayer(error, "This replay could not be loaded.");
+  });
+  /** @type {Replay | null} */
+  let replay = null;
+  const steps = await stepping(game, entry, FRAME_MS, () => replay?.announce());
+  return (replay = new Replay(game, entry, link, steps));
+}
+
+class Replay extends Shown {
+  /** @type {"replay"} */
+  kind = "replay";
+  #steps;
+  #parts;
+  #leaving = new AbortController();
+
+  /**
+   * @param {SoloGame} game
+   * @param {import("./parts.js").Entry} entry
+   * @param {import("./parts.js").Link} link
+   * @param {Awaited<ReturnType<typeof stepping>>} steps
+   */
+  constructor(game, entry, link, steps) {
+    super(game, entry.setup, steps.play);
+    this.#steps = steps;
+    this.#parts = [controls(game, steps, this.#leaving.signal), entryFacts(game, entry, link, (path) => `?replay=${path}`)];
+  }
+
+  /** @returns {"playing" | "ended"} */
+  get phase() {
+    return this.#steps.hasEnded() ? "ended" : "playing";
+  }
+
+  get elapsedMs() {
+    return this.#steps.elapsedMs();
+  }
+
+  get leftMs() {
+    return this.rules.manifest.clock_ms - this.elapsedMs;
+  }
+
+  async play() {
+    return "not_playing";
+  }
+
+  end() {}
+
+  leave() {
+    this.listeners.clear();
+    this.#leaving.abort();
+  }
+
+  panel() {
+    return inShadow(h("div", { class: "stack" }, this.#parts));
+  }
+}
