@@ -37,7 +37,7 @@ def test_loading_leaves_no_process_and_a_replay_runs_in_one_that_gives_way(load,
     for _ in range(3):
         game.replay(SEED, [])
     [child] = sandboxes()
-    assert child.nice() == min(psutil.Process().nice() + 5, 19)
+    assert child.nice() == min(psutil.Process().nice() + 7, 19)
     assert child.environ().keys() == process.DENO_VARIABLES.keys()
 
 

@@ -35,8 +35,8 @@ class Pool:
             del self._idle[process]
             return process
 
-    def start(self, use: Hashable) -> Process:
-        process = Process()
+    def start(self, use: Hashable, niceness: int) -> Process:
+        process = Process(niceness)
         with self._changed:
             self._uses[process] = use
         return process

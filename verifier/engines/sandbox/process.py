@@ -51,7 +51,7 @@ _DECODER: msgspec.json.Decoder[Answer | Import | Progress] = msgspec.json.Decode
 class Process:
     """For one thread at a time. Whatever `ask` raises, the process must then be ended."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
         self.closed_rounds: list[int] = []
         self._received = bytearray()
         with ExitStack() as theirs, ExitStack() as ours:
@@ -73,7 +73,7 @@ class Process:
             )
             assert self._child.stderr
             self._errors = ours.enter_context(self._child.stderr)
-            _subordinate(self._child.pid, lifeline)
+            _subordinate(self._child.pid, niceness, lifeline)
             self._usage = psutil.Process(self._child.pid)
             self._files = ours.pop_all()
 
@@ -143,10 +143,10 @@ class Process:
         )
 
 
-def _subordinate(pid: int, lifeline: int) -> None:
+def _subordinate(pid: int, niceness: int, lifeline: int) -> None:
     """The worker's requests go first, and a machine that runs out of memory ends this process first."""
     with suppress(OSError):
-        os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + 5)
+        os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
         Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
     if sys.platform == "linux":
         # When the worker's end of the pipe closes, however it died, the kernel kills even a busy process.

@@ -17,6 +17,7 @@ Talk = Callable[[Process, Ask], Answer]
 
 # Live rounds have processes of their own, so that a move never waits for a long replay.
 _REPLAYS, _LIVE_ROUNDS = "replays", "live rounds"
+_NICENESS = {_LIVE_ROUNDS: 1, _REPLAYS: 7}
 
 
 class Program:
@@ -76,7 +77,7 @@ class Program:
 
     def _start(self, use: str) -> Process:
         try:
-            process = POOL.start((self, use))
+            process = POOL.start((self, use), _NICENESS[use])
         except OSError as error:
             raise ProcessLost(f"The sandbox could not start: {error}.") from error
         try:
