@@ -63,6 +63,7 @@ class Process:
             theirs.callback(os.close, lifeline)
             self._child = subprocess.Popen(
                 [find_deno_bin(), *DENO_ARGUMENTS, _MAIN],
+                bufsize=0,  # A buffer has a lock, which a forked worker could inherit while it is held.
                 stdin=channel.fileno(),
                 stdout=channel.fileno(),
                 stderr=subprocess.PIPE,
