@@ -1,6 +1,6 @@
-import type * as wire from "./wire.js";
+import type * as wire from "./types.js";
 
-export type * from "./wire.js";
+export type * from "./types.js";
 
 export interface ClientOptions {
   /** The verifier's `VERIFIER_TOKEN`. It stays on the server. */

@@ -73,9 +73,8 @@ def schemas_of(shapes: Sequence[object], catalog: Catalog) -> tuple[dict[object,
             f"{name}_{game.name.replace('/', '_')}": _for_game(name, shared, game)
             for game in catalog.values()
         }
-        components |= own | {
-            name: {"description": shared["description"], "oneOf": list(map(_reference, own))}
-        }
+        one_of = {"description": shared["description"], "oneOf": list(map(_reference, own))}
+        components |= own | {name: one_of if own else _for_any_game(shared)}
     return dict(zip(shapes, references, strict=True)), components
 
 
@@ -92,6 +91,15 @@ def _settle_optional_fields(component: Json, *, may_be_null: bool) -> None:
         if not may_be_null and _NULL in field.get("anyOf", ()):
             (kind,) = (choice for choice in field.pop("anyOf") if choice != _NULL)
             field |= kind
+
+
+def _for_any_game(shared: Json) -> Json:
+    """Give a shape where no game is known, so that any other field may be one of its setup."""
+    return shared | {
+        "properties": {field: kind for field, kind in shared["properties"].items() if field != "setup"},
+        "required": [field for field in shared["required"] if field != "setup"],
+        "additionalProperties": True,
+    }
 
 
 def _for_game(name: str, shared: Json, game: Ruleset) -> Json:
