@@ -59,7 +59,8 @@ def test_the_leaderboard_reaches_the_verifier_through_its_client_alone():
     reached = {name for name in reached_from("leaderboard", but=AUDIT) if within(name, "verifier")}
     # Both programs handle logs, settings and files in one way, which tells nothing of a verdict.
     shared = {f"verifier.runtime.{name}" for name in ("logs", "secrets", "variables")}
-    assert reached - shared - {"verifier.protocol.problems", "verifier.files"} == {"verifier.client"}
+    shared |= {"verifier.protocol.problems", "verifier.protocol.text", "verifier.files"}
+    assert reached - shared == {"verifier.client"}
 
 
 def test_the_sites_audit_has_one_way_to_the_verifiers_decision():

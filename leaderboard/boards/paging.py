@@ -26,13 +26,13 @@ async def board_page(
         name.removeprefix("_"): value for name, value in (request.query if asked is None else asked).items()
     }
     database = request.app[DATABASE]
-    if query.keys() - set(PAGING) or {"page", "around"} <= query.keys():
-        raise Problem(400, "A board takes `size`, and either `page` or `around`.")
+    if {"page", "around"} <= query.keys():
+        raise Problem(400, "A board takes either `page` or `around`.")
     board = filtered(board, query)
     size = read_number(query, "size", default=PAGE_ROWS, most=MAX_PAGE_ROWS)
     if "around" in query:
         return await database.read(pages.page_around, board, read_player(query["around"]), size)
-    return await database.read(pages.page_from, board, (_page(query) - 1) * size + 1, size)
+    return await database.read(pages.page_from, board, (read_page(query) - 1) * size + 1, size)
 
 
 def filtered(board: Board, query: Mapping[str, str]) -> Board:
@@ -43,11 +43,5 @@ def filtered(board: Board, query: Mapping[str, str]) -> Board:
     return replace(board, reviewed=typed in ("1", "true"))
 
 
-def only_page(request: web.Request) -> int:
-    if request.query.keys() - {"page"}:
-        raise Problem(400, "This route takes `page` and nothing else.")
-    return _page(request.query)
-
-
-def _page(query: Mapping[str, str]) -> int:
+def read_page(query: Mapping[str, str]) -> int:
     return read_number(query, "page", default=1, most=MAX_PAGE)

@@ -107,10 +107,7 @@ def _board(request: web.Request) -> tuple[Board, dict[str, str]]:
     for name, value in request.query.items():
         if _is_paging(game, name, value):
             paging[name] = value
-        elif name not in game.choice_names:
-            takes = ", ".join(f"`{each}`" for each in dict.fromkeys([*game.choice_names, *PAGING]))
-            raise Problem(400, f"A board of {game.name} takes {takes}.")
-        elif value.strip() and choices.setdefault(name, value) != value:
+        elif name in game.choice_names and value.strip() and choices.setdefault(name, value) != value:
             raise Problem(400, f"`{name}` is given twice.")
     try:
         period = read_period(request.match_info["period"], request.app[CLOCK]())

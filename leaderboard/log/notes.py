@@ -8,6 +8,8 @@ from typing import NamedTuple
 from nacl.exceptions import CryptoError
 from nacl.signing import SigningKey, VerifyKey
 
+from verifier.protocol.text import decode_text
+
 ED25519 = b"\1"
 PROOF_HEADER = "c2sp.org/tlog-proof@v1"
 MAX_NOTE_BYTES = 128 * 1024
@@ -110,13 +112,13 @@ def read_proof(text: str) -> Proof:
 
 
 def saved_checkpoint(file: bytes) -> str:
-    """The note in a saved checkpoint or proof, whatever an editor or a shell did to its text."""
+    """The note in a saved checkpoint or proof, with any line ends."""
     if len(file) > MAX_FILE_BYTES:
         raise BadNote("This is too long to be a checkpoint.")
     try:
-        text = file.decode("utf-16" if file[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = file.decode("cp1252", errors="replace")
+        text = decode_text(file)
+    except UnicodeError:
+        raise BadNote("This is not UTF-8 text. Save it as UTF-8.") from None
     text = "".join(f"{line.strip()}\n" for line in text.strip().splitlines())
     return read_proof(text).checkpoint if text.startswith(PROOF_HEADER) else text
 

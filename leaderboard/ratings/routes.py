@@ -5,7 +5,7 @@ from functools import partial
 from aiohttp import web
 
 from leaderboard.accepts.entries import why_missing
-from leaderboard.boards.paging import only_page
+from leaderboard.boards.paging import read_page
 from leaderboard.catalog import CATALOG
 from leaderboard.identity.players import read_player
 from leaderboard.ratings import results
@@ -28,7 +28,8 @@ def setup(app: web.Application) -> None:
 
 
 async def get_ladder(ladder: Ladder, request: web.Request) -> web.Response:
-    return json_response(await request.app[DATABASE].read(results.ladder_page, ladder, only_page(request)))
+    page = read_page(request.query)
+    return json_response(await request.app[DATABASE].read(results.ladder_page, ladder, page))
 
 
 async def get_records(slug: str, ladder: Ladder, request: web.Request) -> web.StreamResponse:
@@ -36,7 +37,7 @@ async def get_records(slug: str, ladder: Ladder, request: web.Request) -> web.St
 
 
 async def get_history(ladder: Ladder, request: web.Request) -> web.Response:
-    wallet, page = read_player(request.match_info["wallet"]), only_page(request)
+    wallet, page = read_player(request.match_info["wallet"]), read_page(request.query)
     return json_response(await request.app[DATABASE].read(results.history_page, ladder, wallet, page))
 
 

@@ -1,7 +1,6 @@
 """Reading requests and writing JSON answers."""
 
 import asyncio
-import json
 import re
 from collections.abc import Mapping
 from typing import TypeVar
@@ -12,6 +11,7 @@ from aiohttp import web
 from leaderboard.web.budgets import charge
 from leaderboard.web.problems import Problem
 from verifier.client import wallet_address
+from verifier.protocol.text import decode_text
 
 MAX_BODY_BYTES = 16 * 1024
 BODY_TIMEOUT_S = 10
@@ -22,11 +22,6 @@ T = TypeVar("T")
 
 class Body(msgspec.Struct, forbid_unknown_fields=True):
     """A request's body. A mistyped field is refused, since ignoring it would change the meaning."""
-
-
-def decode_text(data: bytes) -> str:
-    """UTF-8, or what a Windows shell writes in its place."""
-    return data.decode(json.detect_encoding(data))
 
 
 async def read_json(request: web.Request, shape: type[T], most_bytes: int = MAX_BODY_BYTES) -> T:

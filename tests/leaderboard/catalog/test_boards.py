@@ -53,7 +53,7 @@ async def test_each_period_and_choice_has_a_board_that_can_be_paged_downloaded_a
         assert await scores(site, path) == expected, path
     past = await site.get(f"{GOLF}/boards/all?page=9")
     assert (past["total"], past["rows"]) == (3, [])
-    for path, status in {"all?size=huge": 404, "2026-02-30": 404, "all?colour=red": 400}.items():
+    for path, status in {"all?size=huge": 404, "2026-02-30": 404, "all?size=small&size=large": 400}.items():
         await site.get(f"{GOLF}/boards/{path}", status=status)
     await site.get("/api/games/chess/1/boards/all", status=404)
 

@@ -63,9 +63,14 @@ def test_a_note_opens_with_its_own_key_alone_whoever_else_has_signed():
 
 
 @pytest.mark.parametrize("text", [NOTE, PROOF.text], ids=["checkpoint", "proof"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_saved_checkpoint_is_read_as_windows_leaves_it(text, encoding):
     assert notes.saved_checkpoint((text.replace("\n", " \r\n") + "\r\n").encode(encoding)) == NOTE
+
+
+def test_a_checkpoint_in_another_encoding_is_named():
+    with pytest.raises(notes.BadNote, match="UTF-8"):
+        notes.saved_checkpoint(NOTE.encode("cp1252"))
 
 
 @given(st.data(), st.binary(max_size=8))

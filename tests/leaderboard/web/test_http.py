@@ -25,7 +25,7 @@ REFUSED = [
     ("boards/easy?page=0", None, 400, "page"),
     ("boards/easy?page=²", None, 400, "page"),
     ("boards/easy?size=101", None, 400, "size"),
-    ("boards/easy?pgae=2", None, 400, "page"),
+    (f"boards/easy?page=2&around={WALLET}", None, 400, "page"),
     ("boards/easy?around=nobody", None, 400, "wallet"),
     ("entries/unknown", None, 404, "No round"),
     ("scores", None, 405, "POST"),
@@ -40,6 +40,18 @@ async def test_a_bad_request_gets_a_problem_that_names_the_cause(site):
         answer = await site.http.request("GET" if body is None else "POST", f"/api/noku/{route}", data=data)
         assert (answer.status, answer.content_type) == (status, "application/problem+json"), (route, body)
         assert names in (await answer.json())["detail"], (route, body)
+
+
+async def test_an_unknown_parameter_is_ignored(site):
+    for path in (
+        "noku/boards/easy",
+        "games/noku/1/boards/all?level=easy",
+        "beads/ladder",
+        f"beads/players/{WALLET}",
+        "events/open",
+    ):
+        added = f"/api/{path}{'&' if '?' in path else '?'}_=1700000000&utm_source=x"
+        assert await site.get(added) == await site.get(f"/api/{path}"), path
 
 
 async def test_a_body_is_read_however_it_was_saved(site):
