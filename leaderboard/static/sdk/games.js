@@ -6,10 +6,16 @@ import { reportIfOfRules } from "../ui/rule-errors.js";
 import { SdkError, notLoaded } from "./errors.js";
 import { viewPicture } from "./replay/view.js";
 
+/** A browser remembers that an import failed, so each new attempt needs another address. */
+let failures = 0;
+
 /** @param {import("../ui/games.js").Game} listed @returns {Promise<import("./types.js").GameDefinition>} */
 export async function loadDefinition({ name, module, styles, rules }) {
   if (!module) return loadFolder(name, rules);
-  const { GAME } = await import(siteUrl(module));
+  const { GAME } = await import(siteUrl(failures ? `${module}?attempt=${failures}` : module)).catch((error) => {
+    failures++;
+    throw error;
+  });
   return { ...GAME, styles: styles && siteUrl(styles) };
 }
 

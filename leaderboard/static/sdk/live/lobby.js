@@ -120,7 +120,6 @@ function waiting(game, { path, route, signal, onCancel }, intro) {
   /** @param {{reason: string, detail: string}} refused */
   function refusal({ reason, detail }) {
     if (reason === "not_found") return show(screen, deadEnd(game, "No invitation here", detail));
-    if (reason === "not_offered") return show(screen, deadEnd(game, "Not on offer", detail));
     if (reason !== "no_pass") return say(trouble, detail);
     history.replaceState(null, "");
     go(path);
