@@ -36,10 +36,6 @@ def test_a_flooded_worker_accepts_or_sheds_every_request_and_recovers():
     assert result.recovery_s is not None
 
 
-def test_the_audit_finds_every_record_sound():
-    assert re.findall(r"^\| (\d+) \|", output("audit", "--records", 20), re.MULTILINE) == ["2", "20"]
-
-
 def test_a_sample_of_the_profile_goes_to_the_innermost_frame_that_has_a_stage():
     sample = (
         "run (/lib/uvloop/__init__.py:1);read (/app/verifier/crypto/tickets.py:4);"

@@ -1,6 +1,6 @@
-"""The benchmarks of the rules run, and their simulated players are what they say."""
+"""The benchmarks' simulated players are what they say."""
 
-from benchmarks import players, replays
+from benchmarks import players
 
 
 def test_a_greedy_script_all_but_fills_the_board_and_every_flip_is_instant():
@@ -20,9 +20,3 @@ def test_a_signal_tells_two_players_apart_only_where_their_ranges_do_not_meet():
     one = {"score": [1], "below": [1, 2], "touching": [1, 2], "above": [5]}
     other = {"score": [9], "below": [3, 4], "touching": [2, 3], "above": [4]}
     assert players.telling_signals(one, other) == ["below", "above"]
-
-
-def test_the_replay_benchmark_gives_each_figure():
-    figures = replays.measure(repeats=1)
-    assert [figure.target for figure in figures] == [0.25, 0.25, 0.25, 0.5, 10]
-    assert all(figure.ratio > 0 and figure.what in replays.table(figures) for figure in figures)

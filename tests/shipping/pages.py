@@ -36,17 +36,3 @@ def anchors(page):
     """Each heading's anchor, as GitHub makes it."""
     headings = (text.content for start, text in pairwise(tokens(page)) if start.type == "heading_open")
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
-
-
-def table(page, *headings):
-    """The rows of the table whose first columns have these headings, with no backticks in any cell."""
-    tables = []
-    for before, token in pairwise(tokens(page)):
-        if token.type == "table_open":
-            tables.append([])
-        elif token.type == "tr_open":
-            tables[-1].append([])
-        elif before.type in ("th_open", "td_open"):
-            tables[-1][-1].append(token.content.replace("`", ""))
-    (rows,) = (rows for head, *rows in tables if tuple(head[: len(headings)]) == headings)
-    return rows

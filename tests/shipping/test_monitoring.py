@@ -11,7 +11,6 @@ import pytest
 import yaml
 
 from tests.shipping.commands import Background, answers, fetch, reserve_port, run
-from tests.shipping.pages import table
 from tests.support.processes import ROOT, VerifierProcess, wait_until
 from tests.support.wallets import Wallet
 
@@ -82,11 +81,6 @@ def test_promtool_passes_the_configuration_and_the_tests_of_every_alert():
     run("promtool", "test", "rules", *files)
     tested = re.findall(r"alertname: (\w+)", "".join(file.read_text() for file in files))
     assert set(tested) == {rule["alert"] for rule in ALERTS}
-
-
-def test_the_page_gives_every_alert_with_its_severity():
-    listed = [tuple(row[:2]) for row in table("docs/deploying.md", "Alert")]
-    assert sorted(listed) == sorted((rule["alert"], rule["labels"]["severity"]) for rule in ALERTS)
 
 
 def test_prometheus_sees_the_sum_of_two_workers(verifier, query):

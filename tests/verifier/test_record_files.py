@@ -18,6 +18,7 @@ OTHER_LAYOUTS = {
     "indented": "\n".join(json.dumps(record, indent=2) for record in records()),
     "an array": json.dumps(records()),
     "a page of the feed": json.dumps({"records": records(), "cursor": "a"}),
+    "CR alone": FORMAT_1.read_text().replace("\n", "\r"),
     "gzip": gzip.compress(FORMAT_1.read_bytes(), mtime=0),
 }
 

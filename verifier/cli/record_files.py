@@ -9,7 +9,7 @@ from verifier.protocol.problems import Problem
 from verifier.protocol.text import decode_stream
 
 _CHUNK_BYTES = 64 * 1024
-_RECORD_START = re.compile(r'\s*\{\s*"(?!records"|cursor")')
+_ONE_RECORD = re.compile(r'\s*\{\s*"(?!records"|cursor"|.*\r\S)')
 
 
 def records_in(file: BinaryIO, most_characters: int) -> Iterator[tuple[int, str | None]]:
@@ -19,7 +19,7 @@ def records_in(file: BinaryIO, most_characters: int) -> Iterator[tuple[int, str 
     """
     lines = ((number, line) for number, line in enumerate(_lines(file, most_characters), 1) if line.strip())
     for count, (number, line) in enumerate(lines):
-        if count == 0 and not _RECORD_START.match(line):
+        if count == 0 and not _ONE_RECORD.match(line):
             raise Problem(
                 f"Line {number} is no record. Give one record a line, as `verifier export` writes them. "
                 "Unpack a compressed file first, and use `jq -c` on indented records, an array or a page."

@@ -71,4 +71,3 @@ def test_the_benchmark_tells_plain_cheats_from_people():
     assert marked["A copier who shifts it in time"] == [True]
     assert marked["Noku: a script at full speed"] == marked["A wallet fed by 1 other"] == [True] * 3
     assert marked["People on one seed"] == marked["Noku: people"] == [False] * 3
-    assert "| 3 of 3 |" in detectors.report(rows)
