@@ -1,21 +1,15 @@
 # One image for both programs. It runs `verifier serve` unless it is given `leaderboard serve`.
 
-# The library with which the pages reach wallet apps on Android.
-FROM node:22-trixie-slim AS bundle
-WORKDIR /src
-COPY scripts/bundle ./
-RUN npm ci && node build.js bundled
-
 # The full base image has the C compiler that the rules are compiled with.
 FROM python:3.13-trixie AS build
 WORKDIR /src
 COPY requirements.lock ./
-RUN pip install --no-cache-dir --constraint requirements.lock setuptools mypy msgspec
+RUN pip install --no-cache-dir --constraint requirements.lock setuptools mypy msgspec deno
 COPY pyproject.toml setup.py README.md LICENSE ./
 COPY rules rules
 COPY verifier verifier
 COPY leaderboard leaderboard
-COPY --from=bundle /src/bundled leaderboard/static/bundled
+COPY scripts/bundle scripts/bundle
 RUN pip wheel --no-cache-dir --no-deps --no-build-isolation --check-build-dependencies --wheel-dir dist . \
     && python -m venv --without-pip /opt/verifier \
     && pip --python /opt/verifier/bin/python install --no-cache-dir --constraint requirements.lock dist/*.whl \

@@ -1,7 +1,7 @@
-"""Compiles the games and bundles the pages' library, where it can. All else is in pyproject.toml."""
+"""Compiles the games where it can, and builds the pages. All else is in pyproject.toml."""
 
+import runpy
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -18,8 +18,6 @@ HOT_MODULES = [
     "rules/duel/duel.py",
     *(f"rules/beads/{name}.py" for name in ("lines", "board", "moves", "clock", "match")),
 ]
-BUNDLE = Path("leaderboard/static/bundled")
-NPM_TIMEOUT_S = 300
 
 
 def can_compile() -> bool:
@@ -49,8 +47,8 @@ def extensions() -> list[Extension]:
     return mypycify([*mypy_flags, *HOT_MODULES], group_name="rules.compiled", debug_level="0")
 
 
-class BuildBundle(Command):
-    description = "bundle the Mobile Wallet Adapter library with npm"
+class BuildPages(Command):
+    description = "build the leaderboard's pages"
     user_options: ClassVar = [("build-lib=", "d", "the folder that holds the leaderboard package")]
 
     def initialize_options(self) -> None:
@@ -61,22 +59,15 @@ class BuildBundle(Command):
         self.set_undefined_options("build_py", ("build_lib", "build_lib"))
 
     def run(self) -> None:
-        if self.editable_mode:
-            return
-        target = Path(self.build_lib, BUNDLE).absolute()
-        try:
-            with tempfile.TemporaryDirectory() as folder:
-                ignore = shutil.ignore_patterns("node_modules")
-                shutil.copytree("scripts/bundle", folder, ignore=ignore, dirs_exist_ok=True)
-                for command in (["npm", "ci"], ["node", "build.js", target]):
-                    subprocess.run(command, cwd=folder, check=True, timeout=NPM_TIMEOUT_S)
-        except (OSError, subprocess.SubprocessError) as error:
-            if not target.exists():
-                print(f"The pages will lack Mobile Wallet Adapter, which needs npm: {error}", file=sys.stderr)
+        built = runpy.run_path("leaderboard/web/building.py")["built"]()
+        if not self.editable_mode:
+            target = Path(self.build_lib, "leaderboard/built")
+            shutil.rmtree(target, ignore_errors=True)
+            shutil.copytree(built, target)
 
 
 class Build(build):
-    sub_commands: ClassVar = [*build.sub_commands, ("build_bundle", None)]
+    sub_commands: ClassVar = [*build.sub_commands, ("build_pages", None)]
 
 
-setup(ext_modules=extensions(), cmdclass={"build": Build, "build_bundle": BuildBundle})
+setup(ext_modules=extensions(), cmdclass={"build": Build, "build_pages": BuildPages})

@@ -39,7 +39,7 @@ from leaderboard.runtime.site_clock import SiteClock
 from leaderboard.solo import routes as solo_routes
 from leaderboard.storage import Database, StorageError, UnusableDatabase
 from leaderboard.storage.locate import database_at
-from leaderboard.web import downloads, limits, origins, pages, reloading, sdk
+from leaderboard.web import downloads, limits, origins, pages, reloading
 from leaderboard.web.app_keys import CLOCK, DATABASE, OUTAGES, SETTINGS, SITE_CLOCK, STEADY_CLOCK, VERIFIER
 from leaderboard.web.bodies import MAX_BODY_BYTES
 from leaderboard.web.problems import answer_problems
@@ -101,7 +101,7 @@ def create_app(
 
     app[OUTAGES].setup(app)
     monitoring.setup(app)
-    app.add_routes([*player_routes.routes, *sign_in_routes.routes, *sdk.routes])
+    app.add_routes([*player_routes.routes, *sign_in_routes.routes])
     pages.setup(app)
     look_routes.setup(app)
     origins.setup(app)

@@ -12,7 +12,7 @@ import tomllib
 import venv
 from pathlib import Path
 
-from tools import ROOT, has, has_compiler
+from tools import ROOT, has_compiler
 
 RECIPE = ("pyproject.toml", "setup.py")
 CONTENTS = ("README.md", "LICENSE", "rules", "verifier", "leaderboard", "scripts/bundle")
@@ -45,8 +45,7 @@ def create(folder: Path) -> None:
 
 def refresh(folder: Path, extra: str, pins: list[str], *, editable: bool) -> None:
     files = files_of(RECIPE if editable else RECIPE + CONTENTS)
-    builders = f"{has_compiler()=} {not editable and has('npm')=}"
-    stamp, wanted = folder / "made-from", f"{digest(files)} {extra} {pins} {editable=} {builders}"
+    stamp, wanted = folder / "made-from", f"{digest(files)} {extra} {pins} {editable=} {has_compiler()=}"
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing the project into {folder}. This can take a minute.", flush=True)

@@ -1,7 +1,7 @@
 """Builds the Dockerfile with no container engine and no registry of images.
 
 Debian's packages are unpacked into two root folders, which take the names of the Dockerfile's base images in
-a store of our own. The machine's apt, pip and npm fetch everything beforehand, with their own settings.
+a store of our own. The machine's apt, pip and Deno fetch everything beforehand, with their own settings.
 """
 
 import os
@@ -18,9 +18,7 @@ from dockerfile import BUILD_BASES, DEBIAN_SUITE, PYTHON_VERSION, RUN_BASE, TAG
 from tools import ROOT, output_of
 
 RUN_PACKAGES = ("?essential", "python3", f"python{PYTHON_VERSION}")
-BUILD_PACKAGES = (*RUN_PACKAGES, "python3-venv", "python3-dev", "gcc", "libc6-dev", "nodejs")
-# Debian's own npm comes as some 350 packages.
-NPM = "npm@10"
+BUILD_PACKAGES = (*RUN_PACKAGES, "python3-venv", "python3-dev", "gcc", "libc6-dev")
 PATH = "/usr/local/bin:/usr/sbin:/usr/bin"
 
 
@@ -32,25 +30,24 @@ def build(folder: Path) -> None:
     """Leaves the image in the folder's store, and the wheels that it was offered beside that."""
     if sys.platform != "linux" or os.geteuid() != 0:
         sys.exit("With no Docker or Podman, the build needs root on Linux. Start one of them, or use sudo.")
-    install_tools.main(["buildah", "node"])
+    install_tools.main(["buildah"])
     for made_before in ("store", "state", "wheels"):
         shutil.rmtree(folder / made_before, ignore_errors=True)
     folder.mkdir(parents=True, exist_ok=True)
 
     print(f"Making a stand-in base from Debian {DEBIAN_SUITE}.", flush=True)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        wheels, npm_cache = folder / "wheels", Path(scratch, "npm")
+        wheels, deno_cache = folder / "wheels", Path(scratch, "deno")
         with ThreadPoolExecutor() as pool:
             steps = [
                 pool.submit(_make_build_base, folder, Path(scratch, "build")),
                 pool.submit(_make_run_base, folder, Path(scratch, "run")),
-                pool.submit(_fetch_wheels, wheels, Path(scratch, "pip")),
-                pool.submit(_fetch_npm_packages, npm_cache, Path(scratch, "bundle")),
+                pool.submit(_fetch_packages, wheels, deno_cache, Path(scratch, "pip")),
             ]
         for step in steps:
             step.result()
         options = ("--isolation=chroot", "--pull-never", "--format=docker", f"--tag={TAG}")
-        volumes = (f"--volume={wheels}:/wheels:ro", f"--volume={npm_cache}:/npm-cache")
+        volumes = (f"--volume={wheels}:/wheels:ro", f"--volume={deno_cache}:/deno-cache")
         _run(*buildah(folder), "build", *options, *volumes, ROOT)
     _output(*buildah(folder), "rmi", *BUILD_BASES)
 
@@ -62,14 +59,7 @@ def _make_build_base(folder: Path, root: Path) -> None:
     (root / "etc/ssl/certs/ca-certificates.crt").write_bytes(b"".join(map(Path.read_bytes, certificates)))
     # As in the real base, `python` and `pip` are in /usr/local, and pip may install there.
     _run("chroot", root, "/usr/bin/python3", "-m", "venv", "/usr/local")
-    _run("npm", "install", "--global", "--silent", "--prefix", root / "usr/local", NPM)
-    offline = {
-        "PIP_NO_INDEX": "1",
-        "PIP_FIND_LINKS": "/wheels",
-        "npm_config_offline": "true",
-        "npm_config_cache": "/npm-cache",
-        "npm_config_registry": _output("npm", "config", "get", "registry"),  # a part of the cache's keys
-    }
+    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "/wheels", "DENO_DIR": "/deno-cache"}
     _commit(folder, root, BUILD_BASES, offline)
 
 
@@ -96,17 +86,16 @@ def _commit(folder: Path, root: Path, names: list[str], variables: dict[str, str
     _run(*buildah(folder), "tag", image, *names)
 
 
-def _fetch_wheels(wheels: Path, environment: Path) -> None:
+def _fetch_packages(wheels: Path, deno_cache: Path, environment: Path) -> None:
     """The lock's and no others, so the build fails if the lock lacks one."""
     venv.create(environment, symlinks=True, with_pip=True)
     exactly = ("--no-deps", "--only-binary=:all:", f"--python-version={PYTHON_VERSION}")
     pip = (environment / "bin/python", "-m", "pip", "-qq")
     _run(*pip, "download", *exactly, "--dest", wheels, "--requirement", ROOT / "requirements.lock")
-
-
-def _fetch_npm_packages(cache: Path, copy: Path) -> None:
-    shutil.copytree(ROOT / "scripts/bundle", copy, ignore=shutil.ignore_patterns("node_modules"))
-    _output("npm", "ci", "--prefix", copy, "--cache", cache, "--fetch-retries=3")
+    _run(*pip, "install", "--no-index", "--find-links", wheels, "deno")
+    copy = shutil.copytree(ROOT / "scripts/bundle", environment / "bundle")
+    variables = {"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, "DENO_DIR": str(deno_cache)}
+    subprocess.run([environment / "bin/deno", "install", "--quiet"], cwd=copy, env=variables, check=True)
 
 
 def _run(*command: str | Path) -> None:

@@ -10,6 +10,7 @@ from leaderboard.looks.colours import BLACK, WHITE, contrast
 from leaderboard.looks.look import TOKENS, BadLook, Look
 from leaderboard.runtime.settings import CannotStart
 from leaderboard.web.app_keys import SETTINGS
+from leaderboard.web.pages import LOOKS_SCRIPT
 
 
 def setup(app: web.Application) -> None:
@@ -19,7 +20,8 @@ def setup(app: web.Application) -> None:
         raise CannotStart(str(error)) from None
     offered = {kind: [_for_the_page(look) for look in looks if look.kind == kind] for kind in TOKENS}
     apply = (catalog.FOLDER / "apply.js").read_text(encoding="utf-8")
-    script = f"window.offeredLooks = {json.dumps(offered)};\n{apply}"
+    data = json.dumps(offered).replace("<", "\\u003c")  # It stands inside a page's <script> too.
+    script = app[LOOKS_SCRIPT] = f"window.offeredLooks = {data};\n{apply}"
     etag = hashlib.sha256(script.encode()).hexdigest()[:32]
 
     async def get_script(request: web.Request) -> web.Response:

@@ -1,6 +1,9 @@
 """The pages and their files, and the headers that keep players' text from ever running in them."""
 
 import asyncio
+import base64
+import hashlib
+import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,7 +12,7 @@ from urllib.parse import quote
 from aiohttp import web
 
 import rules
-from leaderboard.web import reloading
+from leaderboard.web import building, reloading
 
 ROOT = Path(__file__).parents[1]
 STATIC = ROOT / "static"
@@ -31,19 +34,25 @@ HEADERS = {
     "Content-Security-Policy": CONTENT_SECURITY_POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
-    # Files keep their names across releases, so a browser must ask before it uses its copy.
     "Cache-Control": "no-cache",
 }
+FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
 MAX_PATH_CHARACTERS = 200
 
+LOOKS_SCRIPT = web.AppKey("looks_script", str)
+"""What each page runs before it is first drawn."""
 _SPELLINGS = web.AppKey("spellings", dict[str, str])
 
 
 def setup(app: web.Application) -> None:
     app[_SPELLINGS] = {}
+    app.router.add_get("/sdk.js", _get_built)
+    app.router.add_get(r"/static/bundled/{name:\w[\w.-]{0,99}}", _get_built)
     app.router.add_static("/static", STATIC)
     for page in ROOT.glob("built_in/*/page"):
-        app.router.add_static(f"/{page.relative_to(ROOT).as_posix()}", page)
+        address = f"/{page.relative_to(ROOT).as_posix()}"
+        app.router.add_get(address + "/game.{kind:js|css}", _get_built)
+        app.router.add_static(address, page)
     app.router.add_static("/rules", RULES_JS)
     app.on_response_prepare.append(_add_headers)
 
@@ -76,12 +85,43 @@ def _plain(path: str) -> str:
 async def send_file(
     request: web.Request, path: Path, headers: Mapping[str, str] | None = None
 ) -> web.StreamResponse:
-    if path.suffix != ".html" or reloading.VERSION not in request.app:
+    if path.suffix != ".html":
         return web.FileResponse(path, headers=headers)
-    page = await reloading.with_script(
-        request.app, await asyncio.to_thread(path.read_bytes), way_to_root(request)
+    if path.is_relative_to(ROOT):
+        page, headers = await _built_page(request, path, HEADERS | dict(headers or {}))
+    elif reloading.VERSION in request.app:
+        page = await asyncio.to_thread(path.read_bytes)
+    else:
+        return web.FileResponse(path, headers=headers)
+    if reloading.VERSION in request.app:
+        page = await reloading.with_script(request.app, page, way_to_root(request))
+    response = web.Response(body=page, content_type="text/html", headers=headers)
+    response.enable_compression()
+    return response
+
+
+async def _built_page(
+    request: web.Request, source: Path, headers: dict[str, str]
+) -> tuple[bytes, dict[str, str]]:
+    """With headers whose policy allows the page's own inline scripts, and no others."""
+    built = await asyncio.to_thread(lambda: (building.built() / source.relative_to(ROOT)).read_text("utf-8"))
+    page = built.replace("{root}", way_to_root(request)).replace("{looks}", request.app[LOOKS_SCRIPT])
+    digests = (
+        hashlib.sha256(text.encode()).digest() for text in re.findall("(?s)<script>(.*?)</script>", page)
     )
-    return web.Response(body=page, content_type="text/html", headers=headers)
+    allowed = "".join(f" 'sha256-{base64.b64encode(digest).decode()}'" for digest in digests)
+    policy = headers["Content-Security-Policy"].replace("script-src", f"script-src{allowed}")
+    return page.encode(), headers | {"Content-Security-Policy": policy}
+
+
+async def _get_built(request: web.Request) -> web.StreamResponse:
+    built, address = await asyncio.to_thread(building.built), request.path[1:]
+    if (built / address).is_file():
+        is_hashed = re.search(r"-[0-9a-f]{16}\.\w+$", address)
+        return web.FileResponse(built / address, headers=FOR_GOOD if is_hashed else None)
+    if bundle := json.loads((built / "redirects.json").read_bytes()).get(address):
+        return redirect(request, f"/{bundle}")
+    raise web.HTTPNotFound
 
 
 def way_to_root(request: web.Request) -> str:

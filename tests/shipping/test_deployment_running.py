@@ -190,7 +190,7 @@ def test_both_programs_run_as_the_images_user_and_accept_a_round_of_a_mounted_ga
             assert set(psutil.Process(program.process.pid).uids()) == {10001}
             assert program.stop() == 0
     assert not first.succeeds(*image.health_check)
-    assert list(image.root.glob("opt/verifier/lib/*/site-packages/leaderboard/static/bundled/*.js"))
+    assert list(image.root.glob("opt/verifier/lib/*/site-packages/leaderboard/built/static/bundled/*.js"))
 
 
 def test_the_leaderboard_runs_alone_with_a_verifier_of_its_own(image, games, tmp_path):

@@ -3,6 +3,8 @@
 Every one of them then plays a round of 45 real seconds, so they all run at once.
 """
 
+import os
+import re
 import shutil
 import sys
 import tarfile
@@ -39,6 +41,14 @@ def install_and_demo(folder, package, **variables):
         return Install(folder / "bin", dict(zip(ledgers, demos, strict=True)))
 
 
+def without_node(folder):
+    """The variables of a machine that has this one's programs, but nothing that runs JavaScript."""
+    programs = {file.name: file for each in reversed(os.get_exec_path()) for file in Path(each).glob("*")}
+    for name in programs.keys() - {"node", "nodejs", "npm", "npx", "deno"}:
+        (folder / name).symlink_to(programs[name])
+    return {"PATH": folder, **NO_BYTECODE}
+
+
 def follow_the_guide(clone, folder):
     ports = {8080: reserve_port(), 3000: reserve_port()}
     examples = read_examples("docs/adopting.md", folder, ports)
@@ -71,7 +81,9 @@ def jobs(clone, tmp_path_factory):
             "guide": pool.submit(
                 follow_the_guide, shutil.copytree(clone, folder("copy") / "clone"), folder("guide")
             ),
-            "git": pool.submit(install_and_demo, folder("git"), f"git+file://{clone}", **NO_BYTECODE),
+            "git": pool.submit(
+                install_and_demo, folder("git"), f"git+file://{clone}", **without_node(folder("path"))
+            ),
         }
         run(sys.executable, "-m", "build", "--outdir", dist, clone, cwd=dist)
         (wheel,), (sdist,) = dist.glob("*.whl"), dist.glob("*.tar.gz")
@@ -98,19 +110,21 @@ def test_the_rules_are_compiled_where_there_was_a_compiler_and_the_verifier_says
 
 @pytest.mark.parametrize("package", PACKAGES)
 def test_the_games_are_served_with_every_file_of_theirs(jobs, clone, package, tmp_path):
-    pages = {
-        "": clone / "leaderboard/built_in/noku/page/index.html",
-        "beads": clone / "leaderboard/built_in/beads/page/index.html",
-    }
-    for route, folder in (("static", clone / "leaderboard/static"), ("rules", clone / "rules/js")):
-        pages |= {f"{route}/{file.relative_to(folder)}": file for file in folder.rglob("*") if file.is_file()}
+    files = {f"rules/{file.relative_to(clone / 'rules/js')}": file for file in clone.glob("rules/js/**/*.js")}
+    files |= {file.relative_to(clone / "leaderboard"): file for file in clone.glob("leaderboard/**/*.svg")}
     port, programs = reserve_port(), jobs[package].result().programs
+    url = f"http://127.0.0.1:{port}"
 
     with Background(programs / "leaderboard", "serve", "--port", port, cwd=tmp_path) as site:
-        site.wait_for(lambda: f"Open http://127.0.0.1:{port}" in site.output)
-        for route, file in pages.items():
-            assert fetch(f"http://127.0.0.1:{port}/{route}") == file.read_bytes()
-        assert b"solana-wallet" in fetch(f"http://127.0.0.1:{port}/static/bundled/mobile-wallet-adapter.js")
+        site.wait_for(lambda: f"Open {url}" in site.output)
+        for route, file in files.items():
+            assert fetch(f"{url}/{route}") == file.read_bytes()
+        for page in ("noku", "beads", "duels", "games", "admin"):
+            styles, script = re.findall(r'"([^"]+)" data-needed', fetch(f"{url}/{page}").decode())
+            assert b"--radius" in fetch(f"{url}/{styles}") and b"/api/" in fetch(f"{url}/{script}")
+        assert b"SdkError" in fetch(f"{url}/sdk.js")
+        assert b"solana-wallet" in fetch(f"{url}/static/bundled/mobile-wallet-adapter.js")
+        assert b"@noble/ed25519" in fetch(f"{url}/static/bundled/licences.txt")
         site.process.terminate()
         assert site.process.wait(60) == 0
 

@@ -4,7 +4,6 @@ import { h } from "../ui/dom.js";
 import { moveOverlays } from "../ui/overlays.js";
 
 const STYLES = new URL("sdk.css", import.meta.url);
-const IMPORT = /@import "(.+)";/g;
 
 /** Loaded once, so that an element made while the connection is down has them too. @type {CSSStyleSheet | null} */
 let styles = null;
@@ -38,7 +37,7 @@ export function inShadow(content) {
 
 async function prepare() {
   // Safari has these from 16.4. Before that, each root links the file.
-  if (document.adoptedStyleSheets) styles = await new CSSStyleSheet().replace(await withImports(STYLES));
+  if (document.adoptedStyleSheets) styles = await new CSSStyleSheet().replace(await readStyles());
   const layer = h("div");
   const host = inShadow(layer);
   // It must be no cell of the page's own grid.
@@ -47,13 +46,8 @@ async function prepare() {
   moveOverlays(layer);
 }
 
-/** @param {URL} file @returns {Promise<string>} */
-async function withImports(file) {
-  const response = await fetch(file);
-  if (!response.ok) throw new Error(`${file} could not be loaded: ${response.status}.`);
-  const text = await response.text();
-  const imported = await Promise.all(
-    [...text.matchAll(IMPORT)].map(([, name]) => withImports(new URL(name, file))),
-  );
-  return imported.join("\n") + text.replace(IMPORT, "");
+async function readStyles() {
+  const response = await fetch(STYLES);
+  if (!response.ok) throw new Error(`${STYLES} could not be loaded: ${response.status}.`);
+  return response.text();
 }

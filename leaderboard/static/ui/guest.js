@@ -1,6 +1,6 @@
 // The guest key: a key pair that this browser makes and keeps, for a player with no wallet.
 
-import { postJson, whyNotLoaded } from "./api.js";
+import { postJson } from "./api.js";
 import { fromHex, toBase58, toHex, utf8 } from "./bytes.js";
 import { SEED_BYTES, keyPairOf } from "./key-pair.js";
 import { Stored } from "./storage.js";
@@ -20,9 +20,7 @@ export const newGuestSeed = () => toHex(crypto.getRandomValues(new Uint8Array(SE
 export const guestAddress = async (seed) => (await guestSigner(seed)).address;
 
 export async function guestSigner(seed) {
-  const { publicKey, sign } = await keyPairOf(fromHex(seed)).catch(async (cause) => {
-    throw new Error(`Guest keys could not be loaded. ${await whyNotLoaded()} You may have to reload the page.`, { cause });
-  });
+  const { publicKey, sign } = await keyPairOf(fromHex(seed));
   const address = toBase58(publicKey);
   const signText = async (text) => toHex(await sign(utf8(text)));
   let declared = false;

@@ -1,4 +1,4 @@
-// Ed25519 signing with the browser's WebCrypto. Only a page that lacks it, as on plain http, loads ours.
+// Ed25519 signing with the browser's WebCrypto. A page that lacks it, as on plain http, signs with @noble.
 
 import { concat, fromBase64, fromHex } from "./bytes.js";
 
@@ -13,7 +13,7 @@ const PKCS8_PREFIX = fromHex("302e020100300506032b657004220420");
  * @param {Uint8Array} seed
  * @returns {Promise<KeyPair>}
  */
-export const keyPairOf = (seed) => withWebCrypto(seed).catch(() => withFallback(seed));
+export const keyPairOf = (seed) => withWebCrypto(seed).catch(async () => (await import("./ed25519.js")).keyPair(seed));
 
 /**
  * @param {Uint8Array} seed
@@ -26,14 +26,4 @@ async function withWebCrypto(seed) {
     publicKey: fromBase64(x),
     sign: async (message) => new Uint8Array(await crypto.subtle.sign("Ed25519", key, message)),
   };
-}
-
-/**
- * @param {Uint8Array} seed
- * @returns {Promise<KeyPair>}
- */
-async function withFallback(seed) {
-  const { keyPair } = await import("./ed25519.js");
-  const { publicKey, sign } = keyPair(seed);
-  return { publicKey, sign: async (message) => sign(message) };
 }

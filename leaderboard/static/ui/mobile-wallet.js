@@ -19,7 +19,7 @@ import { WalletError, openRequest, waitForTap } from "./wallet-requests.js";
 
 export const MOBILE_WALLET_NAME = "Wallet app";
 
-const LIBRARY = new URL("../bundled/mobile-wallet-adapter.js", import.meta.url).href;
+const LIBRARY = new URL("mobile-wallet-adapter.js", import.meta.url).href;
 const CHAIN = "solana:mainnet";
 const SIGNATURE_BYTES = 64;
 const AUTHORIZATION_FAILED = -1;
@@ -29,7 +29,7 @@ const stored = new Stored("mobile-wallet", 1, null);
 /** @type {Set<(change: {accounts: Account[]}) => void>} */
 const listeners = new Set();
 
-/** Gives null where it cannot work: outside Android's Chrome, on plain http, and in a build with no library. */
+/** Gives null where it cannot work: outside Android's Chrome, on plain http, or if the library does not load. */
 export async function loadMobileWallet() {
   const { userAgent } = navigator;
   if (!isSecureContext || !/Android.*Chrome\//.test(userAgent) || /; wv\)|Version\//.test(userAgent)) return null;

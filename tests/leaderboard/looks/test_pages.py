@@ -149,14 +149,6 @@ async def test_storage_that_is_damaged_newer_or_full_still_lets_a_player_choose(
     await expect_arena(page, "daylight")
 
 
-async def test_without_the_script_the_page_has_the_default_look_and_says_so(site, browser):
-    page = await open_profile(
-        site, browser, prepare=lambda context: context.route("**/looks.js", lambda route: route.abort())
-    )
-    await expect(page.locator(".looks")).to_contain_text("The looks did not load")
-    await expect_arena(page, "night")
-
-
 def shape(picture, piece, part, ground):
     """The pixels in a part of a grey piece that have a contrast of 3 with the one at `ground`."""
     left = PIECES.index(piece) * CELL

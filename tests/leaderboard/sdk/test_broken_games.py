@@ -25,7 +25,7 @@ async def test_a_page_names_the_cause_and_does_not_stay_on_loading(tmp_path, clo
         await expect(page.get_by_role("alert").first).to_contain_text(OF_THE_RULES)
         assert "/rules/rules.js:1:" in browser.errors[0]
 
-        await page.route("**/runner/frame.js", lambda route: route.abort())
+        await page.route("**/bundled/frame-*.js", lambda route: route.abort())
         await press(page, "Practice")
         await expect(page.get_by_role("alert").first).to_contain_text("The game could not be loaded")
         await page.unroute_all()

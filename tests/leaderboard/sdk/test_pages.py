@@ -154,7 +154,7 @@ async def test_a_long_log_is_saved_and_reported_without_being_sent_again(site, b
 
 def install_the_package(tmp_path):
     """Packs a copy of the sources, and installs it beside a file that uses its types."""
-    for folder in ("clients/sdk", "leaderboard/static", "rules/js"):
+    for folder in ("clients/sdk", "leaderboard/static", "leaderboard/built_in", "rules/js", "scripts/bundle"):
         shutil.copytree(ROOT / folder, tmp_path / "source" / folder)
     project = tmp_path / "project"
     project.mkdir()

@@ -11,10 +11,10 @@ from playwright.async_api import expect
 
 from leaderboard import app
 from leaderboard.accepts.feed import FEED
-from leaderboard.web.pages import STATIC
+from leaderboard.web.building import built
 from tests.leaderboard.competitions.events.players import players, read, settle, table
 from tests.leaderboard.noku_page import press
-from tests.leaderboard.sdk.test_pages import ROOT, ready, start_as_guest
+from tests.leaderboard.sdk.test_pages import ready, start_as_guest
 from tests.support.screens import check_screen
 from tests.support.slow_replays import SLOW, SlowReplays, hang_up, until
 from tests.support.wallets import Wallet, submission
@@ -133,10 +133,9 @@ async def test_a_game_that_does_not_load_names_the_cause(site, browser):
 
     other_site = web.Application()
     other_site.router.add_get("/", blank)
-    other_site.router.add_static("/static", STATIC)
-    other_site.router.add_static("/rules", ROOT / "rules/js")
+    other_site.router.add_static("/copy", await asyncio.to_thread(built))
     connecting = """async ([name, site]) => {
-      const { connect } = await import("/static/sdk/index.js");
+      const { connect } = await import("/copy/sdk.js");
       return connect(name, { site }).catch((error) => error.message);
     }"""
     async with TestServer(other_site) as server:

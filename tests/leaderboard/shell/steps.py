@@ -1,8 +1,15 @@
 """What a player does in the header and its sheets."""
 
+import base58
+from nacl.signing import SigningKey
 from playwright.async_api import expect
 
 from tests.leaderboard.noku_page import press
+
+NOTE_WEBCRYPTO = """if (crypto.subtle) {
+  const sign = crypto.subtle.sign.bind(crypto.subtle);
+  crypto.subtle.sign = (...asked) => ((window.signedWithWebCrypto = true), sign(...asked));
+}"""
 
 
 def account_button(page):
@@ -23,10 +30,13 @@ async def choose(page, option):
 
 
 async def play_as_guest(page):
-    """Gives the guest's address."""
+    """Gives the guest's address, unless storage is off."""
     await choose(page, "Play as a guest")
     await expect(page.get_by_role("dialog")).to_have_count(0)
-    return await page.evaluate("async () => (await import('/static/ui/account.js')).currentSigner().address")
+    seed = await page.evaluate("""() => {
+      try { return JSON.parse(localStorage["guest-key"]).value; } catch { return null; }
+    }""")
+    return seed and base58.b58encode(bytes(SigningKey(bytes.fromhex(seed)).verify_key)).decode()
 
 
 async def in_account(page, action):

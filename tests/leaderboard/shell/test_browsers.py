@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from leaderboard.solo.timing import COUNTDOWN_MS
 from rules.noku import NOKU
 from tests.leaderboard.rounds import ROOM, standings
+from tests.leaderboard.shell.steps import NOTE_WEBCRYPTO
 from tests.support.games import WIPE_OUT, WIPE_OUT_SCORES
 from tests.support.screens import check_screen
 from tests.support.webdriver import firefox, webkit
@@ -20,7 +21,6 @@ STOP_TIME = """() => {
   Date.now = () => date + passedMs;
   performance.now = () => uptime + passedMs;
 }"""
-LOADED_OUR_ED25519 = "() => performance.getEntriesByType('resource').some(({ name }) => /ed25519/.test(name))"
 LACKS = {
     "iOS 15": "delete AbortSignal.timeout",
     "Firefox 115": "CSS.supports = (condition) => !condition.includes(':has')",
@@ -49,9 +49,10 @@ async def test_a_guest_posts_a_round_of_noku(site, other_browser):
     await pass_time(100)
     await page.see(f"{tile}[data-owner=blue]")
     await pass_time(NOKU.clock_ms)
+    await page.run(f"() => {{ {NOTE_WEBCRYPTO} }}")
     await page.press("Sign and post")
     await page.see(".result", "Verified")
-    assert not await page.run(LOADED_OUR_ED25519)
+    assert await page.run("() => window.signedWithWebCrypto")
 
     await page.press("See the board")
     await page.press(selector=".ranking [aria-current] a")

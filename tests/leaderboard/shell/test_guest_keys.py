@@ -9,7 +9,16 @@ import pytest
 from playwright.async_api import expect
 
 from tests.leaderboard.noku_page import press
-from tests.leaderboard.shell.steps import account_button, choose, in_account, play_as_guest, short, sign_card
+from tests.leaderboard.shell.steps import (
+    NOTE_WEBCRYPTO,
+    account_button,
+    card_of,
+    choose,
+    in_account,
+    play_as_guest,
+    short,
+    sign_card,
+)
 from tests.support.browser import LAN_HOST
 from tests.support.screens import check_screen
 from tests.support.wallets import Wallet
@@ -51,27 +60,24 @@ def code_of(backup):
 
 
 @pytest.mark.parametrize(
-    ("host", "script", "loads_ours"),
-    [("127.0.0.1", "", False), ("127.0.0.1", NO_ED25519, True), (LAN_HOST, "", True)],
+    ("host", "script", "with_webcrypto"),
+    [("127.0.0.1", "", True), ("127.0.0.1", NO_ED25519, None), (LAN_HOST, "", None)],
     ids=["WebCrypto", "WebCrypto without Ed25519", "plain http"],
 )
-async def test_a_stored_key_signs_and_ours_is_loaded_only_as_the_fallback(
-    site, browser, host, script, loads_ours
+async def test_a_stored_key_signs_with_the_library_only_as_the_fallback(
+    site, browser, host, script, with_webcrypto
 ):
     url = site.url.replace("127.0.0.1", host)
     page = await browser.open(
         url,
         storage_state=returning_guest(url),
-        prepare=lambda context: context.add_init_script(script or "0"),
+        prepare=lambda context: context.add_init_script(f"{NOTE_WEBCRYPTO}\n{script}"),
     )
     await expect(account_button(page)).to_have_text(short(GUEST.address))
-    signature, loaded = await page.evaluate(
-        """async () => [
-          await (await import("/static/ui/account.js")).currentSigner().sign("Привет"),
-          performance.getEntriesByType("resource").some(({ name }) => name.endsWith("/ed25519.js")),
-        ]"""
-    )
-    assert (signature, loaded) == (GUEST.sign_bytes("Привет".encode()).hex(), loads_ours)
+    await sign_card(site, page, "Guest", "Привет")
+    await expect(account_button(page)).to_have_text("Guest")
+    assert (await card_of(site, GUEST.address))["motto"] == "Привет"
+    assert await page.evaluate("window.signedWithWebCrypto") == with_webcrypto
 
 
 async def test_a_file_brings_the_key_and_the_profile_to_another_device(site, browser):

@@ -1,7 +1,5 @@
 """A phone's ways to a wallet: links into the wallets' browsers, and Mobile Wallet Adapter."""
 
-import subprocess
-import sys
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
@@ -11,13 +9,12 @@ from tests.leaderboard.noku_page import press
 from tests.leaderboard.rounds import ROOM
 from tests.leaderboard.shell.steps import account_button, card_of, choose, in_account, sheet, short, sign_card
 from tests.support.browser import ANDROID, DESKTOP, LAN_HOST, BrowserWallet
-from tests.support.processes import ROOT
 from tests.support.screens import check_screen
 from tests.support.wallet_app import WalletApp
 
 pytestmark = pytest.mark.slow
 
-LIBRARY = "static/bundled/mobile-wallet-adapter.js"
+LIBRARY = "static/bundled/mobile-wallet-adapter-*.js"
 LOOPBACK_PERMISSION = """
 const permission = { state: %r };
 navigator.permissions.query = async () => permission;
@@ -27,21 +24,6 @@ window.fetch = async (url, options) =>
 """
 
 
-def build_bundle(folder, **variables):
-    command = [sys.executable, "setup.py", "--quiet", "build_bundle", "--build-lib", folder]
-    return subprocess.run(
-        command, cwd=ROOT, env=variables or None, capture_output=True, text=True, check=True
-    )
-
-
-@pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("built")
-    output = build_bundle(folder).stderr
-    assert (folder / "leaderboard" / LIBRARY).exists(), output
-    return folder / "leaderboard" / LIBRARY
-
-
 @pytest.fixture
 async def app():
     async with WalletApp() as running:
@@ -49,10 +31,9 @@ async def app():
 
 
 @pytest.fixture
-def phone(site, browser, app, library):
+def phone(site, browser, app):
     async def open_phone(url=site.url, permission="granted", **options):
         async def prepare(context):
-            await context.route(f"**/{LIBRARY}", lambda route: route.fulfill(path=library))
             await context.add_init_script(LOOPBACK_PERMISSION % permission)
             await app.install(context)
 
@@ -98,11 +79,6 @@ async def test_plain_http_says_that_it_rules_wallets_out(site, phone):
     await press(page, "Connect")
     await expect(page.get_by_role("dialog")).to_contain_text("Wallets need an https address")
     await expect(links(page).or_(page.get_by_role("button", name="Wallet app"))).to_have_count(0)
-
-
-def test_a_build_without_npm_goes_on_and_says_what_it_lacks(tmp_path):
-    assert "lack Mobile Wallet Adapter" in build_bundle(tmp_path, PATH=str(tmp_path)).stderr
-    assert list(tmp_path.iterdir()) == []
 
 
 async def test_a_wallet_app_connects_once_and_each_form_of_its_answer_is_a_good_signature(site, phone, app):

@@ -79,7 +79,8 @@ async def test_a_second_press_neither_asks_again_nor_cancels(site, browser):
 
     first, second, other = await page.evaluate(
         """async () => {
-          const { sign } = (await import("/static/ui/account.js")).currentSigner();
+          const { currentSigner, onSignerChange } = await import("/static/ui/account.js");
+          const { sign } = currentSigner() ?? (await new Promise(onSignerChange));
           return Promise.all(["a", "a", "b"].map((text) => sign(text).catch((error) => error.message)));
         }"""
     )

@@ -12,7 +12,6 @@ from tests.leaderboard.live.players import Game, a_tick, connect, pass_for, wait
 from tests.leaderboard.shell.steps import in_account
 from tests.support.browser import DESKTOP, PATIENCE_MS
 from tests.support.proxy import Proxy
-from tests.support.release import release_tree
 from tests.support.screens import check_screen
 from tests.support.wallets import Wallet
 
@@ -171,24 +170,3 @@ async def test_a_stranger_who_declines_or_disconnects_leaves_the_other_looking(s
     await other_tab.goto(f"{site.url}/beads#/help")
     await in_account(other_tab, "Disconnect")
     await expect(page.get_by_role("heading")).to_have_text("Ready for a match?")
-
-
-@pytest.mark.slow
-async def test_the_first_releases_page_is_told_to_reload_and_can_still_watch(site, browser):
-    tree = release_tree()
-
-    async def as_released(context):
-        async def serve(route):
-            file = tree / "leaderboard" / route.request.url.removeprefix(f"{site.url}/")
-            await (route.fulfill(path=file) if file.exists() else route.fallback())
-
-        await context.route(f"{site.url}/static/**", serve)
-
-    page = await browser.open(f"{site.url}/beads", prepare=as_released)
-    await as_guest(page, "Find an opponent")
-    await expect(page.get_by_text("Reload it to go on.")).to_be_visible()
-    game = await Game.meet(site)
-    await page.goto(f"{site.url}/beads#/match/{game.id}")
-    await expect(page.locator(".floating")).to_contain_text("Reload it to go on.")
-    await game.get_ready()
-    await expect(page.get_by_text("Amber is thinking")).to_be_visible()
