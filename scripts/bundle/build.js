@@ -14,6 +14,8 @@ const [PROJECT, OUTPUT] = process.argv.slice(2).map((path) => resolve(path));
 const SITE = join(PROJECT, "leaderboard");
 const RULES = join(PROJECT, "rules/js");
 const SDK = join(SITE, "static/sdk/index.js");
+/** Modules that do nothing when imported, so that a bundle may leave out those that it does not use. */
+const PURE = [RULES, join(SITE, "static/sdk/live/")];
 const BUNDLED = "static/bundled";
 const OPTIONS = {
   absWorkingDir: PROJECT,
@@ -88,7 +90,7 @@ const ourModules = (root) => ({
     // rules/js has no dependencies, so that a clone can serve it as it is. Pages take the library's SHA-256.
     on(/\/sha256\.js$/, () => ({ path: join(SITE, "static/ui/sha256.js") }));
     on(/^\.\/node\.js$/, () => ({ external: true }));
-    on(/^\./, (path) => (path.startsWith(RULES) ? { path, sideEffects: false } : null));
+    on(/^\..*\.js$/, (path) => (PURE.some((folder) => path.startsWith(folder)) ? { path, sideEffects: false } : null));
     build.onLoad({ filter: /\.js$/ }, async (/** @type {{path: string}} */ { path }) =>
       path.includes("node_modules", PROJECT.length) ? null : { contents: await withAddresses(path, root) },
     );

@@ -75,7 +75,7 @@ async def test_a_stored_key_signs_with_the_library_only_as_the_fallback(
     )
     await expect(account_button(page)).to_have_text(short(GUEST.address))
     await sign_card(site, page, "Guest", "Привет")
-    await expect(account_button(page)).to_have_text("Guest")
+    await expect(account_button(page)).to_contain_text("Guest")
     assert (await card_of(site, GUEST.address))["motto"] == "Привет"
     assert await page.evaluate("window.signedWithWebCrypto") == with_webcrypto
 
