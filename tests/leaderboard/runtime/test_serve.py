@@ -102,7 +102,7 @@ def test_a_start_up_error_says_what_to_change(tmp_path, verifier):
 def test_it_needs_a_verifier_for_a_database_and_then_makes_no_folder(tmp_path, verifier, postgres):
     with postgres.temporary_database() as url:
         assert "--database needs --verifier" in failure(tmp_path, "--database", url)
-        with served(tmp_path, "--database", url, "--verifier", verifier.url, VERIFIER_TOKEN=f'"{TOKEN}"'):
+        with served(tmp_path, "--database", url, "--verifier", verifier.url, VERIFIER_TOKEN=TOKEN):
             assert not (tmp_path / "boards").exists()
 
 
