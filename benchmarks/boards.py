@@ -29,10 +29,10 @@ from leaderboard.boards.paging import PAGE_ROWS
 from leaderboard.boards.ranking import STANDINGS, Ranking, Standing
 from leaderboard.boards.standings import PLACES, boards_of
 from leaderboard.built_in import beads, noku
-from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.ratings import results
 from leaderboard.ratings.ladder import RATINGS, Ladder, standing_of
 from leaderboard.ratings.skill import Skill
+from leaderboard.schema import SCHEMA
 from leaderboard.storage import Connection, Database, insert_many
 from leaderboard.storage.locate import database_at
 from leaderboard.storage.transfer import settle
@@ -89,7 +89,7 @@ def fill(db: Connection, size: int, ratings: int) -> None:
         db, RATINGS, ((edition, name, *Skill(rating=rating, wins=1)) for name, rating in rated.items())
     )
     rank_all(db, edition, [standing_of(name, rating, 0) for name, rating in rated.items()])
-    settle(db, SCHEMAS)
+    settle(db, SCHEMA)
 
 
 def rank(db: Connection, name: str) -> int | None:
@@ -152,7 +152,7 @@ def slowest_medians_ms(*groups: list[Callable[[], object]]) -> list[float]:
 @contextmanager
 def filled(url: str | None, size: int, ratings: int) -> Iterator[Cases]:
     with tempfile.TemporaryDirectory() as folder, database_at(Path(folder), url) as database:
-        database.migrate(SCHEMAS)
+        database.migrate(SCHEMA)
         with database.transaction(write=True) as db:
             fill(db, size, ratings)
         yield cases(database, size, ratings)

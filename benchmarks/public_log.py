@@ -18,9 +18,9 @@ from statistics import median
 from leaderboard.accepts.access import Access
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.tallies import POSITIONS
-from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.competitions.contexts import CONTEXTS
-from leaderboard.log import leaves, records, store, tree
+from leaderboard.log import history, leaves, records, store, tree
+from leaderboard.schema import SCHEMA
 from leaderboard.storage import Connection, Database, insert_many
 from leaderboard.storage.locate import database_at
 from leaderboard.storage.transfer import settle
@@ -35,21 +35,20 @@ MOVES = [[step, step % 25] for step in range(50)]
 def upgraded(url: str | None, size: int) -> Iterator[tuple[Database, float]]:
     """A site of this many entries, and the seconds that logging them took."""
     with tempfile.TemporaryDirectory() as folder, database_at(Path(folder), url) as database:
-        earlier = SCHEMAS[: [schema.name for schema in SCHEMAS].index("log history")]
-        database.migrate(earlier)
+        database.migrate(SCHEMA)
         with database.transaction(write=True) as db:
             rows = (
                 (n, f"{n:032x}", "noku/1", f"user:{n}", None, 0, n, None, "{}", record(n, moves=MOVES))
                 for n in range(1, size + 1)
             )
             insert_many(db, ENTRIES, rows)
-            insert_many(db, POSITIONS, [("noku/1 high all", size)])
-            settle(db, earlier)
+            insert_many(db, POSITIONS, [(history.NAME, 0)])
+            settle(db, SCHEMA)
         began_s = time.perf_counter()
-        database.migrate(SCHEMAS)
+        database.migrate(SCHEMA)
         took_s = time.perf_counter() - began_s
         with database.transaction(write=True) as db:
-            settle(db, SCHEMAS)
+            settle(db, SCHEMA)
         yield database, took_s
 
 

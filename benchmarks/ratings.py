@@ -18,11 +18,11 @@ from statistics import median, quantiles
 
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.built_in import beads
-from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.identity.players import mark_guest
 from leaderboard.ratings import results
 from leaderboard.ratings.ladder import MATCHES, Ladder
 from leaderboard.ratings.rebuild import rebuild
+from leaderboard.schema import SCHEMA
 from leaderboard.storage import Connection, Database, insert_many
 from leaderboard.storage.locate import database_at
 from leaderboard.storage.transfer import settle
@@ -39,7 +39,7 @@ def fill(db: Connection, matches: int) -> None:
     rows = ((n, f"{n:032x}", LADDER.game, *pair, 0, n, None, "{}", b"") for n, pair in enumerate(pairs, 1))
     insert_many(db, ENTRIES, rows)
     insert_many(db, MATCHES, ((LADDER.game, n, chance.choice(["win", "loss"])) for n in numbers))
-    settle(db, SCHEMAS)
+    settle(db, SCHEMA)
 
 
 async def write_until(database: Database, done: Callable[[], bool]) -> str:
@@ -57,7 +57,7 @@ async def write_until(database: Database, done: Callable[[], bool]) -> str:
 async def measure(folder: Path, url: str | None, matches: int) -> str:
     with database_at(folder, url) as database:
         database.claim()
-        database.migrate(SCHEMAS)
+        database.migrate(SCHEMA)
         with database.transaction(write=True) as db:
             fill(db, matches)
         await rebuild(database, LADDER)

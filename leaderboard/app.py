@@ -13,7 +13,6 @@ from leaderboard.accepts.feed import FEED, Feed
 from leaderboard.accepts.tallies import Tally
 from leaderboard.boards import routes as board_routes
 from leaderboard.boards.standings import boards_of
-from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.catalog import CATALOG, Catalog, agreement, dev_errors
 from leaderboard.catalog import routes as game_routes
 from leaderboard.competitions.contexts import CONTEXTS
@@ -36,6 +35,7 @@ from leaderboard.runtime.clock import Clock, steady_clock, wall_clock
 from leaderboard.runtime.outages import Outages
 from leaderboard.runtime.settings import CannotStart, Settings
 from leaderboard.runtime.site_clock import SiteClock
+from leaderboard.schema import SCHEMA
 from leaderboard.solo import routes as solo_routes
 from leaderboard.storage import Database, StorageError, UnusableDatabase
 from leaderboard.storage.locate import database_at
@@ -59,7 +59,7 @@ def open_database(settings: Settings) -> Iterator[Database]:
                 database_at(settings.data, settings.database, settings.database_password)
             )
             database.claim()
-            database.migrate(SCHEMAS)
+            database.migrate(SCHEMA)
         except (UnusableDatabase, StorageError) as error:
             raise CannotStart(str(error)) from error
         yield database

@@ -8,7 +8,7 @@ import ipaddress
 from sqlalchemy import Column, select
 from yarl import URL
 
-from leaderboard.storage import Boolean, Connection, Database, Schema, Text, insert_new, table
+from leaderboard.storage import Boolean, Connection, Database, Text, insert_new, table
 from verifier.client import is_audience
 
 LOCAL_DOMAINS = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
@@ -17,16 +17,6 @@ MAX_ADDRESS_LENGTH = 200
 AUDIENCES = table(
     "audiences", Column("name", Text, primary_key=True), Column("is_random", Boolean, nullable=False)
 )
-
-
-def _make_the_random_name(db: Connection) -> None:
-    """It is taken from the log key's name, so that a backup from before this table gives the same again."""
-    db.exec_driver_sql(
-        "INSERT INTO audiences SELECT replace(key_name, 'leaderboard/', 'site-'), TRUE FROM log_head"
-    )
-
-
-SCHEMA = Schema("audiences", (AUDIENCES,), _make_the_random_name)
 
 
 def read_public_url(typed: str) -> URL:

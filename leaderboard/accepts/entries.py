@@ -13,7 +13,6 @@ from leaderboard.storage import (
     Connection,
     Database,
     Integer,
-    Schema,
     Text,
     insert_new,
     serial_id,
@@ -66,19 +65,6 @@ VISIBLE = NOT_HIDDEN & (_HAS_OPPONENT | ~ENTRIES.c.wallet.startswith(ERASED_PREF
 REVIEWED = exists().where(APPROVED.c.subject == ENTRIES.c.ticket_id)
 """Holds for an entry that a review has approved."""
 
-
-def _index_by_game(db: Connection) -> None:
-    db.exec_driver_sql("DROP VIEW visible_entries")
-    db.exec_driver_sql("CREATE INDEX entries_by_game ON entries (game, id)")
-
-
-def _add_moderators(db: Connection) -> None:
-    db.exec_driver_sql("ALTER TABLE reviews ADD COLUMN moderator TEXT")
-    db.exec_driver_sql("CREATE INDEX reviews_by_subject ON reviews (subject)")
-    APPROVED.create(db)
-
-
-SCHEMA = Schema("entries", (ENTRIES, REVIEWS, HIDDEN, APPROVED), upgrades=(_index_by_game, _add_moderators))
 
 _RECORD = select(ENTRIES.c.record).where(ENTRIES.c.ticket_id == bindparam("ticket_id"))
 _FIRST_RECORD = (

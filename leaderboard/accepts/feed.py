@@ -12,10 +12,9 @@ from hashlib import sha256
 from http import HTTPStatus
 
 from aiohttp import web
-from sqlalchemy import Column, delete, insert, select, update
+from sqlalchemy import Column, delete, select, update
 
 from leaderboard.accepts import audiences, entries, gaps
-from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.gaps import Gap
 from leaderboard.accepts.records import Record, Unreadable, read_record
 from leaderboard.accepts.tallies import ENTRIES_A_WRITE, Tally, count_all, count_some
@@ -24,7 +23,6 @@ from leaderboard.storage import (
     Blob,
     Connection,
     Database,
-    Schema,
     StorageError,
     Text,
     insert_new,
@@ -45,20 +43,6 @@ UNREADABLE = table(
 )
 
 log = logging.getLogger(__name__)
-
-
-def _start_at_the_beginning(db: Connection) -> None:
-    db.execute(insert(POSITION).values(cursor=None))
-
-
-def _know_the_audience(db: Connection) -> None:
-    db.exec_driver_sql("ALTER TABLE feed ADD COLUMN audience TEXT")
-    if latest := db.scalar(select(ENTRIES.c.record).order_by(ENTRIES.c.id.desc()).limit(1)):
-        db.execute(update(POSITION).values(audience=read_record(latest).audience))
-    UNREADABLE.create(db)
-
-
-SCHEMA = Schema("feed", (POSITION, UNREADABLE), _start_at_the_beginning, upgrades=(_know_the_audience,))
 
 
 class Feed:

@@ -8,7 +8,7 @@ from sqlalchemy import Column, insert, select
 
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.records import LAST_MS
-from leaderboard.storage import Connection, Integer, Schema, serial_id, table
+from leaderboard.storage import Connection, Integer, serial_id, table
 
 RECENT_MS = 7 * 86_400_000
 """How long a gap shows in `/readyz` and the metrics."""
@@ -21,7 +21,6 @@ GAPS = table(
     Column("since", Integer),
     Column("found_at", Integer, nullable=False),
 )
-SCHEMA = Schema("feed_gaps", (GAPS,))
 
 _Time = Annotated[int, Meta(ge=0, le=LAST_MS)]
 

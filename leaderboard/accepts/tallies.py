@@ -12,7 +12,7 @@ from sqlalchemy import Column, bindparam, func, select
 from leaderboard.accepts import entries
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.records import Record, read_record
-from leaderboard.storage import Connection, Database, Integer, Schema, Text, lock, table, upsert
+from leaderboard.storage import Connection, Database, Integer, Text, lock, table, upsert
 
 ENTRIES_A_WRITE = 10
 """Few, since on SQLite a live move waits for the write before it."""
@@ -23,7 +23,6 @@ POSITIONS = table(
     Column("last_entry", Integer, nullable=False),
     clustered=True,
 )
-SCHEMA = Schema("tallies", (POSITIONS,))
 
 _POSITION = select(POSITIONS.c.last_entry).where(POSITIONS.c.name == bindparam("name")).scalar_subquery()
 _UNCOUNTED = (

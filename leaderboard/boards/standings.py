@@ -9,11 +9,11 @@ from sqlalchemy import Column, Index, Row, bindparam, delete, insert, select
 
 from leaderboard.accepts.entries import APPROVED, ENTRIES, REVIEWED, VISIBLE, first_rules_hash
 from leaderboard.accepts.records import Record, Verdict
-from leaderboard.boards import copies, ranking
+from leaderboard.boards import copies
 from leaderboard.boards.board import PERIODS, Best, Board, Period, period_at, reviewed_name
 from leaderboard.boards.ranking import Ranking, Standing
 from leaderboard.catalog import Game
-from leaderboard.storage import Blob, Connection, Integer, Schema, Text, table
+from leaderboard.storage import Blob, Connection, Integer, Text, table
 
 # Every entry of a board, whether or not its wallet stands with it.
 PLACES = table(
@@ -25,7 +25,6 @@ PLACES = table(
     Index("board_entries_by_wallet", "wallet", "board", "place"),
     clustered=True,
 )
-SCHEMA = Schema("boards", (PLACES, copies.LOGS, ranking.STANDINGS, ranking.SPANS))
 
 _ADD = insert(PLACES)
 _COUNTS = select(ENTRIES.c.id).where(ENTRIES.c.id == PLACES.c.entry, ENTRIES.c.copy_of.is_(None), VISIBLE)

@@ -11,7 +11,7 @@ from sqlalchemy import Column, select
 from leaderboard.catalog import CATALOG
 from leaderboard.catalog.folder import Folder, Rules
 from leaderboard.runtime.settings import CannotStart
-from leaderboard.storage import Connection, Schema, Text, table, upsert
+from leaderboard.storage import Connection, Text, table, upsert
 from leaderboard.web.app_keys import DATABASE, VERIFIER
 from leaderboard.web.limits import limit
 from leaderboard.web.problems import Problem
@@ -27,7 +27,6 @@ RULE_FILES = table(
     Column("names", Text, nullable=False),
     clustered=True,
 )
-SCHEMA = Schema("folders", (RULE_FILES,))
 
 FirstRules = Callable[[Connection, str], str | None]
 """Gives the `rules_hash` of a game's first entry."""

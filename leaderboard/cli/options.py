@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 import click
 
 from leaderboard.accepts.listing import NotFound
-from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.runtime.settings import Settings
+from leaderboard.schema import SCHEMA
 from leaderboard.storage import Connection, Database, StorageError, UnusableDatabase
 from leaderboard.storage.locate import database_at
 from leaderboard.web.problems import Problem
@@ -120,7 +120,7 @@ def on_the_database(command: Callable[..., None]) -> Callable[..., None]:
     def opening(data: Path, database: str | None, **flags: Any) -> None:
         with located(data, database) as opened:
             require_boards(opened)
-            opened.migrate(SCHEMAS)
+            opened.migrate(SCHEMA)
             command(database=opened, **flags)
 
     return opening

@@ -8,11 +8,11 @@ from typing import BinaryIO
 
 import click
 
-from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.cli.options import data_option, database_option, located, require_boards
 from leaderboard.log import notes, restoring
 from leaderboard.log.witness import Witness
 from leaderboard.runtime.clock import wall_clock
+from leaderboard.schema import SCHEMA
 from leaderboard.storage import Connection, backups, replacing
 from leaderboard.storage.sqlite import FILE_NAME, SqliteDatabase
 from leaderboard.storage.transfer import transfer
@@ -34,13 +34,13 @@ def copy(data: Path, url: str, replace: bool) -> None:
         require_boards(source)
         target.exists()  # A wrong URL or password is found before the folder is upgraded.
         source.claim()
-        source.migrate(SCHEMAS)
+        source.migrate(SCHEMA)
         replaced, about_the_log = restoring.last_checkpoint(target), list[str]()
 
         def carry_on(db: Connection) -> None:
             about_the_log.append(restoring.after_copy(db, Witness(source), replaced, wall_clock()))
 
-        transfer(source, target, SCHEMAS, replace=replace, on_table=_print_table, finish=carry_on)
+        transfer(source, target, SCHEMA, replace=replace, on_table=_print_table, finish=carry_on)
     click.echo(f"Copied the site to {target.name}. Serve it with --database and --verifier.")
     click.echo(f"{about_the_log[0]} If {data} is served again, it begins a new log.")
     if (data / OWN_VERIFIER).is_dir():
@@ -56,7 +56,7 @@ def backup(folder: Path, data: Path, database: str | None) -> None:
     has_own_verifier = not database and (data / OWN_VERIFIER).is_dir()
     with located(data, database) as source:
         require_boards(source)
-        with backups.making(folder, source, SCHEMAS) as partial:
+        with backups.making(folder, source, SCHEMA) as partial:
             # The ledger is taken last, so that its feed has whatever the boards lack.
             if has_own_verifier:
                 _run_verifier("backup", partial / LEDGER_BACKUP, data / OWN_VERIFIER)
@@ -95,13 +95,13 @@ def restore(
             target.claim()
         with located(data, database) as old:
             replaced = restoring.last_checkpoint(old) if replace else None
-        with backups.unpacked(folder, SCHEMAS, within=data if in_a_folder else None) as ready:
+        with backups.unpacked(folder, SCHEMA, within=data if in_a_folder else None) as ready:
             about_the_log = _carry_the_log_on(ready, replaced, last_checkpoint)
             if in_a_folder:
                 _restore_folder(folder, ready, data, with_ledger, replace)
                 Witness(target).forget()
             else:
-                transfer(ready, target, SCHEMAS, replace=replace, on_table=_print_table)
+                transfer(ready, target, SCHEMA, replace=replace, on_table=_print_table)
     if with_ledger and not in_a_folder:
         click.echo(f"If its verifier is lost too, run: verifier restore {folder / LEDGER_BACKUP}")
     click.echo(f"Restored {folder} to {target.name}.\n{about_the_log}")

@@ -14,20 +14,20 @@ from leaderboard.accepts.records import read_record, without_player
 from leaderboard.boards import standings
 from leaderboard.boards.ranking import STANDINGS, Ranking
 from leaderboard.boards.standings import PLACES
-from leaderboard.built_in.catalog import SCHEMAS
-from leaderboard.competitions.events.schema import EVENTS
+from leaderboard.competitions.events.schema import EVENTS, REMOVED, TRIES
 from leaderboard.competitions.tournaments import entering
 from leaderboard.competitions.tournaments import store as tournaments
 from leaderboard.competitions.tournaments.schema import ENTRANTS, PAIRINGS, TOURNAMENTS
 from leaderboard.competitions.tournaments.tournament import UNFINISHED
+from leaderboard.identity import passes
 from leaderboard.identity.hidden import HIDDEN
-from leaderboard.identity.players import CARD_PREFIX
+from leaderboard.identity.players import CARD_PREFIX, CARDS, GUESTS
 from leaderboard.live import store as matches
-from leaderboard.live.tables import MATCHES, SEATS, WAITERS
+from leaderboard.live.tables import INVITATIONS, MATCHES, NO_SHOWS, SEATS, WAITERS
 from leaderboard.log.aliases import is_wallet
 from leaderboard.log.erasures import log_erasure
 from leaderboard.moderation import review
-from leaderboard.moderation.schema import CHALLENGES, MARKS
+from leaderboard.moderation.schema import CHALLENGES, MARKS, SESSIONS
 from leaderboard.ratings.ladder import HISTORY, RATINGS, Ladder
 from leaderboard.ratings.meetings import MEETINGS
 from leaderboard.ratings.rebuild import outdated
@@ -35,14 +35,12 @@ from leaderboard.storage import Connection, lock, publish
 from leaderboard.storage.statements import is_postgres
 from leaderboard.web.problems import Problem
 
-_WITH_A_STEP = (ENTRIES, PLACES, STANDINGS, RATINGS, HISTORY, ENTRANTS)
-_OWN_ROWS = [
-    table
-    for schema in SCHEMAS
-    for table in schema.tables
-    if "wallet" in table.c and table not in _WITH_A_STEP
-]
-"""A row of any other table with a `wallet`, such as a card or a pass, is that player's alone."""
+WITH_A_STEP = (ENTRIES, PLACES, STANDINGS, RATINGS, HISTORY, ENTRANTS)
+OWN_ROWS = (
+    *(GUESTS, CARDS, passes.CHALLENGES, passes.PASSES, SEATS, INVITATIONS, WAITERS, NO_SHOWS),
+    *(TRIES, REMOVED, CHALLENGES, SESSIONS),
+)
+"""Every other table with a `wallet`. A row of these, such as a card or a pass, is that player's alone."""
 
 
 class Holdings(NamedTuple):
@@ -58,7 +56,7 @@ def find_holdings(db: Connection, player: str) -> Holdings:
     """It reads every stored match, so it is kept out of the write that erases."""
     count = db.scalar(select(func.count()).select_from(ENTRIES).where(review.entries_of(player))) or 0
     match_ids = db.scalars(select(MATCHES.c.id).where(_json_names(db, MATCHES.c.state, player))).all()
-    columns = [table.c.wallet for table in (*_OWN_ROWS, ENTRANTS)]
+    columns = [table.c.wallet for table in (*OWN_ROWS, ENTRANTS)]
     columns += [EVENTS.c.maker, TOURNAMENTS.c.maker, REVIEWS.c.subject, REVIEWS.c.moderator, MARKS.c.related]
     found = (db.scalar(select(column).where(column == player).limit(1)) for column in columns)
     return Holdings(player, count, match_ids, bool(count or match_ids or any(found)))
@@ -76,7 +74,7 @@ def erase(db: Connection, holdings: Holdings, now_ms: int) -> None:
     erasure.on_ladders()
     erasure.in_entries()
     erasure.in_moderation()
-    for table in _OWN_ROWS:
+    for table in OWN_ROWS:
         db.execute(delete(table).where(table.c.wallet == player))
     db.execute(delete(WAITERS).filter_by(inviter=player))
 

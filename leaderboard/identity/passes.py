@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from sqlalchemy import Column, Index, bindparam, delete, insert, select
 
-from leaderboard.storage import Blob, Connection, Integer, Schema, Text, has_table, table
+from leaderboard.storage import Blob, Connection, Integer, Text, table
 
 CHALLENGE_LIFE_MS = 10 * 60_000
 PASS_LIFE_MS = 24 * 3_600_000
@@ -45,15 +45,6 @@ class Challenge(Struct, frozen=True):
     @property
     def message(self) -> str:
         return f"Sign in to {self.audience}. No transaction, no fee. Challenge: {self.id}"
-
-
-def _take_over_released_table(db: Connection) -> None:
-    if has_table(db, "beads_passes"):
-        db.exec_driver_sql("INSERT INTO passes SELECT key_hash, wallet, NULL, expires_at FROM beads_passes")
-        db.exec_driver_sql("DROP TABLE beads_passes")
-
-
-SCHEMA = Schema("passes", tables=(CHALLENGES, PASSES), on_create=_take_over_released_table)
 
 
 def issue_challenge(db: Connection, wallet: str, audience: str, now_ms: int) -> Challenge:

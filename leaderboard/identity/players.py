@@ -9,7 +9,7 @@ from sqlalchemy import Column, RowMapping, bindparam, exists, select
 
 from leaderboard.identity.erased import ERASED_PREFIX, is_erased_since
 from leaderboard.identity.hidden import HIDDEN, is_hidden
-from leaderboard.storage import Connection, Integer, Schema, Text, insert_new, lock, table, upsert
+from leaderboard.storage import Connection, Integer, Text, insert_new, lock, table, upsert
 from leaderboard.web.problems import Problem
 from verifier.client import CardAccept, wallet_address
 
@@ -28,7 +28,6 @@ CARDS = table(
     Column("signed_at", Integer, nullable=False),
     clustered=True,
 )
-SCHEMA = Schema("players", (GUESTS, CARDS))
 
 _GUESTS = select(GUESTS).where(GUESTS.c.wallet.in_(bindparam("wallets", expanding=True)))
 _SHOWN_CARDS = select(CARDS).where(

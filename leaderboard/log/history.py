@@ -1,8 +1,9 @@
-"""Logs what a site had stored before it had a log: its entries first, and then all that bears on them."""
+"""Catch-up work: logs what a site had stored before it had a log, its entries and then its reviews.
 
-from collections.abc import Callable
+A migration asks for it with a row in `tallies`, which says how far it has come and goes when it is done.
+"""
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 
 from leaderboard.accepts import entries
 from leaderboard.accepts.access import Contexts
@@ -12,39 +13,41 @@ from leaderboard.accepts.tallies import POSITIONS
 from leaderboard.log import leaves, store, tree
 from leaderboard.log.accepts import LogTally
 from leaderboard.log.reviews import log_review
-from leaderboard.storage import Connection, Schema, upsert
+from leaderboard.storage import Connection, upsert
 
-ENTRIES_AT_ONCE = 2048
-
-
-def schema(contexts: Contexts, log_events: Callable[[Connection], None]) -> Schema:
-    """It has no tables, and comes after every group that it reads."""
-
-    def log_the_past(db: Connection) -> None:
-        _log_entries(db, {game: LogTally(game, contexts) for game in _counted_games(db)})
-        log_events(db)
-        acts = select(REVIEWS.c.subject, REVIEWS.c.action, REVIEWS.c.reviewed_at).order_by(REVIEWS.c.id)
-        for subject, action, at_ms in db.execute(acts).all():
-            log_review(db, subject, action, at_ms)
-        store.append(db, leaves.MeetingRule(version=2))
-        tree.grow_fully(db)
-
-    return Schema("log history", on_create=log_the_past)
+NAME = "log history"
+ENTRIES_A_WRITE = 2048
+NO_COMPETITIONS = Contexts(lambda _db, _context: None, lambda _db, _context: [])
+"""They came with the log."""
 
 
-def _counted_games(db: Connection) -> set[str]:
-    """Any other game is logged once the site serves it. The tally of its events has a position even so."""
-    tallies = (name.partition(" ") for name in db.scalars(select(POSITIONS.c.name)))
-    return {game for game, _, kind in tallies if kind != "events"}
-
-
-def _log_entries(db: Connection, tallies: dict[str, LogTally]) -> None:
-    aliases, last = store.aliases(db), db.scalar(select(func.max(ENTRIES.c.id))) or 0
-    counted = select(ENTRIES.c.id).where(ENTRIES.c.game.in_(tallies)).order_by(ENTRIES.c.id)
-    for after in range(0, last, ENTRIES_AT_ONCE):
-        entry_ids = db.scalars(counted.where(ENTRIES.c.id.between(after + 1, after + ENTRIES_AT_ONCE))).all()
+def log_some_of_the_past(db: Connection) -> bool:
+    """Says whether there may be more."""
+    after = db.scalar(select(POSITIONS.c.last_entry).filter_by(name=NAME).with_for_update())
+    if after is None:
+        return False
+    unlogged = select(ENTRIES.c.id).where(ENTRIES.c.id > after).order_by(ENTRIES.c.id)
+    if entry_ids := db.scalars(unlogged.limit(ENTRIES_A_WRITE)).all():
+        aliases = store.aliases(db)
         for batch in entries.in_batches(db, entry_ids):
             records = map(read_record, entries.find_records(db, batch))
-            store.append_all(db, (tallies[each.verdict.game].leaf_for(db, each, aliases) for each in records))
-        tree.grow_fully(db)
-    upsert(db, POSITIONS, [{"name": tally.name, "last_entry": last} for tally in tallies.values()])
+            store.append_all(db, (_tally(each.verdict.game).leaf_for(db, each, aliases) for each in records))
+        upsert(db, POSITIONS, {"name": NAME, "last_entry": entry_ids[-1]})
+    else:
+        _finish(db)
+    tree.grow_fully(db)
+    return bool(entry_ids)
+
+
+def _finish(db: Connection) -> None:
+    acts = select(REVIEWS.c.subject, REVIEWS.c.action, REVIEWS.c.reviewed_at).order_by(REVIEWS.c.id)
+    for subject, action, at_ms in db.execute(acts).all():
+        log_review(db, subject, action, at_ms)
+    store.append(db, leaves.MeetingRule(version=2))
+    latest = db.execute(select(ENTRIES.c.game, func.max(ENTRIES.c.id)).group_by(ENTRIES.c.game))
+    upsert(db, POSITIONS, [{"name": _tally(game).name, "last_entry": last} for game, last in latest])
+    db.execute(delete(POSITIONS).filter_by(name=NAME))
+
+
+def _tally(game: str) -> LogTally:
+    return LogTally(game, NO_COMPETITIONS)

@@ -4,20 +4,15 @@ A leaf is queued by the write that it tells of, so neither can be without the ot
 its index.
 """
 
-import hmac
-import json
-import re
-import secrets
 from collections.abc import Iterable
 from functools import cache
 
-from sqlalchemy import Column, Index, bindparam, insert, select, text
+from sqlalchemy import Column, Index, bindparam, insert, select
 
 from leaderboard.identity.erased import PLAYERS, alias_secret, player_key
-from leaderboard.log import leaves, notes
+from leaderboard.log import leaves
 from leaderboard.log.aliases import Aliases, is_wallet, salt_from
-from leaderboard.log.merkle import EMPTY_ROOT
-from leaderboard.storage import Blob, Connection, Integer, Schema, Text, insert_many, serial_id, table
+from leaderboard.storage import Blob, Connection, Integer, Text, serial_id, table
 
 # One row. `checkpoint` is the latest, and is stored by the write that grows the tree.
 HEAD = table(
@@ -43,43 +38,6 @@ TILES = table(
     Column("hashes", Blob, nullable=False),
 )
 
-
-def _make_the_key(db: Connection) -> None:
-    name, seed = f"leaderboard/{secrets.token_hex(8)}", secrets.token_bytes(32)
-    empty = notes.sign_checkpoint(notes.Checkpoint(name, 0, EMPTY_ROOT), name, seed)
-    db.execute(
-        insert(HEAD).values(
-            key_name=name, key_seed=seed, alias_secret=secrets.token_bytes(32), checkpoint=empty
-        )
-    )
-
-
-def _note_the_wallets_in_plain(db: Connection) -> None:
-    players = table(
-        "log_players",
-        Column("key", Blob, primary_key=True),
-        Column("salt", Text, nullable=False),
-        Column("stand_in", Text),
-        Column("erased_at", Integer),
-        clustered=True,
-    )
-    players.create(db)
-    secret, names = db.execute(text("SELECT alias_secret FROM log_head")).scalar_one(), set[str]()
-    every_leaf = text("SELECT leaf FROM log_leaves UNION ALL SELECT leaf FROM log_queue")
-    for leaf in map(json.loads, db.scalars(every_leaf.execution_options(yield_per=1024))):
-        names.update(leaf.get(name) or "" for name in ("player", "opponent", "subject", "maker"))
-        names.update(leaf.get("seeds", ()))
-    wallets = filter(re.compile("[1-9A-HJ-NP-Za-km-z]{32,44}").fullmatch, names)
-    keys = (hmac.digest(secret, b"\xff" + wallet.encode(), "sha256") for wallet in wallets)
-    insert_many(db, players, ((key, "00" * 16, None, None) for key in keys))
-
-
-SCHEMA = Schema(
-    "log",
-    (HEAD, QUEUE, LEAVES, TILES, PLAYERS),
-    on_create=_make_the_key,
-    upgrades=(_note_the_wallets_in_plain,),
-)
 
 _ENQUEUE = insert(QUEUE)
 _SALT = select(PLAYERS.c.salt).where(PLAYERS.c.key == bindparam("key"))

@@ -1,8 +1,8 @@
 """The tables of moderation."""
 
-from sqlalchemy import Column, Index, UniqueConstraint, insert
+from sqlalchemy import Column, Index, UniqueConstraint
 
-from leaderboard.storage import Blob, Boolean, Connection, Integer, Schema, Text, serial_id, table
+from leaderboard.storage import Blob, Boolean, Integer, Text, serial_id, table
 
 # `source` keeps a mark from being made twice. For a report it is the reporter and the subject.
 MARKS = table(
@@ -43,13 +43,4 @@ SESSIONS = table(
     Column("wallet", Text, nullable=False),
     Column("audience", Text, nullable=False),
     Column("expires_at", Integer, nullable=False),
-)
-
-
-def _scan_from_the_beginning(db: Connection) -> None:
-    db.execute(insert(SCANNED).values(last_entry=0))
-
-
-SCHEMA = Schema(
-    "moderation", (MARKS, SCANNED, FINGERPRINTS, CHALLENGES, SESSIONS), on_create=_scan_from_the_beginning
 )

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import Column, Index, bindparam, func, select, update
-from sqlalchemy.schema import CreateColumn
 
 from leaderboard.accepts.entries import ENTRIES, NOT_HIDDEN
 from leaderboard.accepts.records import Record
@@ -16,7 +15,7 @@ from leaderboard.boards.ranking import Ranking, Standing, ordered
 from leaderboard.identity.erased import is_erased
 from leaderboard.ratings.meetings import MEETINGS, count_meeting, is_rated
 from leaderboard.ratings.skill import Skill, after_match, after_unrated_match
-from leaderboard.storage import Connection, Integer, Real, Schema, Text, insert_new, table, upsert
+from leaderboard.storage import Connection, Integer, Real, Text, insert_new, table, upsert
 
 # The shown edition is out of date while it is not the latest. `steps` grows as a rebuild works.
 LADDERS = table(
@@ -56,24 +55,6 @@ HISTORY = table(
     clustered=True,
 )
 
-
-def _count_unrated_matches(db: Connection) -> None:
-    db.exec_driver_sql(f"ALTER TABLE ratings ADD COLUMN {CreateColumn(RATINGS.c.unrated).compile(db)}")
-
-
-def _outdate_what_may_differ(db: Connection) -> None:
-    """A draw was rated by whichever openskill was installed, and a player with no rated match was ranked."""
-    db.exec_driver_sql("""INSERT INTO ladders (game, shown, latest, steps)
-        SELECT DISTINCT substr(edition, 1, length(edition) - 17), 0, 1, 0 FROM ratings
-        WHERE draws > 0 OR wins + losses = 0
-        ON CONFLICT (game) DO UPDATE SET latest = ladders.latest + 1""")
-
-
-SCHEMA = Schema(
-    "ratings",
-    (LADDERS, MATCHES, RATINGS, HISTORY),
-    upgrades=(_count_unrated_matches, _outdate_what_may_differ),
-)
 
 _SHOWN = select(LADDERS.c.shown).where(LADDERS.c.game == bindparam("game"))
 _SKILLS = select(RATINGS.c.wallet, *(RATINGS.c[name] for name in Skill._fields)).where(

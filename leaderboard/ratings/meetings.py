@@ -12,11 +12,10 @@ The rule has a version, and a match stays under the one that held when it was lo
 
 from typing import NamedTuple
 
-from sqlalchemy import Column, Index, bindparam, func, insert, select, text
+from sqlalchemy import Column, Index, bindparam, func, insert, select
 
-from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.records import Verdict
-from leaderboard.storage import Connection, Integer, Schema, Text, insert_new, table
+from leaderboard.storage import Connection, Integer, Text, insert_new, table
 
 RULE_VERSION = 2
 RATED_MEETINGS = 5
@@ -85,34 +84,6 @@ FIRST_RULE_END = table(
     Column("last_entry", Integer, nullable=False),
 )
 
-
-def _start_now(db: Connection) -> None:
-    db.execute(insert(START).values(last_entry_before=db.scalar(select(func.max(ENTRIES.c.id))) or 0))
-
-
-def _start_the_second_rule(db: Connection) -> None:
-    """The ladders change rule exactly where the public log says so."""
-    table("meetings_exempt", Column("context", Text, primary_key=True)).create(db)
-    table(
-        "meetings_first_rule_end",
-        Column("game", Text, primary_key=True),
-        Column("last_entry", Integer, nullable=False),
-    ).create(db)
-    db.exec_driver_sql("""INSERT INTO meetings_exempt SELECT context FROM tournament_pairings
-        WHERE tournament IN (SELECT id FROM tournaments WHERE maker IS NULL)""")
-    db.exec_driver_sql("""INSERT INTO meetings_first_rule_end
-        SELECT substr(name, 1, length(name) - 4), last_entry FROM tallies
-        WHERE name IN ('beads/1 log', 'noku-duel/1 log')""")
-    leaf = b'{"kind":"meeting rule","format":1,"version":2}'
-    db.execute(text("INSERT INTO log_queue (leaf) VALUES (:leaf)"), {"leaf": leaf})
-
-
-SCHEMA = Schema(
-    "meetings",
-    (MEETINGS, EXEMPT, START, FIRST_RULE_END),
-    on_create=_start_now,
-    upgrades=(_start_the_second_rule,),
-)
 
 _SO_FAR = select(func.max(MEETINGS.c.number)).where(
     *(MEETINGS.c[name] == bindparam(name) for name in PairDay._fields)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Column, Table, delete, false, insert, select
 
 from leaderboard.runtime.site_clock import Reading
-from leaderboard.storage import Boolean, Connection, Integer, Schema, Text, table, upsert
+from leaderboard.storage import Boolean, Connection, Integer, Text, table, upsert
 
 KEEP_OUTAGES_MS = 8 * 24 * 3_600_000
 """Longer than any game's clock."""
@@ -25,16 +25,6 @@ OUTAGES, INTERRUPTIONS = (
     table(name, Column("from_ms", Integer, primary_key=True), Column("until_ms", Integer, nullable=False))
     for name in ("outages", "interruptions")
 )
-
-
-def _tell_handovers_apart(db: Connection) -> None:
-    db.exec_driver_sql("ALTER TABLE heartbeats ADD COLUMN handed_over BOOLEAN NOT NULL DEFAULT FALSE")
-    columns = Column("from_ms", Integer, primary_key=True), Column("until_ms", Integer, nullable=False)
-    table("interruptions", *columns).create(db)
-    db.exec_driver_sql("INSERT INTO interruptions SELECT from_ms, until_ms FROM outages")
-
-
-SCHEMA = Schema("outages", tables=(HEARTBEATS, OUTAGES, INTERRUPTIONS), upgrades=(_tell_handovers_apart,))
 
 
 class Heartbeat(NamedTuple):

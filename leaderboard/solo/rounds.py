@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Column, Index, bindparam, delete, select, tuple_, update
 
-from leaderboard.storage import Blob, Connection, Integer, Schema, insert_new, table
+from leaderboard.storage import Blob, Connection, Integer, insert_new, table
 
 Moves = list[list[int]]
 
@@ -32,7 +32,6 @@ REPORTS = table(
     Column("arrived_ms", Integer, nullable=False),
     Column("moves", Blob, nullable=False),
 )
-SCHEMA = Schema("solo", tables=(ROUNDS, REPORTS))
 
 _IS_THE_ROUND = ROUNDS.c.key == bindparam("round_key")
 _FIND = select(ROUNDS.c.round, ROUNDS.c.forget_at_ms).where(_IS_THE_ROUND)

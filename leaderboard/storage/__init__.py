@@ -4,8 +4,8 @@ from sqlalchemy import Boolean, Connection
 
 from leaderboard.storage.database import Database
 from leaderboard.storage.errors import DatabaseAway, DiskFull, StorageError, UnusableDatabase
-from leaderboard.storage.migrations import Schema
 from leaderboard.storage.pubsub import publish
+from leaderboard.storage.schema import Schema
 from leaderboard.storage.statements import has_table, insert_many, insert_new, json_number, lock, upsert
 from leaderboard.storage.tables import Blob, Integer, Real, Text, serial_id, table
 

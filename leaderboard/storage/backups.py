@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import msgspec
 
 from leaderboard.storage.database import Database
 from leaderboard.storage.errors import UnusableDatabase
-from leaderboard.storage.migrations import Schema
+from leaderboard.storage.schema import Schema
 from leaderboard.storage.sqlite import FILE_NAME, LOCK_NAME, SqliteDatabase
 from leaderboard.storage.transfer import transfer
 from verifier.files import flush, scratch_folder
@@ -29,7 +29,7 @@ class _List(_Format):
 
 
 @contextmanager
-def making(backup: Path, database: Database, schemas: Sequence[Schema]) -> Iterator[Path]:
+def making(backup: Path, database: Database, schema: Schema) -> Iterator[Path]:
     """Gives a folder with a snapshot in it, to add files to. It gets its name only once it is whole."""
     if backup.exists() and not (backup.is_dir() and not any(backup.iterdir())):
         raise UnusableDatabase(f"{backup} exists, and is never overwritten. Name a new folder.")
@@ -40,7 +40,7 @@ def making(backup: Path, database: Database, schemas: Sequence[Schema]) -> Itera
             database.snapshot(folder)
         else:
             with SqliteDatabase(folder) as snapshot:
-                transfer(database, snapshot, schemas)
+                transfer(database, snapshot, schema)
             (folder / LOCK_NAME).unlink()
         yield folder
         hashes = {file.name: _hash(file) for file in sorted(folder.iterdir())}
@@ -69,12 +69,12 @@ def check(backup: Path) -> set[str]:
 
 
 @contextmanager
-def unpacked(backup: Path, schemas: Sequence[Schema], within: Path | None = None) -> Iterator[SqliteDatabase]:
+def unpacked(backup: Path, schema: Schema, within: Path | None = None) -> Iterator[SqliteDatabase]:
     """A throwaway copy of a backup's database, brought up to date."""
     with scratch_folder(within or Path(tempfile.gettempdir())) as folder:
         shutil.copyfile(backup / FILE_NAME, folder / FILE_NAME)
         with SqliteDatabase(folder) as database:
-            database.migrate(schemas)
+            database.migrate(schema)
             (folder / LOCK_NAME).unlink(missing_ok=True)
             yield database
 

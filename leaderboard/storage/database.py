@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractContextManager, asynccontextmanager
 from time import monotonic
 from typing import Concatenate, ParamSpec, Self, TypeVar
@@ -12,8 +12,8 @@ from sqlalchemy import Connection, select
 
 from leaderboard.storage.errors import DatabaseAway, StorageError
 from leaderboard.storage.leases import Leases
-from leaderboard.storage.migrations import VERSIONS, Schema
 from leaderboard.storage.pubsub import Subscribers, publish
+from leaderboard.storage.schema import VERSIONS, Schema
 
 TIMEOUT_S = 10
 READERS = 4
@@ -76,6 +76,14 @@ class Database(ABC):
         while await self.write(delete_some, CLEAN_UP_ROWS):
             pass
 
+    def migrate(self, schema: Schema) -> None:
+        """Make the tables or bring them up to date, and catch up from wherever the last try stopped."""
+        self._take_steps(schema)
+        more = True
+        while more:
+            with self.transaction(write=True) as db:
+                more = schema.catch_up(db)
+
     async def check(self) -> None:
         """Raise `StorageError` unless the database answers."""
         await self.read(lambda db: db.scalar(select(VERSIONS.c.version).limit(1)))
@@ -111,11 +119,11 @@ class Database(ABC):
         """A write like that, which is refused while another process serves the database."""
 
     @abstractmethod
-    def migrate(self, schemas: Sequence[Schema]) -> None:
-        """Make the tables or bring them up to date, all or nothing, and never under a process that serves."""
+    def close(self) -> None: ...
 
     @abstractmethod
-    def close(self) -> None: ...
+    def _take_steps(self, schema: Schema) -> None:
+        """All or nothing, and never under a process that serves."""
 
     @abstractmethod
     def _read(self, work: Work[T]) -> Awaitable[T]: ...

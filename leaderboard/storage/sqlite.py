@@ -11,7 +11,7 @@ import stat
 import tempfile
 import time
 from collections import deque
-from collections.abc import Awaitable, Iterator, Sequence
+from collections.abc import Awaitable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -21,11 +21,12 @@ from typing import Any, cast
 
 import sqlalchemy as sa
 
-from leaderboard.storage import migrations, replacing, sqlite_space
+from leaderboard.storage import replacing, sqlite_space
 from leaderboard.storage.database import CLEAN_UP_ROWS, READERS, CleanUp, Database, T, Work
 from leaderboard.storage.errors import DatabaseAway, DiskFull, StorageError, UnusableDatabase
 from leaderboard.storage.leases import Leases
 from leaderboard.storage.pubsub import OUTBOX
+from leaderboard.storage.schema import Schema
 from verifier.files import sweep
 
 FILE_NAME = "leaderboard.sqlite3"
@@ -86,19 +87,6 @@ class SqliteDatabase(Database):
                 pass
         return (self.folder / FILE_NAME).exists()
 
-    def migrate(self, schemas: Sequence[migrations.Schema]) -> None:
-        try:
-            if self._is_behind(schemas):
-                with self.exclusive() as db:
-                    for schema, version in migrations.behind(db, schemas, self.name):
-                        migrations.bring_up(db, schema, version)
-            self._keep_from_other_users()
-            if self._claim:
-                self._let_the_file_shrink()
-                self._outside_a_transaction("PRAGMA journal_mode = WAL")
-        except DatabaseAway as error:
-            raise self._unusable(error.__cause__) from error
-
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[sa.Connection]:
         with self._named_failures(), self._engine.begin() as db:
@@ -137,6 +125,18 @@ class SqliteDatabase(Database):
         self._engine.dispose()
         if self._claim:
             self._claim.close()
+
+    def _take_steps(self, schema: Schema) -> None:
+        try:
+            if self._is_behind(schema):
+                with self.exclusive() as db:
+                    schema.take_steps(db, self.name)
+            self._keep_from_other_users()
+            if self._claim:
+                self._let_the_file_shrink()
+                self._outside_a_transaction("PRAGMA journal_mode = WAL")
+        except DatabaseAway as error:
+            raise self._unusable(error.__cause__) from error
 
     def _clean_up_a_step(self, delete_some: CleanUp, *, wipe: bool = True) -> bool:
         with self.transaction(write=True) as db, sqlite_space.wiping(_driver(db), wipe):
@@ -185,11 +185,11 @@ class SqliteDatabase(Database):
             with suppress(OSError):
                 file.chmod(file.stat().st_mode & ~stat.S_IRWXO)
 
-    def _is_behind(self, schemas: Sequence[migrations.Schema]) -> bool:
+    def _is_behind(self, schema: Schema) -> bool:
         if not (self.folder / FILE_NAME).exists():
             return True
         with self.transaction(write=False) as db:
-            return bool(migrations.behind(db, schemas, self.name))
+            return schema.is_behind(db, self.name)
 
     def _read(self, work: Work[T]) -> Awaitable[T]:
         def in_thread() -> T:

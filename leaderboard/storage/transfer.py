@@ -1,13 +1,13 @@
 """Copies every table from one database to another, of either kind."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import sqlalchemy as sa
 
 from leaderboard.storage.database import Database
 from leaderboard.storage.errors import UnusableDatabase
-from leaderboard.storage.migrations import Schema, all_tables, behind, stored_versions
 from leaderboard.storage.postgres.privileges import revoke_from_others
+from leaderboard.storage.schema import Schema, stored_versions
 from leaderboard.storage.statements import insert_many, is_postgres
 
 ROWS_AT_ONCE = 50
@@ -17,7 +17,7 @@ ROWS_AT_ONCE = 50
 def transfer(
     source: Database,
     target: Database,
-    schemas: Sequence[Schema],
+    schema: Schema,
     *,
     replace: bool = False,
     on_table: Callable[[str, int], object] = lambda _name, _rows: None,
@@ -28,16 +28,16 @@ def transfer(
     `on_table` hears of each table and its rows. `finish` may change the copy before anybody sees it.
     """
     with source.transaction(write=False) as old, target.exclusive() as new:
-        if behind(old, schemas, source.name):
+        if schema.is_behind(old, source.name):
             raise UnusableDatabase(f"{source.name} is of an older release. Let `serve` upgrade it first.")
         if stored_versions(new):
             if not replace:
                 raise UnusableDatabase(f"{target.name} holds a site already. --replace overwrites it.")
-            if behind(new, schemas, target.name):
+            if schema.is_behind(new, target.name):
                 raise UnusableDatabase(f"{target.name} is of an older release. Give an empty database.")
-            for table in all_tables(schemas):
+            for table in schema.tables:
                 table.drop(new)
-        for table in all_tables(schemas):
+        for table in schema.tables:
             new.execute(sa.schema.CreateTable(table))
             with old.execute(sa.select(table).execution_options(yield_per=ROWS_AT_ONCE)) as rows:
                 insert_many(new, table, map(tuple, rows))
@@ -48,16 +48,16 @@ def transfer(
                 raise UnusableDatabase(f"Of {expected} rows of {table.name}, {copied} arrived.")
             on_table(table.name, copied)
         if is_postgres(new):
-            revoke_from_others(new, all_tables(schemas))
-        settle(new, schemas)
+            revoke_from_others(new, schema.tables)
+        settle(new, schema)
         finish(new)
 
 
-def settle(db: sa.Connection, schemas: Sequence[Schema]) -> None:
+def settle(db: sa.Connection, schema: Schema) -> None:
     """After a bulk load, tell PostgreSQL where its ids go on from, and what its tables now hold."""
     if not is_postgres(db):
         return
-    for table in all_tables(schemas):
+    for table in schema.tables:
         for column in table.columns:
             if column.identity:
                 sequence = sa.func.pg_get_serial_sequence(table.name, column.name)

@@ -1,123 +1,99 @@
-"""Ledgers that the released verifier wrote, or is still writing."""
+"""Ledgers that the releases wrote, with their tickets, seals and cursors."""
 
-import asyncio
+import json
+from contextlib import suppress
 
 import pytest
+from redis import ResponseError
 
-from tests.ledger.claims import HOUR_MS, eventually
+from tests.ledger.claims import HOUR_MS
 from tests.support.processes import SharedClock
-from tests.support.redis_servers import DURABLE, PATIENCE_S, RedisServer
-from tests.support.release import ReleasedVerifier
-from tests.support.service import Api, verifier_in_loop
+from tests.support.redis_servers import DURABLE, RedisServer
+from tests.support.service import TOKEN, verifier_in_loop
+from tests.support.stored import unpack
 from tests.verifier.rounds import played_match
+from tests.verifier.test_audit import export
+from verifier.client import RequestRefused, VerifierClient
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def clock(tmp_path):
-    return SharedClock(tmp_path / "clock")
+def stored(tmp_path, clock):
+    """Gives `stored(name, masters)`: a data folder and its facts. The masters get its keys."""
+
+    def load(name, masters=()):
+        unpack("ledgers", tmp_path)
+        facts = json.loads((tmp_path / name / "facts.json").read_text())
+        clock.now_ms = facts["now"]
+        for master in masters:
+            master.command("FLUSHALL")
+            for key, held in facts["redis"].items():
+                with suppress(ResponseError):  # The key is another shard's.
+                    put(master, key, **held)
+        return tmp_path / name / "data", facts
+
+    return load
 
 
-@pytest.fixture
-def release(started, clock, tmp_path):
-    return lambda *flags: started(ReleasedVerifier(tmp_path, *flags, clock=clock))
+def put(redis, key, value, ttl_ms):
+    if key.endswith(":history"):  # As if this process of Redis had been running all along.
+        info = redis.info()
+        value = json.dumps(json.loads(value) | {"run_id": info["run_id"], "replid": info["master_replid"]})
+    if isinstance(value, str):
+        redis.command("SET", key, value)
+    else:
+        for entry_id, fields in value:
+            redis.command("XADD", key, entry_id, *fields)
+    if ttl_ms > 0:
+        redis.command("PEXPIRE", key, ttl_ms)
 
 
-async def match(api, clock):
-    return (await played_match(api, clock))[1]
+async def results(api, *bodies):
+    return [(await api.post("/v1/verify", body)).get("reason", "accept") for body in bodies]
 
 
-async def result(api, body, key=None):
-    verdict = await api.post("/v1/verify", body, key)
-    return verdict.get("reason", "accept")
-
-
-async def feed(api, cursor=""):
-    return [record["ticket"] for record in (await api.get(f"/v1/accepted?after={cursor}"))["records"]]
-
-
-async def test_what_the_release_wrote_opens_whole_and_outlasts_a_step(
-    worker, set_up, release, clock, tmp_path
-):
-    url = set_up[0].get("redis_url")
-    released = release(*(["--redis", url] if url else []))
-    async with Api(released.url) as old:
-        first, second, waiting = [await match(old, clock) for _ in range(3)]
-        accept = await old.post("/v1/verify", first, "key")
-        cursor = (await old.get("/v1/accepted"))["cursor"]
-        await old.post("/v1/verify", second)
-    released.kill()
-
-    async with verifier_in_loop(tmp_path / "data", clock, redis_url=url) as new:
+@pytest.mark.parametrize("release", ["0.1", "0.2"])
+async def test_what_a_release_wrote_opens_whole_and_outlasts_a_step(release, set_up, stored, clock):
+    url, masters = set_up[0].get("redis_url"), set_up[1]
+    data, facts = stored(
+        f"{release}/{'cluster' if len(masters) > 1 else 'redis' if url else 'sqlite'}", masters
+    )
+    second, waiting = facts["second"], facts["waiting"]
+    async with verifier_in_loop(data, clock, redis_url=url, seal_within_s=10) as api:
         clock.advance(25 * HOUR_MS)
         for _ in range(2):
-            await new.get("/readyz")
+            await api.get("/readyz")
         clock.advance(-25 * HOUR_MS)
-        assert await new.post("/v1/verify", first, "key") == accept
-        assert [await result(new, body) for body in (second, waiting)] == ["ticket_used", "accept"]
-        assert sorted(await feed(new, cursor)) == sorted([second["ticket"], waiting["ticket"]])
+        assert await api.post("/v1/verify", facts["first"], "key") == facts["accept"]
+        assert await results(api, second, waiting) == ["ticket_used", "accept"]
+        records = (await api.get(f"/v1/accepted?after={facts['cursor']}"))["records"]
+    assert sorted(each["ticket"] for each in records) == sorted([second["ticket"], waiting["ticket"]])
 
 
-async def test_a_released_verifier_stops_once_its_sqlite_is_upgraded(release, clock, tmp_path):
-    async with Api(release().url) as old:
-        waiting = await match(old, clock)
-        async with verifier_in_loop(tmp_path / "data", clock) as new:
-            assert (await old.send("POST", "/v1/verify", waiting)).status == 503
-            assert await result(new, waiting) == "accept"
-
-
-async def test_released_and_new_verifiers_share_one_redis(started, release, clock, tmp_path, caplog):
-    redis = started(RedisServer(**DURABLE))
-    released = release("--redis", redis.url)
-    async with Api(released.url) as old, verifier_in_loop(tmp_path, clock, redis_url=redis.url) as new:
-        cursor, tickets = (await new.get("/v1/accepted"))["cursor"], []
-        for issuer, one, other in [(old, old, new), (old, new, old), (new, old, new), (new, new, old)]:
-            body = await match(issuer, clock)
-            redis.restart()
-            await until_ready(one, other)
-            assert [await result(one, body), await result(other, body)] == ["accept", "ticket_used"]
-            tickets.append(body["ticket"])
-        assert await feed(old, cursor) == await feed(new, cursor) == tickets
-    assert "lost writes" not in caplog.text + released.log_path.read_text()
-
-
-@pytest.mark.parametrize("loss", ["flushed", "restarted from a snapshot"])
-async def test_a_loss_that_the_release_notices_voids_new_tickets_too(
-    loss, no_heartbeat, redis, release, clock, tmp_path
-):
-    released = release("--redis", redis.url)
-    async with Api(released.url) as old, verifier_in_loop(tmp_path, clock, redis_url=redis.url) as new:
-        redis.save()
-        body = await match(new, clock)
-        assert await result(new, body) == "accept"
-    redis.command("FLUSHALL") if loss == "flushed" else redis.restart()
-    await eventually(lambda: "lost writes" in released.log_path.read_text())
-    async with Api(released.url) as old, verifier_in_loop(tmp_path, clock, redis_url=redis.url) as new:
-        assert await result(new, body) == "ticket_void"
-        assert await result(old, await match(new, clock)) == "accept"
-
-
-async def test_an_entry_of_the_release_that_redis_expires_early_does_not_count_again(
-    started, release, clock, tmp_path
+async def test_an_entry_of_0_1_that_redis_expires_early_does_not_count_again(
+    started, stored, clock, tmp_path
 ):
     redis_clock = SharedClock(tmp_path / "redis-clock")
     redis = started(RedisServer(clock=redis_clock, **DURABLE))
-    released = release("--redis", redis.url)
-    async with Api(released.url) as old:
-        body = await match(old, clock)
-        ticket_id = (await old.post("/v1/verify", body))["ticket_id"]
-    released.kill()
-    async with verifier_in_loop(tmp_path, clock, redis_url=redis.url) as new:
-        under_way = await match(new, clock)
+    data, facts = stored("0.1/redis", [redis])
+    async with verifier_in_loop(data, clock, redis_url=redis.url) as api:
+        clock.advance(1000)
+        _, under_way = await played_match(api, clock)
         redis_clock.advance(25 * HOUR_MS)
-        assert (await new.send("GET", f"/v1/tickets/{ticket_id}")).status == 404
+        assert (await api.send("GET", f"/v1/tickets/{facts['accept']['ticket_id']}")).status == 404
         redis_clock.advance(-25 * HOUR_MS)
-        assert [await result(new, each) for each in (body, under_way)] == ["ticket_void", "accept"]
+        assert await results(api, facts["first"], under_way) == ["ticket_void", "accept"]
 
 
-async def until_ready(*apis):
-    async with asyncio.timeout(PATIENCE_S):
-        for api in apis:
-            while (await api.send("GET", "/readyz")).status != 200:
-                await asyncio.sleep(0.05)
+async def test_a_record_that_a_careless_plugin_left_in_0_1_is_reported_and_read_past(stored, clock, caplog):
+    data, facts = stored("0.1/careless")
+    async with verifier_in_loop(data, clock) as api, VerifierClient(api.url, TOKEN) as verifier:
+        page = await verifier.accepted(limit=1)
+        assert [round.verdict.ticket_id for round in page.rounds] == [facts["sound"]]
+        assert "result" in page.unreadable[0].cause and "signals" in page.unreadable[1].cause
+        assert facts["careless"] in caplog.text
+        with pytest.raises(RequestRefused, match="signals"):
+            await verifier.find(facts["careless"])
+        exported = await export(api)
+    assert (exported.exit_code, len(exported.stdout.splitlines())) == (0, 3)

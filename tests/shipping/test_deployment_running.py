@@ -4,12 +4,11 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
-import sqlite3
 import stat
 import sys
 import tempfile
-from contextlib import closing
 from importlib.metadata import distributions, version
 from pathlib import Path
 from urllib.request import Request
@@ -17,7 +16,6 @@ from urllib.request import Request
 import psutil
 import psycopg
 import pytest
-import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -30,7 +28,7 @@ from tests.shipping.kubernetes import applied
 from tests.shipping.pages import code
 from tests.support.folders import add_game
 from tests.support.processes import ROOT
-from tests.support.release import release_tree
+from tests.support.stored import unpack
 from tests.support.wallets import Wallet, submission
 
 SECRET_VOLUMES = mounts_of(SERVICES["secrets"]).values()
@@ -302,7 +300,7 @@ def test_a_ticket_outlives_the_key_rotation_of_the_docs_and_a_restart_of_everyth
 
 
 def test_a_released_set_up_keeps_its_boards_and_can_take_them_to_two_leaderboards(
-    image, games, open_folder, monkeypatch
+    image, games, open_folder, tmp_path, monkeypatch
 ):
     def board(stack):
         return json.loads(fetch(f"{stack.network.url(8000)}/api/noku/boards/{ROOM}"))["rows"]
@@ -310,11 +308,10 @@ def test_a_released_set_up_keeps_its_boards_and_can_take_them_to_two_leaderboard
     def wait_for_the_balancer(stack):
         stack.processes["balancer"].wait_for(lambda: answers(f"{stack.network.url(8000)}/readyz"))
 
-    released = yaml.safe_load((release_tree() / "docker-compose.yml").read_text())["services"]["leaderboard"]
-    data = open_folder / mounts_of(released)["/data"] / "leaderboard"
+    data = open_folder / "boards/leaderboard"  # The volume and the folder that both releases named.
     data.mkdir(parents=True)
-    with closing(sqlite3.connect(data / "leaderboard.sqlite3")) as db:
-        db.executescript(next(ROOT.glob("tests/leaderboard/**/boards_version_1.sql")).read_text())
+    unpack("site-0.1", tmp_path)
+    shutil.copy(tmp_path / "data/leaderboard/leaderboard.sqlite3", data)
     run("chown", "--recursive", image.user, data.parent)
     with Stack(image, open_folder, without_prometheus(SERVICES)) as single:
         rows = board(single.up())

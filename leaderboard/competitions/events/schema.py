@@ -1,10 +1,8 @@
 """The tables of events."""
 
-from sqlalchemy import Column, Index, UniqueConstraint, func, select
+from sqlalchemy import Column, Index, UniqueConstraint
 
-from leaderboard.accepts.entries import ENTRIES
-from leaderboard.accepts.tallies import POSITIONS
-from leaderboard.storage import Blob, Boolean, Connection, Integer, Schema, Text, table, upsert
+from leaderboard.storage import Blob, Boolean, Integer, Text, table
 
 EVENTS = table(
     "events",
@@ -58,12 +56,3 @@ REMOVED = table(
 
 def tally_name(game: str) -> str:
     return f"{game} events"
-
-
-def _pass_over_earlier_entries(db: Connection) -> None:
-    """None of them can belong to an event."""
-    latest = db.execute(select(ENTRIES.c.game, func.max(ENTRIES.c.id)).group_by(ENTRIES.c.game))
-    upsert(db, POSITIONS, [{"name": tally_name(game), "last_entry": last} for game, last in latest])
-
-
-SCHEMA = Schema("events", (EVENTS, TRIES, REMOVED), on_create=_pass_over_earlier_entries)

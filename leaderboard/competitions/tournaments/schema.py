@@ -1,10 +1,8 @@
 """The tables of tournaments."""
 
-from sqlalchemy import Column, Index, false, func, select
+from sqlalchemy import Column, Index, false
 
-from leaderboard.accepts.entries import ENTRIES
-from leaderboard.accepts.tallies import POSITIONS
-from leaderboard.storage import Boolean, Connection, Integer, Schema, Text, serial_id, table, upsert
+from leaderboard.storage import Boolean, Integer, Text, serial_id, table
 
 TOURNAMENTS = table(
     "tournaments",
@@ -59,28 +57,3 @@ PAIRINGS = table(
 
 def tally_name(game: str) -> str:
     return f"{game} tournaments"
-
-
-def _pass_over_earlier_entries(db: Connection) -> None:
-    latest = db.execute(select(ENTRIES.c.game, func.max(ENTRIES.c.id)).group_by(ENTRIES.c.game))
-    upsert(db, POSITIONS, [{"name": tally_name(game), "last_entry": last} for game, last in latest])
-
-
-def _note_games_played(db: Connection) -> None:
-    """A tournament that has finished keeps the honours that it gave."""
-    for statement in (
-        "ALTER TABLE tournaments ADD COLUMN honours_by_place_alone BOOLEAN NOT NULL DEFAULT FALSE",
-        "UPDATE tournaments SET honours_by_place_alone = TRUE WHERE phase = 'finished'",
-        "ALTER TABLE tournament_pairings ADD COLUMN played BOOLEAN NOT NULL DEFAULT FALSE",
-        """UPDATE tournament_pairings SET played = TRUE
-            WHERE result IS NOT NULL AND match_id IS NOT NULL AND NOT walkover""",
-    ):
-        db.exec_driver_sql(statement)
-
-
-SCHEMA = Schema(
-    "tournaments",
-    (TOURNAMENTS, ENTRANTS, PAIRINGS),
-    on_create=_pass_over_earlier_entries,
-    upgrades=(_note_games_played,),
-)

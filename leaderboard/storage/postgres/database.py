@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import threading
-from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
 from typing import cast
@@ -12,12 +12,12 @@ from typing import cast
 import psycopg
 import sqlalchemy as sa
 
-from leaderboard.storage import migrations
 from leaderboard.storage.database import READERS, Database, T, Work
 from leaderboard.storage.errors import DatabaseAway, UnusableDatabase
 from leaderboard.storage.postgres.privileges import revoke_from_others
 from leaderboard.storage.postgres.server import TIME_LIMITS, Server, cause_of, cut, explain
 from leaderboard.storage.postgres.sessions import SERVING_KEY, PostgresLeases, listening
+from leaderboard.storage.schema import Schema, stored_versions
 from leaderboard.storage.statements import lock
 
 WRITERS = 4
@@ -84,20 +84,7 @@ class PostgresDatabase(Database):
 
     def exists(self) -> bool:
         with self._changing_tables() as db:
-            return bool(migrations.stored_versions(db))
-
-    def migrate(self, schemas: Sequence[migrations.Schema]) -> None:
-        with self._changing_tables() as db:
-            self._check_encoding(db)
-            is_new = not migrations.stored_versions(db)
-            behind = migrations.behind(db, schemas, self.name)
-            if any(version for _, version in behind):
-                self._exclude_servers(db)
-            for schema, version in behind:
-                migrations.bring_up(db, schema, version)
-            roles = revoke_from_others(db, migrations.all_tables(schemas))
-        if roles and not is_new:
-            log.warning("Revoked what %s had been granted on the site's tables.", ", ".join(sorted(roles)))
+            return bool(stored_versions(db))
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[sa.Connection]:
@@ -118,6 +105,17 @@ class PostgresDatabase(Database):
         self._readers.shutdown()
         self._writing.dispose()
         self._reading.dispose()
+
+    def _take_steps(self, schema: Schema) -> None:
+        with self._changing_tables() as db:
+            self._check_encoding(db)
+            is_new = not stored_versions(db)
+            if schema.is_behind(db, self.name):
+                self._exclude_servers(db)
+                schema.take_steps(db, self.name)
+            roles = revoke_from_others(db, schema.tables)
+        if roles and not is_new:
+            log.warning("Revoked what %s had been granted on the site's tables.", ", ".join(sorted(roles)))
 
     def _read(self, work: Work[T]) -> Awaitable[T]:
         return self._run(self._readers, self._reading, work)

@@ -1,27 +1,18 @@
 """What is logged, what a leaf may hold, and which records are withheld."""
 
 import json
-import sqlite3
-from contextlib import closing
 from hashlib import sha256
 
 import pytest
-from sqlalchemy import delete
 
 from leaderboard.accepts.records import read_record
-from leaderboard.accepts.tallies import POSITIONS
-from leaderboard.app import open_database
-from leaderboard.log import leaves, records, store, tree
+from leaderboard.log import leaves, records
 from leaderboard.log.accepts import leaf_of
 from leaderboard.log.aliases import Aliases, alias_of
-from leaderboard.storage.migrations import VERSIONS
-from leaderboard.storage.sqlite import FILE_NAME
 from tests.leaderboard.catalog.games import game_site, golf_round
-from tests.leaderboard.competitions.events.players import players, read, settle
+from tests.leaderboard.competitions.events.players import players, settle
 from tests.leaderboard.log.reading import logged, raw_leaves
 from tests.leaderboard.rounds import ROOM, addresses, posted
-from tests.leaderboard.site import Site
-from tests.leaderboard.storage.test_stored_boards import VERSION_1
 
 
 @pytest.fixture
@@ -116,44 +107,3 @@ async def test_records_come_in_pages_of_a_bounded_size(site, monkeypatch):
     pages = [await site.get(f"/log/records?from={start}&to=99") for start in (0, 2, 3, 4)]
     found = [([each["index"] for each in page["records"]], page["next"]) for page in pages]
     assert found == [([1], 2), ([2], 3), ([3], 4), ([], 4)]
-
-
-async def test_the_releases_entries_are_logged_first_and_then_its_reviews(tmp_path, clock):
-    (tmp_path / "boards").mkdir()
-    with closing(sqlite3.connect(tmp_path / "boards" / FILE_NAME)) as db:
-        db.executescript(VERSION_1.read_text())
-        stored = [ticket_id for (ticket_id,) in db.execute("SELECT ticket_id FROM entries ORDER BY id")]
-    async with Site(tmp_path, clock) as site:
-        new = (await posted(site, "newcomer", moves=[]))["ticket_id"]
-        *past, review, rule, last = map(leaves.decode, await raw_leaves(site))
-        assert [leaf.ticket_id for leaf in (*past, last)] == [*stored, new]
-        assert (review.subject in {leaf.player for leaf in past}, rule) == (
-            True,
-            leaves.MeetingRule(version=2),
-        )
-        assert (await withheld(site)).count("review") == 1
-
-
-async def test_events_from_before_the_log_are_logged_as_they_would_have_been(golf):
-    maker, amber = await players(golf, "maker", "amber")
-    event = await maker.make(game="golf/1")
-    await amber.ticket(event)
-    await maker.post(f"/{event['id']}/removals", wallet=amber.address)
-    with golf.database.transaction(write=False) as db:
-        context = db.exec_driver_sql("SELECT context FROM events").scalar_one()
-    no_try = await golf_round(golf, "slate", [1], context=context)
-    await golf_round(golf, "slate", [2], context="their cup")
-    await golf_round(golf, "slate", [3])
-    assert [leaf.ticket_id for leaf in (await logged(golf, leaves.Uncounted)).values()] == [no_try]
-    assert (await read(golf, event))["players"] == 0
-    live = await raw_leaves(golf)
-
-    await golf.stop()
-    with open_database(golf.settings) as database, database.transaction(write=True) as db:
-        for table in (store.QUEUE, store.LEAVES, store.TILES):
-            db.execute(delete(table))
-        tree.sign(db, "another log", 0)
-        db.execute(delete(POSITIONS).where(POSITIONS.c.name.endswith(" log")))
-        db.execute(delete(VERSIONS).filter_by(name="log history"))
-    await golf.start()
-    assert sorted(await raw_leaves(golf)) == sorted(live)

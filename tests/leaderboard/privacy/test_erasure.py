@@ -19,8 +19,8 @@ from tests.leaderboard.competitions.tournaments.cup import Cup, address
 from tests.leaderboard.live.players import Game
 from tests.leaderboard.log.reading import logged, raw_leaves
 from tests.leaderboard.privacy.crawling import crawl, every_table, holding
-from tests.leaderboard.privacy.released import EVENT_ID, TOURNAMENT_ID, released_site
 from tests.leaderboard.rounds import ROOM, posted, signed_card, standings
+from tests.leaderboard.stored_site import StoredSite
 from tests.support.games import WIPE_OUT
 from tests.support.wallets import Wallet
 
@@ -225,25 +225,25 @@ async def test_an_erasure_that_the_log_does_not_tell_of_is_a_fault(site):
 @pytest.mark.slow
 @on_sqlite
 async def test_on_a_released_site_only_the_older_leaves_still_name_the_player(tmp_path, clock):
-    async with released_site(tmp_path, clock) as site:
+    async with StoredSite("site-0.2", tmp_path, clock) as site:
         older = len(await raw_leaves(site))
-        cup = Cup(site, TOURNAMENT_ID)
+        cup = Cup(site, site.facts["tournament"])
         for name in ("ann", "bob"):
             await cup.signed_in(name)
         await cup.wait()
         await cup.win("bob")
         await posted(site, "ann", level="easy", every_steps=5)
-        await review(site, "restore", address("cy"))
-        await audit(site.url)
+        await review(site, "restore", address("cheat"))
+        await audit(site.url, "--games", site.settings.games)
 
         await erase(site)
         accepts = (await logged(site, leaves.Accept)).values()
-        names = [*(leaf.ticket_id for leaf in accepts), EVENT_ID, TOURNAMENT_ID, BOB]
+        names = [*(leaf.ticket_id for leaf in accepts), site.facts["event"], site.facts["tournament"], BOB]
         named = holding(await crawl(site, names, first_leaf=older), ANN)
         assert named == []
         assert holding(every_table(site), ANN) == ["log_leaves"]
-        assert [*await ladder(site)] == [BOB]
-        await audit(site.url)
+        assert {ANN, BOB} & {*await ladder(site)} == {BOB}
+        await audit(site.url, "--games", site.settings.games)
 
 
 @on_sqlite

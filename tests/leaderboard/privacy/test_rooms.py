@@ -11,12 +11,12 @@ from tests.leaderboard.audit.steps import audit, faults, other_hosts_round, rewr
 from tests.leaderboard.competitions.events.players import listed, players, read, settle
 from tests.leaderboard.log.reading import logged
 from tests.leaderboard.privacy.crawling import crawl, holding
-from tests.leaderboard.privacy.released import EVENT_ID, released_site
 from tests.leaderboard.rounds import ROOM, ROOM_SETUP, addresses, posted
+from tests.leaderboard.stored_site import StoredSite
 
 on_sqlite = pytest.mark.databases("sqlite")
 
-OF_THE_ROOM = (*ROOM.split(".")[2:4], str(ROOM_SETUP["seed"]), "user:kim")
+OF_THE_ROOM = (*ROOM.split(".")[2:4], f":{ROOM_SETUP['seed']}", "user:kim")
 
 
 async def ticket_ids(site):
@@ -78,11 +78,13 @@ async def test_an_event_in_a_room_is_never_listed(site):
 
 @on_sqlite
 async def test_the_rooms_of_a_released_site_are_closed_too(tmp_path, clock):
-    async with released_site(tmp_path, clock) as site:
-        answers = await crawl(site, [*await ticket_ids(site), EVENT_ID, *addresses("ann", "bob")])
-        assert holding(answers, *OF_THE_ROOM) == []
-        assert "checks for whoever has the code: 3." in await audit(site.url, rooms=())
-        assert f"Entries in the room {ROOM}: 3." in await audit(site.url)
+    async with StoredSite("site-0.2", tmp_path, clock) as site:
+        answers = await crawl(site, [*await ticket_ids(site), site.facts["event"], *addresses("ann", "bob")])
+        assert holding(answers, *OF_THE_ROOM[:-1]) == [], "the user has played an open game too"
+        assert "checks for whoever has the code: 12." in await audit(
+            site.url, "--games", site.settings.games, rooms=()
+        )
+        assert f"Entries in the room {ROOM}: 12." in await audit(site.url, "--games", site.settings.games)
 
 
 @on_sqlite

@@ -3,18 +3,16 @@
 from itertools import count
 
 import pytest
-from sqlalchemy import delete
+from sqlalchemy import delete, update
 
 from leaderboard.accepts import entries
 from leaderboard.accepts.records import read_record
 from leaderboard.accepts.tallies import count_some
-from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.ratings import meetings, results
 from leaderboard.ratings.ladder import Ladder
 from leaderboard.ratings.meetings import DAY_MS
 from leaderboard.ratings.rebuild import rebuild
 from leaderboard.storage import lock
-from leaderboard.storage.migrations import VERSIONS
 from tests.leaderboard.simulated import record
 
 LADDER = Ladder("duel/1")
@@ -89,9 +87,7 @@ async def test_matches_from_before_the_upgrade_stay_rated_and_are_not_counted(da
     for _ in range(7):
         meet()
     with database.transaction(write=True) as db:
-        for table in meetings.SCHEMA.tables:
-            table.drop(db)
-        db.execute(delete(VERSIONS).filter_by(name="meetings"))
-    database.migrate(SCHEMAS)
+        db.execute(delete(meetings.MEETINGS))
+        db.execute(update(meetings.START).values(last_entry_before=7))
     assert [meet() for _ in range(6)] == [True] * 5 + [False]
     assert await rebuild(database, LADDER) == 12

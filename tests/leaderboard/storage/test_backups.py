@@ -3,22 +3,14 @@ import json
 
 import aiohttp
 import pytest
-from sqlalchemy import inspect
 
 from benchmarks.rig.beads_player import play_match
 from leaderboard.accepts.feed import FEED
-from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.storage import backups
 from leaderboard.storage.sqlite import FILE_NAME
 from tests.leaderboard.process import served
 from tests.leaderboard.rounds import ROOM, addresses, posted, standings
 from tests.leaderboard.site import leaderboard
-
-
-def test_every_table_belongs_to_a_schema_so_that_none_is_left_out_of_a_copy(database):
-    with database.transaction(write=False) as db:
-        made = set(inspect(db).get_table_names())
-    assert made == {"schemas", *(table.name for schema in SCHEMAS for table in schema.tables)}
 
 
 async def test_a_backup_under_load_is_one_moment_and_the_feed_brings_the_rest(site, tmp_path):

@@ -22,6 +22,7 @@ from leaderboard.storage import (
 )
 from leaderboard.storage import database as database_module
 from leaderboard.storage.locate import database_at
+from leaderboard.storage.schema import VERSIONS
 from tests.leaderboard.full_disk import full_postgres, full_process, full_sqlite
 from tests.support.postgres import Postgres
 
@@ -50,7 +51,7 @@ async def connect(tmp_path):
         async def connected(url):
             database = stack.enter_context(database_at(tmp_path, url))
             database.claim()
-            database.migrate([Schema("notes", (NOTES,))])
+            database.migrate(Schema((VERSIONS.create, NOTES.create), (VERSIONS, NOTES)))
             await stack.enter_async_context(database.connected())
             return database
 

@@ -10,8 +10,8 @@ import pytest
 from sqlalchemy import Column
 
 from leaderboard.app import open_database
-from leaderboard.built_in.catalog import SCHEMAS
 from leaderboard.runtime.settings import CannotStart, Settings
+from leaderboard.schema import SCHEMA
 from leaderboard.storage import Schema, Text, serial_id, table
 from tests.leaderboard.site import leaderboard
 from tests.leaderboard.storage.test_database import until
@@ -62,7 +62,8 @@ def test_another_role_reaches_nothing_of_a_new_site_or_of_a_later_migration(host
     hosted.execute("CREATE TABLE of_another_program (id int)")
     with open_database(Settings(database=hosted.url)) as database:
         assert hosted.reached() == ["of_another_program"]
-        database.migrate([*SCHEMAS, Schema("later", (table("later", serial_id(), Column("note", Text)),))])
+        later = table("later", serial_id(), Column("note", Text))
+        database.migrate(Schema([*SCHEMA.steps, later.create], [*SCHEMA.tables, later]))
     assert hosted.reached() == ["of_another_program"]
 
 

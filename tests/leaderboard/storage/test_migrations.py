@@ -1,54 +1,56 @@
 """Tables change once, all or nothing, and never under a process that serves them."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sqlalchemy import Column
+from sqlalchemy import Column, inspect
 
-from leaderboard.built_in.catalog import SCHEMAS
+from leaderboard.erasure import erase
+from leaderboard.schema import SCHEMA
 from leaderboard.storage import Schema, Text, UnusableDatabase, has_table, table
 from leaderboard.storage.locate import database_at
-from leaderboard.storage.migrations import stored_versions
+from leaderboard.storage.schema import STEPS_TAKEN, VERSIONS, stored_versions
 from leaderboard.storage.sqlite import FILE_NAME
 from tests.leaderboard.site import leaderboard
 from tests.support.postgres import Postgres
+from tests.test_imports import reached_from, within
 
-NOTES, AUTHORS = (table(name, Column("text", Text)) for name in ("notes", "authors"))
-FIRST = Schema("notes", (NOTES,))
-SECOND = Schema("notes", (NOTES, AUTHORS), upgrades=(AUTHORS.create,))
+AUTHORS = table("authors", Column("text", Text))
+FIRST = Schema([VERSIONS.create], [VERSIONS])
+SECOND = Schema([VERSIONS.create, AUTHORS.create], [VERSIONS, AUTHORS])
 
 
 @pytest.fixture
 def migrate(tmp_path, database_url):
     """Gives the stored version, and whether the table of version 2 is there."""
 
-    def run(*schemas):
+    def run(schema):
         with database_at(tmp_path, database_url) as database:
-            database.migrate(schemas)
+            database.migrate(schema)
             with database.transaction(write=False) as db:
-                return stored_versions(db).get("notes"), has_table(db, "authors")
+                return stored_versions(db)[STEPS_TAKEN], has_table(db, "authors")
 
     return run
 
 
 def test_a_step_is_taken_once_and_a_newer_database_is_refused(migrate):
     assert [migrate(each) for each in (FIRST, SECOND, SECOND)] == [(1, False), (2, True), (2, True)]
-    for older in ([FIRST], []):
-        with pytest.raises(UnusableDatabase, match=r"newer release.*version 2"):
-            migrate(*older)
+    with pytest.raises(UnusableDatabase, match=r"newer release.*version 2"):
+        migrate(FIRST)
 
 
 def test_a_step_that_fails_changes_nothing(migrate):
     migrate(FIRST)
     with pytest.raises(ZeroDivisionError):
-        migrate(Schema("notes", upgrades=(AUTHORS.create, lambda _db: 1 / 0)))
+        migrate(Schema([*SECOND.steps, lambda _db: 1 / 0], SECOND.tables))
     assert migrate(FIRST) == (1, False)
 
 
 async def test_nothing_is_upgraded_while_an_older_process_serves(migrate, tmp_path, database_url):
     with database_at(tmp_path, database_url) as serving:
         serving.claim()
-        serving.migrate([FIRST])
+        serving.migrate(FIRST)
         async with serving.connected():
             with pytest.raises(UnusableDatabase, match="is serving"):
                 migrate(SECOND)
@@ -56,15 +58,61 @@ async def test_nothing_is_upgraded_while_an_older_process_serves(migrate, tmp_pa
 
 
 @pytest.mark.databases("postgres")
-def test_processes_that_start_together_make_the_tables_once(migrate):
+def test_processes_that_start_together_make_the_tables_and_catch_up_once(migrate, postgres, database_url):
     with ThreadPoolExecutor(3) as threads:
-        assert set(threads.map(lambda _: migrate(SECOND, *SCHEMAS), range(3))) == {(2, True)}
+        assert set(threads.map(migrate, [SCHEMA] * 3)) == {(len(SCHEMA.steps), False)}
+    assert postgres.execute("SELECT count(*) FROM log_leaves", database_url) == [(1,)]
+
+
+def test_tables_that_no_release_wrote_are_refused(migrate, tmp_path, database_url):
+    with database_at(tmp_path, database_url) as database, database.exclusive() as db:
+        VERSIONS.create(db)
+        db.execute(VERSIONS.insert(), {"name": "entries", "version": 2})
+    with pytest.raises(UnusableDatabase, match="No release"):
+        migrate(SCHEMA)
+
+
+def test_a_step_imports_no_live_code():
+    reached = reached_from("leaderboard.migrations")
+    assert [name for name in reached if within(name, "leaderboard", "verifier", "rules")] == []
+
+
+def test_an_erasure_knows_every_table_that_names_a_wallet():
+    assert {each for each in SCHEMA.tables if "wallet" in each.c} == {*erase.WITH_A_STEP, *erase.OWN_ROWS}
+
+
+def test_the_steps_build_exactly_the_tables_that_the_code_defines(database):
+    with database.transaction(write=True) as db:
+        built = described(db)
+        for name in built:
+            db.exec_driver_sql(f"DROP TABLE {name}")
+        for each in SCHEMA.tables:
+            each.create(db)
+        assert built == described(db)
+
+
+def described(db):
+    found = inspect(db)
+
+    def in_words(parts):
+        """An index's condition is an object that equals no other."""
+        return [json.dumps(part, default=lambda each: getattr(each, "text", repr(each))) for part in parts]
+
+    return {
+        name: [
+            [column.replace('"FALSE"', '"0"') for column in in_words(found.get_columns(name))],
+            sorted(in_words([*found.get_indexes(name), *found.get_unique_constraints(name)])),
+            found.get_pk_constraint(name),
+            db.dialect.name == "sqlite" and found.get_table_options(name),
+        ]
+        for name in found.get_table_names()
+    }
 
 
 def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):
     (tmp_path / FILE_NAME).write_text("someone's notes")
     with database_at(tmp_path, None) as database, pytest.raises(UnusableDatabase, match="not a database"):
-        database.migrate(SCHEMAS)
+        database.migrate(SCHEMA)
     assert (tmp_path / FILE_NAME).read_text() == "someone's notes"
 
 
@@ -94,7 +142,7 @@ def test_the_password_comes_from_a_variable_or_a_file_and_is_never_printed(tmp_p
     (tmp_path / "password").write_text(f"{password}\r\n", encoding="utf-8-sig")
     with Postgres(password=password) as server:
         with database_at(None, server.url(), password) as database:
-            database.migrate(SCHEMAS)
+            database.migrate(SCHEMA)
         listing = ("review", "list", "--database", server.url())
         assert "No entry" in leaderboard(*listing, LEADERBOARD_DATABASE_PASSWORD=password)
         assert "No entry" in leaderboard(
