@@ -11,6 +11,7 @@ import { getJson, siteUrl } from "./api.js";
  * @property {"high" | "low"} best
  * @property {string} unit
  * @property {Record<string, string[]>} options
+ * @property {string[]} choice_names Its options, and `room` where it has rooms.
  * @property {boolean} hidden
  * @property {boolean} page Whether it can be played here.
  * @property {string} page_path

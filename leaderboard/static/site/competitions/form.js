@@ -1,6 +1,7 @@
 // The form that makes an event or a tournament, or edits one that has not started.
 
 import { h, show } from "../../ui/dom.js";
+import { loadGames } from "../../ui/games.js";
 import { tryAgain } from "../../ui/loaded.js";
 import { actionButton, pathOf, send } from "./requests.js";
 import { NAMES, NO_STAKES } from "./wording.js";
@@ -10,13 +11,17 @@ import { NAMES, NO_STAKES } from "./wording.js";
 
 export const MINUTE_MS = 60_000;
 
-/** @template T @param {Kind} kind @param {boolean} isEdit @param {() => Promise<T>} load @param {(loaded: T) => unknown} draw */
+/**
+ * @template T
+ * @param {Kind} kind @param {boolean} isEdit @param {() => Promise<T>} load
+ * @param {(catalog: Awaited<ReturnType<typeof loadGames>>, loaded: T) => unknown} draw
+ */
 export function formScreen(kind, isEdit, load, draw) {
   const holder = h("div", { class: "stack" });
   function attempt() {
     show(holder, h("p", { class: "empty" }, "Loading…"));
-    load().then(
-      (loaded) => show(holder, draw(loaded)),
+    Promise.all([loadGames(), load()]).then(
+      (loaded) => show(holder, draw(...loaded)),
       (error) => show(holder, tryAgain(error, attempt)),
     );
   }

@@ -2,6 +2,7 @@
 
 import { onSignerChange } from "../../ui/account.js";
 import { h, show } from "../../ui/dom.js";
+import { loadGames } from "../../ui/games.js";
 import { isRefusal, tryAgain } from "../../ui/loaded.js";
 import { siteNow } from "./requests.js";
 
@@ -10,7 +11,7 @@ const PAST_A_MOMENT_MS = 300;
 
 /**
  * Draws what `load` gives, again whenever that changes. `moments` are the times at which it is known to.
- * `heading` stands in for the screen's own while nothing could be drawn.
+ * `heading` stands in for the screen's own while nothing could be drawn. `draw` can call `gameNamed`.
  * @template T
  * @param {{load: () => Promise<T>, draw: (answer: T) => unknown, moments?: (answer: T) => number[], heading?: string, refreshMs?: number, signal: AbortSignal}} part
  */
@@ -22,7 +23,7 @@ export function watched({ load, draw, moments, heading, refreshMs = REFRESH_MS, 
   async function refresh() {
     const request = ++requests;
     clearTimeout(timer);
-    const answer = await load().catch((/** @type {Error} */ error) => error);
+    const [answer] = await Promise.all([load(), loadGames()]).catch((/** @type {Error} */ error) => [error]);
     if (request !== requests || signal.aborted) return;
     const waits = answer instanceof Error ? [] : (moments?.(answer) ?? []).map((at) => at - siteNow() + PAST_A_MOMENT_MS);
     timer = setTimeout(ifInView, Math.min(refreshMs, ...waits.filter((ms) => ms > 0)));

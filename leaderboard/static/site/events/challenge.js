@@ -1,9 +1,10 @@
 // Beat this score on this very seed: the button that sends one, and its answer beside it.
 
 import { actionButton, eventUrl, send } from "../competitions/requests.js";
-import { formatScore, replayUrl } from "../games.js";
+import { formatScore } from "../../sdk/wording.js";
 import { currentSigner, onSignerChange } from "../../ui/account.js";
 import { h, show } from "../../ui/dom.js";
+import { replayUrl } from "../../ui/games.js";
 import { icon } from "../../ui/icons.js";
 import { playerCard, playerName } from "../../ui/player.js";
 import { points } from "../../ui/ranking.js";

@@ -2,7 +2,6 @@
 
 import { MINUTE_MS, field, formScreen, gameField, numberField, select, termsForm, timeField, zoneHint } from "../competitions/form.js";
 import { pathOf, send, setSiteTime, siteNow } from "../competitions/requests.js";
-import { listGames } from "../games.js";
 import { h, show } from "../../ui/dom.js";
 
 /** @typedef {import("./types.js").SiteEvent} SiteEvent */
@@ -13,11 +12,11 @@ const DAY_MS = 24 * 60 * MINUTE_MS;
 
 /** @param {Asked} asked */
 export const newEventScreen = ({ signal }) =>
-  formScreen("event", false, () => Promise.all([listGames(), setSiteTime("event")]), ([games]) => form(games, undefined, signal));
+  formScreen("event", false, () => setSiteTime("event"), ({ games }) => form(games, undefined, signal));
 
 /** @param {Asked} asked */
 export const editEventScreen = ({ argument, signal }) =>
-  formScreen("event", true, () => Promise.all([listGames(), ownEvent(argument)]), ([games, event]) => form(games, event, signal));
+  formScreen("event", true, () => ownEvent(argument), ({ games }, event) => form(games, event, signal));
 
 /** With its room, which only its maker is told. @param {string} id @returns {Promise<SiteEvent>} */
 async function ownEvent(id) {
@@ -33,7 +32,8 @@ function optionFields(game, chosen) {
     control: select(words.map((word) => [word, word]), chosen[name]),
   }));
   const oninput = () => selects.forEach(({ control }) => (control.disabled = Boolean(room?.value.trim())));
-  const room = game.rules ? null : h("input", { value: chosen.room, placeholder: "N1.DN.…", autocomplete: "off", autocapitalize: "off", oninput });
+  const hasRooms = game.choice_names.includes("room") && !game.options.room;
+  const room = hasRooms ? h("input", { value: chosen.room, autocomplete: "off", autocapitalize: "off", oninput }) : null;
   oninput();
   return {
     fields: [

@@ -5,8 +5,9 @@ import { actionButton, ask, askWithPass } from "../competitions/requests.js";
 import { watched } from "../competitions/watched.js";
 import { PHASES, countdown, counted, localTime } from "../competitions/wording.js";
 import { emblem } from "../emblem.js";
-import { formatScore, listGames } from "../games.js";
+import { formatScore } from "../../sdk/wording.js";
 import { h } from "../../ui/dom.js";
+import { gameNamed } from "../../ui/games.js";
 import { requirePass } from "../../ui/pass.js";
 import { playerName } from "../../ui/player.js";
 import { go } from "../../ui/router.js";
@@ -27,12 +28,12 @@ export const momentsOf = (events) => events.flatMap((event) => [event.starts_at,
 
 /** Today's challenges, under the featured events. @param {AbortSignal} signal */
 export function todaySection(signal) {
-  /** @returns {Promise<[{dailies: SiteEvent[], featured: SiteEvent[]}, Game[]]>} */
-  const load = () => Promise.all([ask("/api/events/today"), listGames()]);
+  /** @returns {Promise<{dailies: SiteEvent[], featured: SiteEvent[]}>} */
+  const load = () => ask("/api/events/today");
   return watched({
     load,
-    draw: ([{ dailies, featured }, games]) => [
-      featured.length > 0 && [h("h2", { class: "eyebrow" }, "Featured"), rowList(eventRows(featured, games))],
+    draw: ({ dailies, featured }) => [
+      featured.length > 0 && [h("h2", { class: "eyebrow" }, "Featured"), rowList(featured.map(eventRow))],
       dailies.length > 0 && [
         h(
           "div",
@@ -40,10 +41,10 @@ export function todaySection(signal) {
           h("h2", { class: "eyebrow" }, "Daily challenges"),
           h("p", { class: "muted small" }, "New ones in ", countdown(dailies[0].ends_at)),
         ),
-        rowList(eventRows(dailies, games)),
+        rowList(dailies.map(eventRow)),
       ],
     ],
-    moments: ([{ dailies, featured }]) => momentsOf([...dailies, ...featured]),
+    moments: ({ dailies, featured }) => momentsOf([...dailies, ...featured]),
     signal,
   }).element;
 }
@@ -61,17 +62,14 @@ function ownEvents(signal) {
   return pagedEvents((page) => askWithPass(`/api/events/mine?page=${page}`), NOTHING.mine, signal, [button, failure]);
 }
 
-/** @param {(page: string) => Promise<EventPage | null>} loadPage @param {string} nothing @param {AbortSignal} signal @param {unknown} [signIn] */
-export function pagedEvents(loadPage, nothing, signal, signIn) {
-  const load = (/** @type {string} */ page) => Promise.all([loadPage(page), listGames()]).then(([found, games]) => found && { ...found, games });
-  return pagedList({ load, rows: ({ events, games }) => eventRows(events, games), moments: ({ events }) => momentsOf(events), nothing, signIn, signal });
-}
+/** @param {(page: string) => Promise<EventPage | null>} load @param {string} nothing @param {AbortSignal} signal @param {unknown} [signIn] */
+export const pagedEvents = (load, nothing, signal, signIn) =>
+  pagedList({ load, rows: ({ events }) => events.map(eventRow), moments: ({ events }) => momentsOf(events), nothing, signIn, signal });
 
-/** @param {SiteEvent[]} events @param {Game[]} games */
-const eventRows = (events, games) => events.flatMap((event) => games.filter(({ name }) => name === event.game).map((game) => eventRow(event, game)));
-
-/** @param {SiteEvent} event @param {Game} game */
-function eventRow(event, game) {
+/** @param {SiteEvent} event */
+function eventRow(event) {
+  const game = gameNamed(event.game);
+  if (!game) return null;
   const { kind, phase, you } = event;
   const isPastDay = kind === "daily" && phase !== "running";
   const facts = [

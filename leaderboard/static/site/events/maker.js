@@ -1,7 +1,7 @@
 // What an event's maker can do on its page.
 
 import { makerControls } from "../competitions/maker.js";
-import { formatScore } from "../games.js";
+import { formatScore } from "../../sdk/wording.js";
 import { h, show } from "../../ui/dom.js";
 import { loaded } from "../../ui/loaded.js";
 import { pager } from "../../ui/pager.js";

@@ -1,4 +1,4 @@
-import type { Game } from "../games.js";
+import type { Game } from "../../ui/games.js";
 import type { Player, Row } from "../../ui/ranking.js";
 
 export type { Asked } from "../competitions/types.js";

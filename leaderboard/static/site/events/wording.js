@@ -1,6 +1,6 @@
 // Events in words.
 
-import { formatScore } from "../games.js";
+import { formatScore } from "../../sdk/wording.js";
 
 /** @typedef {import("./types.js").SiteEvent} SiteEvent */
 

@@ -2,7 +2,6 @@
 
 import { MINUTE_MS, field, formScreen, gameField, numberField, select, termsForm, timeField, zoneHint } from "../competitions/form.js";
 import { ask, pathOf, setSiteTime, siteNow } from "../competitions/requests.js";
-import { GAMES } from "../../ui/tournaments/games.js";
 import { FORMATS } from "../../ui/tournaments/wording.js";
 
 /** @typedef {import("../competitions/types.js").Asked} Asked */
@@ -12,15 +11,16 @@ const MAX_PLAYERS = 256;
 const MAX_ROUNDS = 12;
 
 /** @param {Asked} asked */
-export const newTournamentScreen = ({ signal }) => formScreen("tournament", false, () => setSiteTime("tournament"), () => form(undefined, signal));
+export const newTournamentScreen = ({ signal }) =>
+  formScreen("tournament", false, () => setSiteTime("tournament"), ({ matches }) => form(matches, undefined, signal));
 
 /** @param {Asked} asked */
 export const editTournamentScreen = ({ argument, signal }) =>
-  formScreen("tournament", true, () => ask(pathOf("tournament", argument)), (tournament) => form(tournament, signal));
+  formScreen("tournament", true, () => ask(pathOf("tournament", argument)), ({ matches }, tournament) => form(matches, tournament, signal));
 
-/** @param {import("../../ui/tournaments/types.js").Tournament | undefined} tournament @param {AbortSignal} signal */
-function form(tournament, signal) {
-  const game = gameField(Object.entries(GAMES).map(([name, { title }]) => ({ name, title })), tournament);
+/** @param {{name: string, title: string}[]} games @param {import("../../ui/tournaments/types.js").Tournament | undefined} tournament @param {AbortSignal} signal */
+function form(games, tournament, signal) {
+  const game = gameField(games, tournament);
   const format = select(Object.entries(FORMATS), tournament?.format);
   const rounds = numberField(1, MAX_ROUNDS, tournament?.rounds);
   const roundsField = field("Rounds", rounds, "Leave it empty for as many as it takes to find a winner: 3 for 8 players, 6 for 64.");

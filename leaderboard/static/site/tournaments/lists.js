@@ -3,12 +3,11 @@
 import { listsScreen, pagedList, row } from "../competitions/lists.js";
 import { ask } from "../competitions/requests.js";
 import { PHASES, counted, localTime } from "../competitions/wording.js";
-import { pictured } from "../emblem.js";
+import { emblem } from "../emblem.js";
 import { currentSigner } from "../../ui/account.js";
-import { siteUrl } from "../../ui/api.js";
 import { h } from "../../ui/dom.js";
 import { chooseSigner } from "../../ui/sign-in.js";
-import { GAMES } from "../../ui/tournaments/games.js";
+import { gameOf } from "../../ui/tournaments/games.js";
 import { kindOf, progress, titleOf } from "../../ui/tournaments/wording.js";
 
 /** @typedef {import("../../ui/tournaments/types.js").Summary} Summary */
@@ -19,9 +18,6 @@ const NOTHING = {
   past: "No tournament has finished yet.",
   mine: "You have made and joined no tournament yet.",
 };
-
-/** @param {Summary} tournament */
-export const emblemOf = ({ game }) => pictured(siteUrl(GAMES[game].picture));
 
 /** @param {import("../competitions/types.js").Asked} asked */
 export const tournamentsScreen = ({ argument, signal }) =>
@@ -49,5 +45,5 @@ export const factsOf = (tournament) => [kindOf(tournament), counted(tournament.p
 function tournamentRow(tournament) {
   const { id, phase, starts_at } = tournament;
   const when = phase === "running" ? progress(tournament) : `${phase === "coming" ? "Starts" : `${PHASES[phase]} ·`} ${localTime(starts_at)}`;
-  return row({ href: `#/tournament/${id}`, emblem: emblemOf(tournament), title: titleOf(tournament), lines: [factsOf(tournament).join(" · "), when] });
+  return row({ href: `#/tournament/${id}`, emblem: emblem(gameOf(tournament)), title: titleOf(tournament), lines: [factsOf(tournament).join(" · "), when] });
 }

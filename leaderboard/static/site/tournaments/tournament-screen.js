@@ -5,6 +5,7 @@ import { backToAll, clock, heading, howItWorks, phaseLine } from "../competition
 import { ask, pathOf, siteNow } from "../competitions/requests.js";
 import { watched } from "../competitions/watched.js";
 import { localTime } from "../competitions/wording.js";
+import { emblem } from "../emblem.js";
 import { currentSigner } from "../../ui/account.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
@@ -13,8 +14,8 @@ import { reportEventButton } from "../../ui/report.js";
 import { shareLink } from "../../ui/share.js";
 import { bracket, roundBoards } from "./boards.js";
 import { refreshCalls } from "../../ui/tournaments/call.js";
-import { tournamentUrl } from "../../ui/tournaments/games.js";
-import { emblemOf, factsOf } from "./lists.js";
+import { gameOf, tournamentUrl } from "../../ui/tournaments/games.js";
+import { factsOf } from "./lists.js";
 import { OwnPart } from "./own-part.js";
 import { podium, signedUp, table } from "./standings.js";
 import { progress, rulesOf, titleOf } from "../../ui/tournaments/wording.js";
@@ -109,7 +110,7 @@ export function tournamentScreen({ argument, signal }) {
       h(
         "div",
         { class: "stack" },
-        heading({ emblem: emblemOf(tournament), eyebrow: "Tournament", title: titleOf(tournament), facts: factsOf(tournament) }),
+        heading({ emblem: emblem(gameOf(tournament)), eyebrow: "Tournament", title: titleOf(tournament), facts: factsOf(tournament) }),
         podium(tournament) || (tournament.phase === "finished" && tournament.title !== null && h("p", { class: "notice" }, NO_PODIUM)),
         h("section", { class: "panel stack", "aria-label": "Status" }, status(tournament), ownPart.draw(tournament, me)),
         h("button", { class: "button slim", onclick: share }, icon("share"), "Share"),

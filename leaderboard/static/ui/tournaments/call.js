@@ -4,6 +4,7 @@ import { allowSound, callBack } from "../call-back.js";
 import { currentSigner, onSignerChange } from "../account.js";
 import { getJson } from "../api.js";
 import { h, show } from "../dom.js";
+import { loadGames } from "../games.js";
 import { icon } from "../icons.js";
 import { addOverlay } from "../overlays.js";
 import { onPassChange, passWallet } from "../pass.js";
@@ -42,8 +43,7 @@ export async function refreshCalls() {
   clearTimeout(timer);
   const number = ++asked;
   const wallet = currentSigner()?.address ?? passWallet();
-  /** @type {{parts: Part[], now: number} | null} */
-  const answer = wallet ? await getJson(`/api/tournaments/players/${wallet}/calls`).catch(() => null) : { parts: [], now: 0 };
+  const answer = wallet ? await partsOf(wallet).catch(() => null) : { parts: [], now: 0 };
   if (number !== asked) return;
   if (answer) {
     const { parts, now } = answer;
@@ -53,6 +53,13 @@ export async function refreshCalls() {
   }
   const isIdle = answer?.parts.every(({ tournament }) => tournament.check_in_at > answer.now + IDLE_MS);
   if (wallet) timer = setTimeout(refreshCalls, isIdle ? IDLE_MS : SOON_MS);
+}
+
+/** @param {string} wallet @returns {Promise<{parts: Part[], now: number}>} */
+async function partsOf(wallet) {
+  const answer = await getJson(`/api/tournaments/players/${wallet}/calls`);
+  if (answer.parts.length) await loadGames();
+  return answer;
 }
 
 /** @param {Part} part @returns {Call[]} */

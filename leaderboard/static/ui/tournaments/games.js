@@ -1,17 +1,15 @@
-// The games that tournaments are played in, and the addresses of their screens.
+// A tournament's game, and the addresses of their screens. Only `tournamentUrl` works before `loadGames` has answered.
 
 import { siteUrl } from "../api.js";
+import { gameNamed, playUrl } from "../games.js";
 
 /** @typedef {import("./types.js").Summary} Summary */
 
-/** @type {Record<string, {title: string, page: string, picture: string}>} */
-export const GAMES = {
-  "beads/1": { title: "Beads", page: "/beads", picture: "/built_in/beads/page/icon.svg" },
-  "noku-duel/1": { title: "Noku duels", page: "/duels", picture: "/built_in/duel/page/icon.svg" },
-};
+/** A game that has left the site goes by its name, and leads to the front page. @param {Summary} tournament */
+export const gameOf = ({ game }) => gameNamed(game) ?? /** @type {import("../games.js").Game} */ ({ name: game, title: game, page_path: "/games" });
 
 /** @param {string} id */
 export const tournamentUrl = (id) => siteUrl(`/games#/tournament/${id}`);
 
 /** @param {Summary} tournament @param {"match" | "replay" | "player"} screen @param {string | null} argument */
-export const gameUrl = ({ game }, screen, argument) => siteUrl(`${GAMES[game].page}#/${screen}/${argument}`);
+export const gameUrl = (tournament, screen, argument) => `${playUrl(gameOf(tournament))}#/${screen}/${argument}`;

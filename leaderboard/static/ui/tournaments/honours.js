@@ -3,6 +3,7 @@
 import { currentSigner, onSignerChange } from "../account.js";
 import { getJson } from "../api.js";
 import { h, show } from "../dom.js";
+import { loadGames } from "../games.js";
 import { icon } from "../icons.js";
 import { pager } from "../pager.js";
 import { tournamentUrl } from "./games.js";
@@ -32,8 +33,8 @@ export function honoursOf(wallet) {
         h("ul", { class: "ranking" }, honours.map(row)),
         pager({ first: (page - 1) * size + 1, count: honours.length, total, size }, turnTo),
       ];
-    getJson(`/api/tournaments/players/${wallet}/honours?page=${page}`)
-      .then(draw, () => h("button", { class: "quiet-link", onclick: () => turnTo(page) }, "Honours did not load. Ask again"))
+    Promise.all([getJson(`/api/tournaments/players/${wallet}/honours?page=${page}`), loadGames()])
+      .then(([answer]) => draw(answer), () => h("button", { class: "quiet-link", onclick: () => turnTo(page) }, "Honours did not load. Ask again"))
       .then((content) => show(element, content));
   }
 

@@ -1,4 +1,4 @@
-import type { Player } from "../../sdk/live/types.js";
+import type { Player } from "../ranking.js";
 
 export type { Player };
 

@@ -1,6 +1,6 @@
 // Tournaments in words.
 
-import { GAMES } from "./games.js";
+import { gameOf } from "./games.js";
 
 /** @typedef {import("./types.js").Summary} Summary */
 
@@ -15,7 +15,7 @@ const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 export const titleOf = ({ title }) => title ?? "A hidden tournament";
 
 /** @param {Summary} tournament */
-export const kindOf = ({ game, format }) => `${GAMES[game].title} · ${FORMATS[format]}`;
+export const kindOf = (tournament) => `${gameOf(tournament).title} · ${FORMATS[tournament.format]}`;
 
 /** @param {Summary} tournament @param {number} round */
 export const roundName = ({ format, rounds }, round) => (format === "knockout" && LAST_ROUNDS[Number(rounds) - round]) || `Round ${round}`;
