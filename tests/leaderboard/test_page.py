@@ -136,7 +136,7 @@ async def test_version_1_of_what_the_browser_keeps_opens_and_a_newer_one_is_left
         await store(key, value)
     await page.reload()
     await expect(page.get_by_label("Hard")).to_be_checked()
-    await page.get_by_role("link", name="not posted yet").click()
+    await page.get_by_role("button", name="not posted yet").click()
     await page.get_by_role("button", name="Sign and post").press("Enter")
     await expect(page.locator(".notice.good")).to_be_visible()
     await page.get_by_role("link", name="Rooms").click()

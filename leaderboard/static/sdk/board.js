@@ -4,11 +4,11 @@ import { currentSigner, onSignerChange } from "../ui/account.js";
 import { getJson, siteUrl } from "../ui/api.js";
 import { h, show } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { playerCard } from "../ui/player.js";
+import { rankingRows } from "../ui/ranking.js";
 import { forPlayer } from "./errors.js";
 import { formatScore } from "./wording.js";
 
-/** @typedef {{rank: number, score: number, ticket_id: string, player: {wallet: string}}} Row */
+/** @typedef {import("../ui/ranking.js").Row} Row */
 
 const PERIODS = { day: "Today", week: "Week", all: "All time" };
 
@@ -72,33 +72,18 @@ export function board({ routes, manifest }, options, { period = "day", size = 10
 
   /** @param {Row[]} found */
   function list(found) {
-    if (found.length) return h("ol", { class: "ranking" }, found.map(row));
+    if (found.length) {
+      return rankingRows(found, {
+        format: (score) => formatScore(manifest, score),
+        replayHref: (ticketId) => siteUrl(`/games/${manifest.name}/?replay=${ticketId}`),
+      });
+    }
     return h(
       "p",
       { class: "empty" },
       icon("trophy"),
       h("strong", null, "No scores yet"),
       "The first takes the top.",
-    );
-  }
-
-  /** @param {Row} row */
-  function row({ rank, score, ticket_id, player }) {
-    return h(
-      "li",
-      { "data-rank": rank, "aria-current": player.wallet === currentSigner()?.address && "true" },
-      h(
-        "a",
-        { href: siteUrl(`/games/${manifest.name}/?replay=${ticket_id}`) },
-        h("span", { class: "rank" }, rank.toLocaleString()),
-        playerCard(player),
-        h(
-          "strong",
-          { class: "points" },
-          formatScore(manifest, score),
-          h("span", { class: "spoken" }, ". Watch the replay."),
-        ),
-      ),
     );
   }
 

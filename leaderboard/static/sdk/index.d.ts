@@ -51,7 +51,11 @@ export interface Verdict {
 export interface Round<State = any, View = any> {
   readonly kind: "ranked" | "practice" | "replay";
   readonly phase: "countdown" | "playing" | "ended";
+  /** Its ticket's id. Practice has none. */
+  readonly id: string | null;
   readonly options: Options;
+  /** What the rules' `start` was given. A ranked hidden game's has no secret. */
+  readonly setup: Readonly<Record<string, unknown>>;
   /** The id of the event that it is a try at. */
   readonly event: string | null;
   /** What the rules' `start` gave. It may be replaced, so read it for each drawing. Null in a ranked hidden game. */
@@ -60,6 +64,10 @@ export interface Round<State = any, View = any> {
   readonly score: number | null;
   /** Whether the rules say that the game is over. */
   readonly over: boolean;
+  /** Whether it has ended, and `state` and `score` are what counts. Until then, late moves may yet be dropped. */
+  readonly final: boolean;
+  /** A ranked round's, once it is posted. */
+  readonly verdict: Verdict | null;
   readonly tick: number;
   readonly moves: readonly Move[];
   /** Negative during the countdown. It stands still from the round's end. */
@@ -85,16 +93,34 @@ export interface Round<State = any, View = any> {
   panel(): HTMLElement;
 }
 
+export interface StarterSettings {
+  /** Offers these options alone, and lists no other rounds. */
+  options?: Options;
+  /** Offers a try at this event. Without `options`, it defaults to the `?event=` of the page's address. */
+  event?: string | null;
+  /** Is called now with the options that are chosen, and again when they change. */
+  onOptions?: (options: Options) => void;
+  /** The round on show. The buttons hide while it is played for a rank, and stand back until it is posted. */
+  beside?: Round;
+  /** Abort it as the screen is left. A round that arrives after that is not handed over. */
+  signal?: AbortSignal;
+}
+
 export interface Game<State = any, View = any> {
   readonly manifest: Manifest;
   /** A ranked round. `event` defaults to the `?event=` of the page's address. */
   start(options?: Options, how?: { event?: string | null }): Promise<Round<State, View>>;
   /** A round with no ticket. A hidden game runs in the page, on a secret of the page's own. */
   practice(options?: Options, how?: { seed?: number }): Promise<Round<State, View>>;
-  /** The replay that the address asks for with `?replay=`, or else a round that is still to finish or post. */
-  resume(): Promise<Round<State, View> | null>;
+  /**
+   * The replay that the address asks for with `?replay=`, or else a round that is still to finish or post.
+   * With an `id`, this browser's round of that id, unless it has been posted.
+   */
+  resume(id?: string): Promise<Round<State, View> | null>;
   /** This browser's ranked rounds that can still be posted, the newest first. */
   pending(): Round<State, View>[];
+  /** Calls back with each of this browser's ranked rounds, now and whenever it may have changed, shown or not. */
+  onChange(listener: (round: Round<State, View>) => void): () => void;
   replay(ticketId: string): Promise<Round<State, View>>;
   /** A score with its unit, or as a time. */
   format(score: number): string;
@@ -103,6 +129,11 @@ export interface Game<State = any, View = any> {
   /** A button that shows who is playing. */
   account(): HTMLElement;
   board(options?: Options, how?: { period?: "day" | "week" | "all"; size?: number }): HTMLElement;
+  /**
+   * The options, the buttons that start a round, and the rounds that are not posted yet: the part of `menu` for a
+   * page that shows each round on a screen of its own.
+   */
+  starter(onRound: (round: Round<State, View>) => void, how?: StarterSettings): HTMLElement;
   /**
    * All but the game itself: the round's panel, the options, the buttons that start a round, and the board.
    * It calls `resume`, and hands each round to `onRound` after leaving the one before. `stage` gets the focus when

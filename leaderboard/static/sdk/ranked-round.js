@@ -100,6 +100,10 @@ export class RankedRound extends Round {
     return this.settled ? null : Math.max(this.head.lifeMs - this.clock.elapsedMs, 0);
   }
 
+  get verdict() {
+    return this.head.verdict ?? null;
+  }
+
   /** Whether it is posted, or never will be. */
   get settled() {
     return Boolean(this.head.verdict || this.head.lost);

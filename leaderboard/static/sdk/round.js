@@ -3,7 +3,6 @@
 // The tick comes from the time that has passed, never from a count of frames or timers, and every tick that is due
 // runs before a move is taken. So a slow frame or a hidden tab cannot part the page from the replay.
 
-import { inShadow } from "./shadow.js";
 import { Shown } from "./shown.js";
 import { statusPanel } from "./status-panel.js";
 
@@ -38,6 +37,10 @@ export class Round extends Shown {
   get phase() {
     if (this.result) return "ended";
     return this.clock.elapsedMs < 0 ? "countdown" : "playing";
+  }
+
+  get final() {
+    return this.result !== null;
   }
 
   get elapsedMs() {
@@ -95,7 +98,7 @@ export class Round extends Shown {
   }
 
   panel() {
-    return inShadow(statusPanel(this));
+    return this.isolated(statusPanel(this));
   }
 
   /** Brings the game to the present, and tells the listeners if that has changed anything. */

@@ -19,7 +19,7 @@ const KEEP_SETTLED_MS = 3_600_000;
 /** A round that no page of its game has opened by then is of no more use. */
 const KEEP_EXPIRED_MS = 30 * 24 * 3_600_000;
 
-export const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
+const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
 
 export class Rounds {
   #rules;

@@ -8,6 +8,8 @@ import { SdkError } from "./errors.js";
 
 export class Shown {
   /** @type {string | null} */
+  id = null;
+  /** @type {string | null} */
   event = null;
   /** @type {Set<(round: any) => void>} */
   listeners = new Set();
@@ -53,6 +55,11 @@ export class Shown {
     return { stage: "unranked", text: "", tone: "" };
   }
 
+  /** @returns {import("./index.js").Verdict | null} */
+  get verdict() {
+    return null;
+  }
+
   /** @returns {number | null} */
   get postWithinMs() {
     return null;
@@ -68,6 +75,11 @@ export class Shown {
     this.listeners.add(listener);
     listener(this);
     return () => void this.listeners.delete(listener);
+  }
+
+  /** @param {HTMLElement} element */
+  isolated(element) {
+    return this.rules.isolate?.(element) ?? element;
   }
 
   /** A page's fault in drawing must not keep the round from being saved and sent. */

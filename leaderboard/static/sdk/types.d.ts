@@ -40,6 +40,8 @@ export interface GameDefinition {
   start?(setup: Setup): Promise<Runner>;
   /** 1 where a tick runs as its time begins, and not as it ends. */
   ticksAhead?: number;
+  /** Keeps the page's styles and an element of the SDK apart. A page with the site's own styles needs none. */
+  isolate?(element: HTMLElement): HTMLElement;
   /** A game for two has this, on its own page. */
   match?: MatchScreens;
 }

@@ -1,38 +1,13 @@
-// A game folder's boards, at #/boards/PERIOD/size=small,level=hard.
+// A game's boards, under its name and a way to play it.
 
+import { allBoards } from "../sdk/boards.js";
 import { h } from "../ui/dom.js";
+import { playUrl } from "../ui/games.js";
 import { icon } from "../ui/icons.js";
-import { isPeriod, periodBoard, segments } from "../ui/period-board.js";
 import { emblem } from "./emblem.js";
-import { formatScore, playUrl } from "./games.js";
 
-/** @typedef {import("./games.js").Game} Game */
-
-/** @param {string} period @param {Record<string, string>} choice */
-function boardHref(period, choice) {
-  const pairs = Object.entries(choice).map(([name, word]) => `${name}=${word}`);
-  return `#/boards/${period}${pairs.length ? `/${pairs.join(",")}` : ""}`;
-}
-
-/** @param {Game} game @param {{argument: string, signal: AbortSignal}} asked */
-export function boardsScreen(game, { argument, signal }) {
-  const parts = argument.split(/[/,]/);
-  const period = parts.find(isPeriod) ?? "all";
-  const options = Object.entries(game.options);
-  const choice = Object.fromEntries(
-    options.map(([name, words]) => [name, words.find((word) => parts.includes(`${name}=${word}`)) ?? words[0]]),
-  );
-  const pickers = options.map(([name, words]) =>
-    h(
-      "div",
-      { class: "option-picker" },
-      h("span", { class: "eyebrow", "aria-hidden": "true" }, name.replaceAll("_", " ")),
-      segments(
-        name,
-        words.map((word) => [word, boardHref(period, { ...choice, [name]: word }), word === choice[name]]),
-      ),
-    ),
-  );
+/** @param {import("../ui/games.js").Game} game @param {{argument: string, signal: AbortSignal}} visit */
+export function boardsScreen(game, visit) {
   return h(
     "div",
     { class: "stack narrow" },
@@ -48,12 +23,6 @@ export function boardsScreen(game, { argument, signal }) {
       ),
       game.page && h("a", { class: "button slim primary", href: playUrl(game) }, icon("play"), "Play"),
     ),
-    pickers,
-    periodBoard(game.name, period, (other) => boardHref(other, choice), {
-      query: choice,
-      format: (score) => formatScore(game, score),
-      replayHref: (ticketId) => `#/replay/${ticketId}`,
-      signal,
-    }),
+    allBoards(game, visit),
   );
 }

@@ -31,6 +31,4 @@ export interface Head {
   verdict?: any;
   /** Why it cannot be ranked. */
   lost?: string;
-  /** The game's page has counted it in a record of its own. */
-  counted?: boolean;
 }

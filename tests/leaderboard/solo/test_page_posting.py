@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-from urllib.parse import urlsplit
 
 import pytest
 from nacl.signing import SigningKey
@@ -14,7 +13,7 @@ from tests.leaderboard.noku_page import FrozenRound, board_on, press
 from tests.leaderboard.rounds import ROOM, ROOM_SETUP, standings
 from tests.support.browser import LAN_HOST, BrowserWallet
 from tests.support.games import noku_round
-from tests.support.release import release_tree
+from tests.support.processes import ROOT
 from tests.support.screens import check_screen
 
 MOVES = noku_round(ROOM_SETUP, 70)[0]
@@ -67,7 +66,7 @@ async def test_a_round_survives_reloads_a_declined_signature_another_account_and
 
     await round.run_to(300_000)
     await page.goto(site.url)
-    await page.get_by_role("link", name="not posted yet").click()
+    await page.get_by_role("button", name="not posted yet").click()
     await round.run_to(301_000)
     wallet.declines, own_key = False, wallet.key
     await wallet.switch_account(page, SigningKey.generate())
@@ -184,7 +183,7 @@ async def test_a_round_that_ends_off_screen_counts_once_and_its_time_runs_out_in
     await expect(rounds).to_have_text("1")
 
     await page.get_by_role("link", name="Play", exact=True).click()
-    link = page.get_by_role("link", name="not posted yet")
+    link = page.get_by_role("button", name="not posted yet")
     await expect(link).to_contain_text("9:56 left")
     await round.run_to(NOKU.clock_ms + 61_000)
     await expect(link).to_contain_text("8:56 left")
@@ -219,38 +218,71 @@ async def test_a_tab_that_slept_takes_up_what_the_other_posted(site, browser):
     await expect(await figures(sleeper)).to_have_text(["1", "1", "1", "1", DASH, score, DASH])
 
 
-async def test_rounds_that_the_released_page_left_go_on_and_count_once(site, browser):
-    release = release_tree()
-    folders = {"static": release / "leaderboard/static", "rules": release / "rules/js"}
+async def with_live_tickets(site, stored):
+    """It holds a sealed round and a running one. Their tickets are drawn again, at the same times."""
+    values = {key: json.loads(text)["value"] for key, text in json.loads(stored).items()}
+    heads = values.get("noku-pending") or [values[key] for key in values if re.fullmatch(r"round-\w+", key)]
+    sealed, running = sorted(heads, key=lambda head: head["startsAt"])
 
-    async def serve_the_release(route):
-        top, _, rest = urlsplit(route.request.url).path[1:].partition("/")
-        if top == "api":
-            return await route.continue_()
-        return await route.fulfill(path=folders[top] / rest if top else folders["static"] / "noku/index.html")
+    async def draw_again(head):
+        nonlocal stored
+        issued = await site.post("/api/noku/tickets", wallet=head["wallet"], room=ROOM)
+        stored = stored.replace(head["id"], issued["ticket_id"]).replace(head["ticket"], issued["ticket"])
+        return issued["ticket"]
 
-    wallet = BrowserWallet()
-    page = await browser.open("about:blank", wallet=wallet, frozen=True)
-    await page.route("**/*", serve_the_release)
-    await page.goto(f"{site.url}/#/room/{ROOM}")
-    await wallet.connect(page)
-    await finish_and_seal(await FrozenRound(page, site.clock).start())
-    running = await FrozenRound(page, site.clock).start("Play again")
-    await flip_and_report(running, MOVES[:2])
-    assert await page.evaluate("JSON.parse(localStorage['noku-pending']).value.length") == 2
+    ticket = await draw_again(sealed)
+    site.clock.advance(48_000)
+    seal = (await site.post("/api/noku/seals", ticket=ticket, moves=[]))["seal"]
+    site.clock.advance(1000)
+    ticket = await draw_again(running)
+    for count, after_ms in ((1, 3000), (2, 7000)):
+        site.clock.advance(after_ms)
+        await site.post("/api/noku/reports", ticket=ticket, moves=MOVES[:count])
+    return json.loads(stored.replace(sealed.get("seals", sealed)["seal"], seal))
 
-    await page.unroute("**/*")
+
+@pytest.mark.parametrize("release", ["0.1", "0.2"])
+async def test_what_a_released_page_stored_opens_whole_and_each_round_counts_once(site, browser, release):
+    stored = await with_live_tickets(site, (ROOT / f"tests/stored/browser-{release}.json").read_text())
+    page = await browser.open(site.url, frozen=True)
+    await page.clock.fast_forward(59_000)
+    await page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
     await page.reload()
+    await expect(page.get_by_label("Hard")).to_be_checked()
+    await page.get_by_role("button", name="still running").click()
     await expect(page.locator(".arena")).to_be_visible()
+    running = FrozenRound(page, site.clock)
+    running.at_ms = 7000
     await running.flip(MOVES[2:])
     await finish_and_seal(running)
     await post_and_read(page, "Verified")
     assert await posted_moves(site) == MOVES
+
     await page.get_by_role("link", name="Play", exact=True).click()
-    await page.get_by_role("link", name="not posted yet").click()
+    await page.get_by_role("button", name="not posted yet").click()
     await running.run_to(running.at_ms + 1000)
     await post_and_read(page, "Verified")
     await expect((await figures(page)).first).to_have_text("2")
+    await page.get_by_role("link", name="Rooms").click()
+    await expect(page.get_by_role("link", name="Friday duel")).to_be_visible()
+
+
+async def test_a_ticket_that_comes_after_the_player_has_left_starts_no_round(site, browser):
+    wallet, tickets = BrowserWallet(), asyncio.Queue()
+    page = await browser.open(f"{site.url}/#/room/{ROOM}", wallet=wallet, frozen=True)
+    await wallet.connect(page)
+    await page.route("**/tickets", tickets.put, times=1)
+    await press(page, "Play ranked")
+    slow = await tickets.get()
+    await page.clock.fast_forward(500)
+    await page.evaluate("location.hash = '#/'")
+    await expect(page.get_by_role("dialog")).to_contain_text("Waiting for the leaderboard")
+    await slow.continue_()
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+    await expect(page.locator("main")).to_contain_text("Out-flip the bot")
+    await expect(page.get_by_role("button", name="still running")).to_have_count(0)
+    await page.clock.fast_forward(700_000)
+    await expect((await figures(page)).first).to_have_text("0")
 
 
 async def test_a_reload_or_back_starts_no_practice_round(site, browser):

@@ -1,12 +1,15 @@
 // Noku, as the SDK plays and replays it.
 
-import { NOKU, NokuRound, replay } from "../../../rules/index.js";
+import { NOKU, NokuRound, readRoom, replay } from "../../../rules/index.js";
+import { h } from "../../../static/ui/dom.js";
 import { playerName } from "../../../static/ui/player.js";
 import { Arena } from "./arena.js";
-import { playUntil, roundAt } from "./stepping.js";
 import { LEVEL_NAMES } from "./wording.js";
 
 /** @typedef {import("../../../static/sdk/types.js").Move} Move */
+
+/** A room's code holds both. @param {any} setup @returns {{level: "easy" | "normal" | "hard", seed: number}} */
+export const levelAndSeed = (setup) => (setup.room ? readRoom(setup.room) : setup);
 
 class Runner {
   /** @type {Move[]} */
@@ -20,7 +23,7 @@ class Runner {
 
   /** @param {any} setup */
   constructor(setup) {
-    this.state = { round: new NokuRound(setup), flips: /** @type {object[]} */ ([]) };
+    this.state = { round: new NokuRound(levelAndSeed(setup)), flips: /** @type {{step: number}[]} */ ([]) };
   }
 
   get tick() {
@@ -68,21 +71,28 @@ class Runner {
 
 /** @param {import("../../../static/sdk/types.js").Played} played */
 function picture({ setup, moves, players }) {
-  const { level, seed } = /** @type {any} */ (setup);
-  const start = () => roundAt({ level, seed, moves }, 0);
-  const caption = `Replay · ${/** @type {Record<string, string>} */ (LEVEL_NAMES)[level]}`;
+  const caption = `Replay · ${LEVEL_NAMES[levelAndSeed(setup).level]}`;
   const arena = new Arena({ name: playerName(players[0]), caption, onPick: null });
-  let round = start();
+  let runner = new Runner(setup);
+
+  /** Gives the state before that step, with the flips that no drawing has taken. @param {number} step */
+  function runTo(step) {
+    if (step < runner.tick) runner = new Runner(setup);
+    runner.follow(moves.filter(([at]) => at < step));
+    runner.advanceTo(step);
+    return runner.state;
+  }
 
   /** @param {number} step */
   function draw(step) {
-    if (step < round.step) round = start();
-    const flips = playUntil(round, moves, step).filter((flip) => flip.step === step - 1);
-    arena.draw(round, flips, step * NOKU.stepMs);
+    const { round, flips } = runTo(step);
+    arena.draw(round, flips.splice(0).filter((flip) => flip.step === step - 1), step * NOKU.stepMs);
   }
 
-  const stops = playUntil(start(), moves, NOKU.steps).map(({ step }) => step + 1);
-  return { element: arena.element, last: NOKU.steps, stepMs: NOKU.stepMs, stops, draw };
+  const end = runTo(NOKU.steps);
+  const stops = end.flips.map(({ step }) => step + 1);
+  const summary = h("p", { class: "muted small centre" }, `Final score: ${end.round.score} to ${end.round.opponentScore} against the bot.`);
+  return { element: arena.element, last: NOKU.steps, stepMs: NOKU.stepMs, stops, draw, summary };
 }
 
 /** @type {import("../../../static/sdk/types.js").SoloGame} */
@@ -98,7 +108,7 @@ export const GAME = {
     options: { level: [...NOKU.levels] },
     hidden: false,
   },
-  routes: "/api/noku",
+  routes: `/api/games/${NOKU.game}`,
   moveName: "flip",
   judge: (setup, moves) => replay(/** @type {any} */ ({ game: NOKU.game, ...setup, moves })),
   replay: picture,

@@ -1,26 +1,38 @@
+import { openGame } from "../../../static/sdk/game.js";
 import { mountHeader } from "../../../static/ui/header.js";
 import { startRouter } from "../../../static/ui/router.js";
-import { loadRounds } from "./pending.js";
+import { GAME } from "./game.js";
+import { migrateStorage } from "./migration.js";
+import { countOnce } from "./profile.js";
 import { boardsScreen, roomScreen } from "./screens/boards.js";
-import { eventScreen } from "./screens/event.js";
-import { homeScreen } from "./screens/home.js";
+import { homeScreen, tryScreen } from "./screens/home.js";
 import { howScreen } from "./screens/how.js";
 import { practiceScreen, roundScreen } from "./screens/play.js";
 import { profileScreen } from "./screens/profile.js";
 import { replayScreen } from "./screens/replay.js";
 import { roomsScreen } from "./screens/rooms.js";
 
-await Promise.all([loadRounds(), mountHeader("Noku", { Noku: "/noku", Beads: "/beads" })]);
+// The site links to any game's page with `?event=` or `?replay=`. Here each has a screen of its own.
+for (const name of ["event", "replay"]) {
+  const id = new URLSearchParams(location.search).get(name);
+  if (id) history.replaceState(null, "", `${location.pathname}#/${name}/${id}`);
+}
+
+migrateStorage();
+const [game] = await Promise.all([openGame(GAME), mountHeader("Noku", { Noku: "/noku", Beads: "/beads" })]);
+game.onChange((round) => round.final && countOnce(round));
+
+const withGame = (screen) => (visit) => screen(game, visit);
 startRouter(
   {
-    "": homeScreen,
-    practice: practiceScreen,
-    round: roundScreen,
-    event: eventScreen,
-    boards: boardsScreen,
+    "": withGame(homeScreen),
+    practice: withGame(practiceScreen),
+    round: withGame(roundScreen),
+    event: withGame(tryScreen),
+    boards: withGame(boardsScreen),
     replay: replayScreen,
     rooms: roomsScreen,
-    room: roomScreen,
+    room: withGame(roomScreen),
     profile: profileScreen,
     how: howScreen,
   },

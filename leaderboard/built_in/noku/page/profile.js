@@ -1,6 +1,7 @@
 // The player's own record, kept in this browser. Practice counts too.
 
 import { Stored } from "../../../static/ui/storage.js";
+import { levelAndSeed } from "./game.js";
 
 export const profile = new Stored("noku-profile", 1, {
   rounds: 0,
@@ -24,8 +25,7 @@ export const counting = new EventTarget();
 export function countOnce(round) {
   if (!badgesOf.has(round)) {
     badgesOf.set(round, []);
-    if (!round.head?.counted)
-      badgesOf.set(round, countRound(round.setup.level, round.state.round.outcome(), round.id));
+    badgesOf.set(round, countRound(levelAndSeed(round.setup).level, round.state.round.outcome(), round.id));
   }
   return badgesOf.get(round);
 }

@@ -19,13 +19,3 @@ export const REFUSALS = {
 };
 
 export const roomName = (room) => room.title || "Untitled room";
-
-export const plural = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
-
-export const dateAndTime = (ms) =>
-  new Date(ms).toLocaleString(undefined, {
-    day: "numeric",
-    month: "short",
-    hour: "2-digit",
-    minute: "2-digit",
-  });

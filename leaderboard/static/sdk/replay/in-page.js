@@ -4,7 +4,6 @@ import { getJson } from "../../ui/api.js";
 import { h } from "../../ui/dom.js";
 import { readReplayPath } from "../../ui/replay-links.js";
 import { SdkError, forPlayer } from "../errors.js";
-import { inShadow } from "../shadow.js";
 import { Shown } from "../shown.js";
 import { controls, entryFacts } from "./parts.js";
 import { stepping } from "./stepping.js";
@@ -42,6 +41,7 @@ class Replay extends Shown {
    */
   constructor(game, entry, link, steps) {
     super(game, entry.setup, steps.play);
+    this.id = entry.ticket_id;
     this.#steps = steps;
     this.#parts = [controls(game, steps, this.#leaving.signal), entryFacts(game, entry, link, (path) => `?replay=${path}`)];
   }
@@ -49,6 +49,10 @@ class Replay extends Shown {
   /** @returns {"playing" | "ended"} */
   get phase() {
     return this.#steps.hasEnded() ? "ended" : "playing";
+  }
+
+  get final() {
+    return this.phase === "ended";
   }
 
   get elapsedMs() {
@@ -71,6 +75,6 @@ class Replay extends Shown {
   }
 
   panel() {
-    return inShadow(h("div", { class: "stack" }, this.#parts));
+    return this.isolated(h("div", { class: "stack" }, this.#parts));
   }
 }

@@ -119,7 +119,7 @@ function playButton(event, game) {
   const { id, you } = event;
   if (you?.removed) return null;
   if (!game.page) return h("p", { class: "notice" }, "This game has no page on this site.");
-  const href = game.rules ? `${playUrl(game)}?event=${id}` : `${playUrl(game)}#/event/${id}`;
+  const href = `${playUrl(game)}?event=${id}`;
   if (!you || you.tries_left > 0) return h("a", { class: "button primary", href }, icon("play"), "Play");
   return h("p", { class: "notice" }, "You have used all your tries. ", stillToPost(event, game));
 }

@@ -62,7 +62,7 @@ async def play_a_try(page, site, every_steps):
     """From the event's page and back to it. Gives the score."""
     await follow(page, "Play")
     async with page.expect_response("**/tickets") as drawn:
-        round = await FrozenRound(page, site.clock).start("Start a try")
+        round = await FrozenRound(page, site.clock).start("Play for the event")
     setup = (await (await drawn.value).json())["setup"]
     moves = noku_round(setup, every_steps)[0]
     await round.flip(moves)
@@ -191,8 +191,9 @@ async def test_the_front_page_leads_to_each_daily_with_its_streak_and_past_days(
         await shows(page, "Ends in 15:58:24")
         assert "2 days in a row" in await copied(page, "Share result")
         await check_screen(page)
+        await shows(page, "Tries left2")
         await follow(page, "Play")
-        await shows(page, "2 tries left")
+        await shows(page, "A try is spent as it starts")
         await check_screen(page)
         await page.go_back()
         await page.get_by_role("link", name="15 Jan 2027").click()

@@ -1,100 +1,83 @@
 // A round from its countdown to its result, for practice or for the board.
 
 import { BadInput, NOKU, readRoom } from "../../../../rules/index.js";
-import { statusPanel } from "../../../../static/sdk/status-panel.js";
 import { h, show } from "../../../../static/ui/dom.js";
 import { icon } from "../../../../static/ui/icons.js";
 import { go } from "../../../../static/ui/router.js";
 import { replayPath } from "../../../../static/ui/replay-links.js";
 import { Arena } from "../arena.js";
+import { levelAndSeed } from "../game.js";
 import { looksEarned } from "../look-picker.js";
-import { badge, deadEnd, rankedButton } from "../parts.js";
-import { rounds } from "../pending.js";
+import { badge, deadEnd } from "../parts.js";
 import { countOnce } from "../profile.js";
 import { LEVEL_NAMES, REFUSALS } from "../wording.js";
 import { replayScreen } from "./replay.js";
 
-export { randomSeed } from "../../../../static/sdk/rounds.js";
-
 const LAST_TAPS_MS = 700;
 const HEADLINES = { win: "You win!", draw: "A draw", loss: "The bot wins" };
 
-/** The mark stays with this entry of the history, through a reload and Back. */
-const markStarted = (started) => history.replaceState({ ...history.state, started }, "");
+/** A practice round that has just been started, on its way to its screen. */
+let freshPractice = null;
 
-/** The argument is a level, or a room's code. */
-export function practiceScreen({ argument, signal }) {
-  let setup;
+const choiceOf = ({ level, room }) => (room ? { room } : { level });
+
+export function openRound(round) {
+  if (round.kind === "ranked") return go(`round/${round.id}`);
+  freshPractice = round;
+  go(`practice/${round.setup.room ?? round.setup.level}`);
+}
+
+/** The argument is a level, or a room's code. A link starts a round, but a reload or Back does not. */
+export function practiceScreen(game, { argument, signal }) {
+  let options;
   try {
-    setup = NOKU.levels.includes(argument) ? { level: argument } : readRoom(argument);
+    options = NOKU.levels.includes(argument) ? { level: argument } : { room: readRoom(argument).code };
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
     return deadEnd("Nothing to practise here", error.message, "#/", "Pick a level");
   }
-  const { level, seed, code: room } = setup;
-
-  function choices(label) {
-    const ranked = rankedButton("Play ranked", () => (room ? { room } : { level }));
-    const onclick = () => {
-      markStarted(false);
-      go(`practice/${argument}`);
-    };
-    return [
-      h("div", { class: "row fill" }, h("button", { class: "button", onclick }, label), ranked.button),
-      ranked.failure,
-    ];
-  }
-
-  if (history.state?.started) {
-    const heading = h("h1", null, `Practice · ${LEVEL_NAMES[level]}`);
-    return h(
-      "div",
-      { class: "stack narrow" },
-      heading,
-      h("p", { class: "muted" }, "Start a round when you are ready."),
-      choices("Practice"),
-    );
-  }
-  markStarted(true);
-  const screen = h("div");
-  rounds.practice({ level }, seed).then((round) =>
-    show(
-      screen,
-      play(round, "Practice", signal, null, () => choices("Again")),
-    ),
+  const starting = freshPractice ?? (!history.state?.started && game.practice(options));
+  freshPractice = null;
+  history.replaceState({ ...history.state, started: true }, "");
+  if (starting) return later(starting, (round) => play(game, round, signal));
+  return h(
+    "div",
+    { class: "stack narrow" },
+    h("h1", null, `Practice · ${LEVEL_NAMES[levelAndSeed(options).level]}`),
+    h("p", { class: "muted" }, "Start a round when you are ready."),
+    game.starter(openRound, { options, signal }),
   );
-  return screen;
 }
 
 /** The argument is a ticket's id. A round that is no longer pending may be on the board. */
-export function roundScreen({ argument, signal }) {
-  const round = rounds.find(argument);
-  if (!round || round.head.verdict) return replayScreen({ argument, signal });
-  const { level, room } = round.setup;
-  const { event } = round;
-  const panel = statusPanel(round.attend());
+export const roundScreen = (game, visit) =>
+  later(game.resume(visit.argument), (round) => (round ? play(game, round, visit.signal) : replayScreen(visit)));
 
-  function afterwards() {
-    const again = rankedButton("Play again", () => (event ? {} : room ? { room } : { level }), { event });
-    const link = (href, label) => h("a", { class: "button", href }, label);
-    const links = h(
-      "div",
-      { class: "row fill" },
-      link(room ? `#/room/${room}` : `#/boards/${level}/me`, "See the board"),
-      link(`#/replay/${replayPath(round.id, room)}`, "Watch replay"),
-    );
-    round.onChange(({ settled, head }) => {
-      again.button.classList.toggle("primary", settled);
-      links.hidden = Boolean(event) || !head.verdict || head.verdict.total === null;
-    });
-    return [links, again.button, again.failure];
-  }
-
-  return play(round, event ? "Event" : room ? "Room" : "Ranked", signal, panel, afterwards);
+function later(coming, draw) {
+  const screen = h("div");
+  Promise.resolve(coming).then((round) => show(screen, draw(round)));
+  return screen;
 }
 
-function play(round, mode, signal, panel, afterwards) {
-  const arena = new Arena({ name: "You", caption: `${mode} · ${LEVEL_NAMES[round.setup.level]}`, onPick });
+/** They show once the round is on a board. */
+function boardLinks(round) {
+  const { level, room } = round.setup;
+  const link = (href, label) => h("a", { class: "button", href }, label);
+  const links = h(
+    "div",
+    { class: "row fill" },
+    link(room ? `#/room/${room}` : `#/boards/${level}/me`, "See the board"),
+    link(`#/replay/${replayPath(round.id, room)}`, "Watch replay"),
+  );
+  round.onChange(({ verdict }) => (links.hidden = !verdict || verdict.total === null));
+  return links;
+}
+
+function play(game, round, signal) {
+  const { kind, event, setup } = round;
+  const mode = kind === "practice" ? "Practice" : event ? "Event" : setup.room ? "Room" : "Ranked";
+  const panel = kind === "ranked" && round.panel();
+  const arena = new Arena({ name: "You", caption: `${mode} · ${LEVEL_NAMES[levelAndSeed(setup).level]}`, onPick });
   const aside = h(
     "div",
     { class: "stack aside" },
@@ -116,7 +99,8 @@ function play(round, mode, signal, panel, afterwards) {
     keys.abort();
     arena.tiles.element.inert = true;
     screen.classList.replace("playing", "ended");
-    show(aside, result(round, panel, afterwards()));
+    const again = game.starter(openRound, { options: choiceOf(setup), event, beside: round, signal });
+    show(aside, result(round, panel, panel && !event && boardLinks(round), again));
     // A last tap, or a last press of Enter, must not land on a button that has just appeared.
     aside.querySelector("h1").focus({ preventScroll: true });
     aside.style.pointerEvents = "none";
@@ -160,8 +144,7 @@ function result(round, ...actions) {
   const section = h("section", { class: "stack result" }, headline, actions, earned);
   let shown;
   round.onChange(() => {
-    if (round.kind === "ranked" && !round.final) return;
-    if (shown === round.state) return;
+    if (!round.final || shown === round.state) return;
     shown = round.state;
     const { result: verdict, score, opponent_score } = shown.round.outcome();
     const badges = countOnce(round);

@@ -1,15 +1,16 @@
 // Make a room, open one, or go back to one.
 
-import { BadInput, makeRoom, readRoom } from "../../../../rules/index.js";
+import { BadInput, NOKU, makeRoom, readRoom } from "../../../../rules/index.js";
 import { h, show } from "../../../../static/ui/dom.js";
 import { icon } from "../../../../static/ui/icons.js";
 import { go } from "../../../../static/ui/router.js";
 import { Stored } from "../../../../static/ui/storage.js";
-import { levelPicker } from "../parts.js";
+import { wordPicker } from "../../../../static/ui/word-picker.js";
 import { LEVEL_NAMES, roomName } from "../wording.js";
-import { randomSeed } from "./play.js";
 
 const RECENT_ROOMS = 6;
+
+const randomSeed = () => crypto.getRandomValues(new Uint32Array(1))[0];
 
 export const recentCodes = new Stored("noku-rooms", 1, []);
 
@@ -49,7 +50,7 @@ function makeForm() {
     () => makeRoom({ level, seed: typedSeed(), title: title.value }),
     h("button", { class: "button primary" }, "Make room"),
     h("label", { class: "field" }, "Title", title),
-    levelPicker(level, (picked) => (level = picked)),
+    wordPicker("level", NOKU.levels, level, (picked) => (level = picked)),
     h(
       "div",
       { class: "row seed" },

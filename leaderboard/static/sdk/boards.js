@@ -1,0 +1,45 @@
+// All of a game's boards, at #/boards/PERIOD/size=small,level=hard. With `/me` they open around the player.
+
+import { h } from "../ui/dom.js";
+import { isPeriod, periodBoard, segments } from "../ui/period-board.js";
+import { chosenOptions } from "./options.js";
+import { formatScore } from "./wording.js";
+
+/** @param {string} period @param {Record<string, string>} choice */
+function boardHref(period, choice) {
+  const pairs = Object.entries(choice).map(([name, word]) => `${name}=${word}`);
+  return `#/boards/${period}${pairs.length ? `/${pairs.join(",")}` : ""}`;
+}
+
+/**
+ * @param {Pick<import("./index.js").Manifest, "name" | "options" | "unit">} game
+ * @param {{argument: string, signal: AbortSignal}} visit
+ */
+export function allBoards(game, { argument, signal }) {
+  const parts = argument.split(/[/,]/);
+  const period = parts.find(isPeriod) ?? "all";
+  const options = Object.entries(game.options);
+  const choice = chosenOptions(game);
+  for (const [name, words] of options) choice[name] = words.find((word) => parts.includes(`${name}=${word}`)) ?? choice[name];
+  const pickers = options.map(([name, words]) =>
+    h(
+      "div",
+      { class: "option-picker" },
+      h("span", { class: "eyebrow", "aria-hidden": "true" }, name.replaceAll("_", " ")),
+      segments(
+        name,
+        words.map((word) => [word, boardHref(period, { ...choice, [name]: word }), word === choice[name]]),
+      ),
+    ),
+  );
+  return [
+    pickers,
+    periodBoard(game.name, period, (other) => boardHref(other, choice), {
+      query: choice,
+      format: (score) => formatScore(game, score),
+      replayHref: (ticketId) => `#/replay/${ticketId}`,
+      aroundMe: parts.includes("me"),
+      signal,
+    }),
+  ];
+}
