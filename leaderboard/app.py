@@ -6,7 +6,7 @@ from functools import partial
 
 from aiohttp import web
 
-from leaderboard import built_in, monitoring
+from leaderboard import built_in, monitoring, round_routes
 from leaderboard.accepts import audiences
 from leaderboard.accepts.entries import first_rules_hash
 from leaderboard.accepts.feed import FEED, Feed
@@ -36,7 +36,6 @@ from leaderboard.runtime.outages import Outages
 from leaderboard.runtime.settings import CannotStart, Settings
 from leaderboard.runtime.site_clock import SiteClock
 from leaderboard.schema import SCHEMA
-from leaderboard.solo import routes as solo_routes
 from leaderboard.storage import Database, StorageError, UnusableDatabase
 from leaderboard.storage.locate import database_at
 from leaderboard.web import downloads, limits, origins, pages, reloading
@@ -107,7 +106,7 @@ def create_app(
     origins.setup(app)
     limits.setup(app)
     downloads.setup(app)
-    solo_routes.setup(app)
+    round_routes.setup(app)
     live_engine.setup(app)
     agreement.setup(app, first_rules_hash)
     game_routes.setup(app)

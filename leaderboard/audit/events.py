@@ -19,8 +19,8 @@ from leaderboard.audit.tables import NOT_SHOWN, Page
 from leaderboard.audit.visitor import Visitor
 from leaderboard.boards.board import Board
 from leaderboard.catalog import Game
-from leaderboard.competitions.events.event import DAY_MS
 from leaderboard.competitions.events.terms import LONGEST_DAYS
+from leaderboard.competitions.terms import DAY_MS
 from leaderboard.log import leaves
 from rules.manifest import MAX_CLOCK_MS
 

@@ -3,11 +3,14 @@
 import secrets
 from hashlib import sha256
 
+from aiohttp import web
 from msgspec import Struct
 from msgspec.structs import asdict
 from sqlalchemy import Column, Index, bindparam, delete, insert, select
 
 from leaderboard.storage import Blob, Connection, Integer, Text, table
+from leaderboard.web.app_keys import DATABASE, SITE_CLOCK
+from leaderboard.web.problems import Problem
 
 CHALLENGE_LIFE_MS = 10 * 60_000
 PASS_LIFE_MS = 24 * 3_600_000
@@ -72,6 +75,13 @@ def grant(db: Connection, challenge: Challenge, now_ms: int) -> str | None:
 
 def holder(db: Connection, key: str, valid_at_ms: int) -> str | None:
     return db.execute(_HOLDER, {"key_hash": _hash(key), "valid_at": valid_at_ms}).scalar()
+
+
+async def signed_in(app: web.Application, key: str) -> str:
+    """The wallet that holds a pass, or a 401."""
+    if wallet := await app[DATABASE].read(holder, key, app[SITE_CLOCK]()):
+        return wallet
+    raise Problem(401, "Your sign-in has run out. Sign in again.")
 
 
 def last_audience(db: Connection) -> str | None:

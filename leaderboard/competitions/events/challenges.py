@@ -8,16 +8,19 @@ from leaderboard.accepts.access import NO_EVENT_OF_OURS, WHY_CLOSED
 from leaderboard.accepts.entries import ENTRIES, VISIBLE
 from leaderboard.accepts.records import read_record
 from leaderboard.catalog import Game
-from leaderboard.competitions.events import community, store
-from leaderboard.competitions.events.event import DAY_MS, Event, new_context, new_id
+from leaderboard.competitions.events import makers, store
+from leaderboard.competitions.events.event import Event, new_context, new_id
+from leaderboard.competitions.makers import By, check_may_make
+from leaderboard.competitions.terms import DAY_MS
 from leaderboard.storage import Connection
 from leaderboard.web.problems import Problem
 
+MAX_A_DAY = 50
 CHALLENGE_TRIES = 3
 CHALLENGE_MS = 7 * DAY_MS
 
 
-def make(db: Connection, games: Mapping[str, Game], by: str | None, ticket_id: str, now_ms: int) -> Event:
+def make(db: Connection, by: By, ticket_id: str, games: Mapping[str, Game], now_ms: int) -> Event:
     """An entry has one challenge at a time, so asking again gives the same link."""
     text = db.scalar(select(ENTRIES.c.record).where(ENTRIES.c.ticket_id == ticket_id, VISIBLE))
     record = read_record(text) if text else None
@@ -31,10 +34,11 @@ def make(db: Connection, games: Mapping[str, Game], by: str | None, ticket_id: s
         event_of_round = store.facts(db, context)
         if not (event_of_round and event_of_round.is_open_to_view):
             raise Problem(403, WHY_CLOSED["event"] if event_of_round else NO_EVENT_OF_OURS)
-    for event in community.unfinished_by(db, by, "challenge", now_ms):
+    for event in makers.unfinished_by(db, by, "challenge", now_ms):
         if event.source == ticket_id:
             return event
-    community.check_may_make(db, by, "challenge", now_ms)
+    made_today = makers.made_today(by, "challenge", now_ms)
+    check_may_make(db, by, "challenge", made_today=made_today, most_a_day=MAX_A_DAY)
     event = Event(
         id=new_id(),
         context=new_context(),

@@ -9,8 +9,9 @@ from sqlalchemy import select
 from leaderboard.boards.board import period_at
 from leaderboard.catalog import Game
 from leaderboard.competitions.events import store
-from leaderboard.competitions.events.event import DAY_MS, Event, draw_round, new_context
+from leaderboard.competitions.events.event import Event, draw_round, new_context
 from leaderboard.competitions.events.schema import EVENTS, TRIES
+from leaderboard.competitions.terms import DAY_MS
 from leaderboard.storage import Connection
 from leaderboard.web.problems import Problem
 

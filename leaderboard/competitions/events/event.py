@@ -9,11 +9,9 @@ from leaderboard.boards.board import Best, Board
 from leaderboard.catalog import Game
 from rules.noku import NOKU
 
-MINUTE_MS = 60_000
-DAY_MS = 24 * 60 * MINUTE_MS
 CONTEXT_PREFIX = "event:"
 
-Kind = Literal["daily", "community", "challenge"]
+EventKind = Literal["daily", "community", "challenge"]
 Phase = Literal["coming", "running", "closing", "finished", "cancelled"]
 
 
@@ -22,7 +20,7 @@ class Event(Struct, frozen=True, kw_only=True):
     """What its link holds. That of an unlisted event is a secret."""
     context: str
     """What its tickets and records hold. It is drawn apart from the id, so it tells nothing of the link."""
-    kind: Kind
+    kind: EventKind
     title: str
     game: str
     best: Best

@@ -1,6 +1,9 @@
 """An event's side of a round: its ticket, its place on the board, and its try back where we voided it."""
 
+from typing import Annotated
+
 from aiohttp import web
+from msgspec import Meta, field
 from sqlalchemy import select
 
 from leaderboard.accepts.entries import ENTRIES
@@ -10,38 +13,41 @@ from leaderboard.boards.ranking import Ranking
 from leaderboard.catalog import CATALOG, Game
 from leaderboard.competitions.events import dailies, store, tries
 from leaderboard.competitions.events.event import Event
-from leaderboard.identity import passes
-from leaderboard.solo.start import EventEntry
+from leaderboard.identity.passes import signed_in
 from leaderboard.storage import Connection
 from leaderboard.web.app_keys import CLOCK, DATABASE, SITE_CLOCK, VERIFIER
+from leaderboard.web.bodies import Body
 from leaderboard.web.problems import Problem
 from verifier.client import Accept, IssuedTicket, Reject
+
+Name = Annotated[str, Meta(min_length=1, max_length=128)]
 
 OUR_FAULT = ("ticket_void", "ticket_invalid")
 """For a ticket that is just as we gave it out: the ledger lost writes, or a key or the rules were changed."""
 
 
-async def signed_in(app: web.Application, pass_key: str) -> str:
-    if wallet := await app[DATABASE].read(passes.holder, pass_key, app[SITE_CLOCK]()):
-        return wallet
-    raise Problem(401, "Your sign-in has run out. Sign in again.")
+class TryRequest(Body):
+    id: Name
+    key: Name = field(name="pass")
+    attempt: Name
+    """The page's own name for this try. It is the same when the request is repeated."""
 
 
-async def issue(request: web.Request, game: Game, wallet: str, entry: EventEntry) -> IssuedTicket:
-    app, database, now_ms = request.app, request.app[DATABASE], request.app[CLOCK]()
-    if await signed_in(app, entry.key) != wallet:
+async def issue(app: web.Application, game: Game, wallet: str, asked: TryRequest) -> IssuedTicket:
+    database, now_ms = app[DATABASE], app[CLOCK]()
+    if await signed_in(app, asked.key) != wallet:
         raise Problem(401, "You are signed in as another wallet. Sign in again.")
-    event = await database.read(dailies.find_event, app[CATALOG].solo, store.id_in(entry.id), now_ms)
+    event = await database.read(dailies.find_event, app[CATALOG].solo, store.id_in(asked.id), now_ms)
     if event.game != game.name:
         raise Problem(409, f"This event is for {event.game}.")
-    if earlier := await database.read(tries.admit, event, wallet, entry.attempt, now_ms):
+    if earlier := await database.read(tries.admit, event, wallet, asked.attempt, now_ms):
         return earlier
     if event.kind == "daily" and not await database.read(store.of_context, event.context):
         event = await database.write(_open_the_day, event)
     issued = await app[VERIFIER].ticket(
         game.name, wallet, context=event.context, seed=event.seed, **event.options
     )
-    return await database.write(tries.spend, event, entry.attempt, issued, app[SITE_CLOCK]())
+    return await database.write(tries.spend, event, asked.attempt, issued, app[SITE_CLOCK]())
 
 
 async def give_back_if_voided(app: web.Application, ticket: str, reject: Reject) -> None:

@@ -1,29 +1,23 @@
 """What the maker of a community event chooses, and the limits on it."""
 
-import unicodedata
 from typing import Any
 
 from msgspec import field
 
 from leaderboard.catalog import Game
-from leaderboard.competitions.events.event import DAY_MS, MINUTE_MS, draw_round, in_a_room
-from leaderboard.web.bodies import Body
+from leaderboard.competitions.events.event import draw_round, in_a_room
+from leaderboard.competitions.terms import DAY_MS, FURTHEST_DAYS, MINUTE_MS, BaseTerms
 from leaderboard.web.problems import Problem
 from rules.contract import BadSetup
-from rules.text import forbidden_character
 
-MAX_TITLE_CODE_POINTS = 60
 MAX_TRIES = 100
 SHORTEST_MINUTES = 5
 LONGEST_DAYS = 31
-FURTHEST_DAYS = 90
 START_SLACK_MS = 15 * MINUTE_MS
 """A start that passed while its form was being filled in means now."""
 
 
-class Terms(Body, kw_only=True):
-    title: str
-    game: str
+class Terms(BaseTerms, kw_only=True):
     options: dict[str, str] = field(default_factory=dict)
     starts_at: int | None = None
     """None for now."""
@@ -34,7 +28,7 @@ class Terms(Body, kw_only=True):
 
 def checked(terms: Terms, game: Game, now_ms: int) -> dict[str, Any]:
     """The fields of an `Event` that these terms set."""
-    title = checked_title(terms.title)
+    title = terms.checked_title()
     starts_at = _start(terms.starts_at, now_ms)
     if not SHORTEST_MINUTES * MINUTE_MS <= terms.ends_at - starts_at <= LONGEST_DAYS * DAY_MS:
         raise Problem(
@@ -47,16 +41,6 @@ def checked(terms: Terms, game: Game, now_ms: int) -> dict[str, Any]:
     # Whoever can start a try is given the room's code.
     listed = terms.listed and not in_a_room(game, options)
     return {"title": title, **draw_round(game, options), **times, "tries": terms.tries, "listed": listed}
-
-
-def checked_title(typed: str) -> str:
-    title = unicodedata.normalize("NFC", " ".join(typed.split()))
-    if character := forbidden_character(title):
-        raise Problem(400, f"The title may not hold the character U+{ord(character):04X}.")
-    shows_something = any(unicodedata.category(each)[0] in "LNPS" for each in title)
-    if not shows_something or len(title) > MAX_TITLE_CODE_POINTS:
-        raise Problem(400, f"Give a title of 1 to {MAX_TITLE_CODE_POINTS} characters.")
-    return title
 
 
 def _start(asked_ms: int | None, now_ms: int) -> int:

@@ -1,22 +1,21 @@
 """Events as the public sees them. Until one is open to view, nothing here holds its seed or its room."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Select, func, or_, select
+from sqlalchemy import ColumnElement, Select, or_, select
 
 from leaderboard.accepts.entries import ENTRIES, VISIBLE
 from leaderboard.boards import pages
 from leaderboard.boards.ranking import Ranking
 from leaderboard.catalog import Game
 from leaderboard.competitions.events import dailies, store, tries
-from leaderboard.competitions.events.event import Event, Kind, Phase
+from leaderboard.competitions.events.event import Event, EventKind, Phase
 from leaderboard.competitions.events.schema import EVENTS, TRIES
+from leaderboard.competitions.lists import on_page, paging
 from leaderboard.identity.players import Player, find_player
 from leaderboard.storage import Connection
-
-PAGE_EVENTS = 20
 
 
 class Round(Struct):
@@ -40,7 +39,7 @@ class Part(Struct):
 
 class View(Struct, kw_only=True):
     id: str
-    kind: Kind
+    kind: EventKind
     phase: Phase
     title: str
     game: str
@@ -104,10 +103,10 @@ def today(db: Connection, viewer: Viewer) -> dict[str, list[View]]:
     """Each game's daily challenge, and the featured events."""
     ids = [dailies.daily_id(game, viewer.now_ms) for game in viewer.games]
     hidden = set(db.scalars(select(EVENTS.c.id).where(EVENTS.c.id.in_(ids), ~store.SHOWN)))
-    featured = _shown(viewer, listed("open", viewer.now_ms)).filter_by(featured=True).limit(PAGE_EVENTS)
+    featured = on_page(_shown(viewer, listed("open", viewer.now_ms)).filter_by(featured=True), 1)
     return {
         "dailies": [one(db, viewer, event_id) for event_id in ids if event_id not in hidden],
-        "featured": _views(db, viewer, store.find_all(db, featured)),
+        "featured": _views(db, viewer, featured),
     }
 
 
@@ -132,17 +131,15 @@ def made_or_joined_by(wallet: str) -> Select[Any]:
 
 def page_of(db: Connection, viewer: Viewer, events: Select[Any], page: int) -> dict[str, object]:
     shown = _shown(viewer, events)
-    total = db.scalar(select(func.count()).select_from(shown.order_by(None).subquery()))
-    found = store.find_all(db, shown.limit(PAGE_EVENTS).offset((page - 1) * PAGE_EVENTS))
-    return {"events": _views(db, viewer, found), "total": total, "size": PAGE_EVENTS}
+    return {"events": _views(db, viewer, on_page(shown, page)), **paging(db, shown)}
 
 
 def _shown(viewer: Viewer, events: Select[Any]) -> Select[Any]:
     return events.where(store.SHOWN, EVENTS.c.game.in_(viewer.games)).order_by(EVENTS.c.id)
 
 
-def _views(db: Connection, viewer: Viewer, events: Sequence[Event]) -> list[View]:
-    return [view(db, viewer, event) for event in events]
+def _views(db: Connection, viewer: Viewer, events: Select[Any]) -> list[View]:
+    return [view(db, viewer, event) for event in store.find_all(db, events)]
 
 
 def _part(db: Connection, event: Event, wallet: str, now_ms: int) -> Part:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from sqlalchemy import delete, insert
 
-from leaderboard.competitions.events.event import MINUTE_MS
+from leaderboard.competitions.terms import MINUTE_MS
 from leaderboard.competitions.tournaments import public_log, store
 from leaderboard.competitions.tournaments.schema import ENTRANTS
 from leaderboard.competitions.tournaments.tournament import CHECK_IN_MS, Entrant, Tournament

@@ -1,50 +1,41 @@
-"""What the maker of a tournament can do. `by` is a signed-in wallet, or None for the operator."""
+"""What the maker of a tournament can do."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from sqlalchemy import select, update
 
-from leaderboard.competitions.events.community import MAX_A_DAY, MAX_UNFINISHED
-from leaderboard.competitions.events.event import DAY_MS
+from leaderboard.catalog import Game
+from leaderboard.competitions.lists import count
+from leaderboard.competitions.makers import By, Kind, check_may_make, own
+from leaderboard.competitions.terms import DAY_MS
 from leaderboard.competitions.tournaments import entering, public_log, store
 from leaderboard.competitions.tournaments.pairing import halves_by_player
 from leaderboard.competitions.tournaments.schema import ENTRANTS, TOURNAMENTS
 from leaderboard.competitions.tournaments.terms import Terms, checked
 from leaderboard.competitions.tournaments.tournament import UNFINISHED, Tournament, new_id
-from leaderboard.identity.hidden import is_hidden
 from leaderboard.storage import Connection, lock
 from leaderboard.web.problems import Problem
 
 
-def make(db: Connection, by: str | None, terms: Terms, games: Collection[str], now_ms: int) -> Tournament:
+def make(db: Connection, by: By, terms: Terms, games: Mapping[str, Game], now_ms: int) -> Tournament:
     """A request that is repeated gives the tournament that it made."""
     fields = checked(terms, games, now_ms)
     lock(db, f"tournaments by {by}")
     for same in store.find_all(db, select(TOURNAMENTS).filter_by(maker=by, phase="coming", **fields)):
         return same
-    if by is not None:
-        _check_may_make(db, by, now_ms)
+    made = select(TOURNAMENTS.c.id).filter_by(maker=by)
+    unfinished = count(db, made.where(TOURNAMENTS.c.phase.in_(UNFINISHED)))
+    made_today = made.where(TOURNAMENTS.c.made_at > now_ms - DAY_MS)
+    check_may_make(db, by, "tournament", unfinished=unfinished, made_today=made_today)
     tournament = Tournament(id=new_id(), maker=by, made_at=now_ms, **fields)
     store.add(db, tournament)
     return tournament
 
 
-def _check_may_make(db: Connection, maker: str, now_ms: int) -> None:
-    own, most_a_day = select(TOURNAMENTS.c.id).filter_by(maker=maker), MAX_A_DAY["community"]
-    if is_hidden(db, maker):
-        raise Problem(403, "A review has hidden this wallet, so it can make no tournament.")
-    if store.count(db, own.where(TOURNAMENTS.c.phase.in_(UNFINISHED))) >= MAX_UNFINISHED:
-        raise Problem(
-            409, f"You have {MAX_UNFINISHED} tournaments coming or running. Wait for one, or cancel it."
-        )
-    if store.count(db, own.where(TOURNAMENTS.c.made_at > now_ms - DAY_MS)) >= most_a_day:
-        raise Problem(409, f"A wallet can make {most_a_day} tournaments in 24 hours. Try again later.")
-
-
 def edit(
-    db: Connection, by: str | None, tournament_id: str, terms: Terms, games: Collection[str], now_ms: int
+    db: Connection, by: By, tournament_id: str, terms: Terms, games: Mapping[str, Game], now_ms: int
 ) -> Tournament:
-    tournament = _own(db, by, tournament_id)
+    tournament = own(store.locked(db, tournament_id), by)
     if tournament.phase != "coming":
         raise Problem(409, "A tournament can be edited only before it starts.")
     fields = checked(terms, games, now_ms)
@@ -57,9 +48,9 @@ def edit(
     return edited
 
 
-def cancel(db: Connection, by: str | None, tournament_id: str) -> Tournament:
+def cancel(db: Connection, by: By, tournament_id: str, _now_ms: int) -> Tournament:
     """A match that is being played goes on, and counts on its ladder."""
-    tournament = _own(db, by, tournament_id)
+    tournament = own(store.locked(db, tournament_id), by)
     if tournament.phase not in (*UNFINISHED, "cancelled"):
         raise Problem(409, "This tournament is over, so it can no longer be cancelled.")
     if tournament.phase == "running":
@@ -67,9 +58,9 @@ def cancel(db: Connection, by: str | None, tournament_id: str) -> Tournament:
     return store.change(db, tournament, phase="cancelled")
 
 
-def remove(db: Connection, by: str | None, tournament_id: str, wallet: str) -> Tournament:
+def remove(db: Connection, by: By, tournament_id: str, wallet: str, _now_ms: int) -> Tournament:
     """Take a player off the table for good. Their opponents keep what they scored."""
-    tournament = _own(db, by, tournament_id)
+    tournament = own(store.locked(db, tournament_id), by)
     if tournament.phase not in UNFINISHED:
         raise Problem(409, "This tournament is over, so nobody can be removed.")
     if (entrant := store.entrant(db, tournament, wallet)) is None:
@@ -84,8 +75,14 @@ def _has_scored(db: Connection, tournament: Tournament, wallet: str) -> bool:
     return halves_by_player(game for game in store.pairings_of(db, tournament) if game.played)[wallet] > 0
 
 
-def _own(db: Connection, by: str | None, tournament_id: str) -> Tournament:
-    tournament = store.locked(db, tournament_id)
-    if by is not None and by != tournament.maker:
-        raise Problem(403, "Only the tournament's maker can do that.")
-    return tournament
+KIND = Kind(
+    noun="tournament",
+    terms=Terms,
+    games=lambda catalog: catalog.matches,
+    id_in=store.id_in,
+    named=store.named,
+    make=make,
+    edit=edit,
+    cancel=cancel,
+    remove=remove,
+)

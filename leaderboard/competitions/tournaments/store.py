@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from msgspec.structs import asdict, replace
-from sqlalchemy import ColumnElement, Select, exists, func, insert, literal, select, update
+from sqlalchemy import ColumnElement, Select, exists, insert, literal, select, update
 
 from leaderboard.competitions.tournaments.pairing import CONTEXT_PREFIX
 from leaderboard.competitions.tournaments.schema import ENTRANTS, PAIRINGS, TOURNAMENTS
@@ -114,7 +114,3 @@ def change_pairing(
     db.execute(update(PAIRINGS).filter_by(context=pairing.key).values(**fields))
     change(db, tournament)
     return replace(pairing, **fields)
-
-
-def count(db: Connection, query: Select[Any]) -> int:
-    return db.execute(select(func.count()).select_from(query.order_by(None).subquery())).scalar_one()

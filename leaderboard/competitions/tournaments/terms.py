@@ -1,14 +1,13 @@
 """What the maker of a tournament chooses, and the limits on it."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import asdict
 
-from leaderboard.competitions.events.event import DAY_MS
-from leaderboard.competitions.events.terms import FURTHEST_DAYS, checked_title
+from leaderboard.catalog import Game
+from leaderboard.competitions.terms import DAY_MS, FURTHEST_DAYS, BaseTerms
 from leaderboard.competitions.tournaments.swiss import MAX_ROUNDS
-from leaderboard.web.bodies import Body
 from leaderboard.web.problems import Problem
 
 FORMATS = ("swiss", "knockout")
@@ -16,9 +15,7 @@ MIN_PLAYERS = 2
 MAX_PLAYERS = 256
 
 
-class Terms(Body, kw_only=True):
-    title: str
-    game: str
+class Terms(BaseTerms, kw_only=True):
     format: str = "swiss"
     starts_at: int
     rounds: int | None = None
@@ -26,11 +23,9 @@ class Terms(Body, kw_only=True):
     capacity: int = MAX_PLAYERS
 
 
-def checked(terms: Terms, games: Collection[str], now_ms: int) -> dict[str, Any]:
+def checked(terms: Terms, games: Mapping[str, Game], now_ms: int) -> dict[str, Any]:
     """The fields of a `Tournament` that these terms set."""
-    title, game, format = checked_title(terms.title), terms.game.strip().lower(), terms.format.strip().lower()
-    if game not in games:
-        raise Problem(400, f"A tournament's game is {' or '.join(games)}.")
+    title, game, format = terms.checked_title(), terms.checked_game(games).name, terms.format.strip().lower()
     if format not in FORMATS:
         raise Problem(400, f"A tournament's format is {' or '.join(FORMATS)}.")
     if not now_ms < terms.starts_at <= now_ms + FURTHEST_DAYS * DAY_MS:

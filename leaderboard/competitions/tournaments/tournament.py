@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from leaderboard.competitions.events.event import MINUTE_MS
+from leaderboard.competitions.terms import MINUTE_MS
 from leaderboard.competitions.tournaments.pairing import CONTEXT_PREFIX, Format, Pairing
 
 CHECK_IN_MS = 15 * MINUTE_MS

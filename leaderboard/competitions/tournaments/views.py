@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 from sqlalchemy import Select, func, select
 
 from leaderboard.accepts.entries import REVIEWS
+from leaderboard.competitions.lists import count, on_page, paging
 from leaderboard.competitions.tournaments import honours, store
 from leaderboard.competitions.tournaments.pairing import Format, Pairing
 from leaderboard.competitions.tournaments.schema import ENTRANTS, PAIRINGS, TOURNAMENTS
@@ -24,8 +25,6 @@ from leaderboard.competitions.tournaments.tournament import (
 )
 from leaderboard.identity.players import Player, find_player, find_players
 from leaderboard.storage import Connection
-
-PAGE_ROWS = 20
 
 
 class Summary(Struct, kw_only=True):
@@ -89,7 +88,7 @@ class Honour(Struct):
 
 def summary(db: Connection, tournament: Tournament) -> Summary:
     in_it = ENTRANTS.c.status != "removed" if tournament.round == 0 else ENTRANTS.c.seed.is_not(None)
-    players = store.count(db, select(ENTRANTS.c.id).filter_by(tournament=tournament.id).where(in_it))
+    players = count(db, select(ENTRANTS.c.id).filter_by(tournament=tournament.id).where(in_it))
     fields = {name: getattr(tournament, name) for name in Summary.__struct_fields__ if name != "players"}
     shown = Summary(**fields, players=players)
     return shown if store.is_shown(db, tournament) else replace(shown, title=None)
@@ -142,11 +141,11 @@ def newest_first() -> Select[Any]:
 
 def page_of(db: Connection, tournaments: Select[Any], page: int) -> dict[str, Any]:
     rows = [summary(db, each) for each in _page(db, tournaments, page)]
-    return {"total": store.count(db, tournaments), "size": PAGE_ROWS, "tournaments": rows}
+    return {"tournaments": rows, **paging(db, tournaments)}
 
 
 def _page(db: Connection, tournaments: Select[Any], page: int) -> Sequence[Tournament]:
-    return store.find_all(db, tournaments.offset((page - 1) * PAGE_ROWS).limit(PAGE_ROWS))
+    return store.find_all(db, on_page(tournaments, page))
 
 
 def parts_of(db: Connection, wallet: str) -> list[Part]:
@@ -177,7 +176,6 @@ def honours_of(db: Connection, wallet: str, page: int) -> dict[str, Any]:
     tournaments = newest_first().where(TOURNAMENTS.c.id.in_(won.with_only_columns(ENTRANTS.c.tournament)))
     return {
         "medals": [[*places.values()].count(place) for place in range(1, honours.LAST_PLACE + 1)],
-        "total": len(places),
-        "size": PAGE_ROWS,
+        **paging(db, tournaments),
         "honours": [Honour(summary(db, each), places[each.id]) for each in _page(db, tournaments, page)],
     }

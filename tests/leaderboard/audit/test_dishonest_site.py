@@ -11,8 +11,8 @@ from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.records import read_record
 from leaderboard.boards.ranking import STANDINGS
 from leaderboard.boards.standings import reconsider
-from leaderboard.competitions.events.event import DAY_MS
 from leaderboard.competitions.events.schema import EVENTS
+from leaderboard.competitions.terms import DAY_MS
 from leaderboard.identity.hidden import HIDDEN
 from leaderboard.log import leaves
 from leaderboard.log.accepts import leaf_of

@@ -12,7 +12,7 @@ from leaderboard.audit.report import Report
 from leaderboard.audit.run import Audit
 from leaderboard.audit.visitor import site_address
 from leaderboard.catalog import Catalog
-from leaderboard.competitions.events.event import DAY_MS
+from leaderboard.competitions.terms import DAY_MS
 from leaderboard.moderation.review import decide
 from tests.leaderboard.audit.steps import (
     audit,

@@ -4,7 +4,7 @@ import pytest
 
 from leaderboard import app
 from leaderboard.solo import rounds
-from leaderboard.solo.routes import SEALER
+from leaderboard.solo.host import SEALER
 from leaderboard.solo.sealing import LAST_REPORT_WAIT_MS
 from leaderboard.solo.timing import COUNTDOWN_MS, NETWORK_ALLOWANCE_MS
 from leaderboard.web.app_keys import OUTAGES

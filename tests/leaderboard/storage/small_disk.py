@@ -13,7 +13,7 @@ import sys
 from itertools import product
 from pathlib import Path
 
-from leaderboard.solo.routes import SEALER
+from leaderboard.solo.host import SEALER
 from leaderboard.storage.sqlite import FILE_NAME, SqliteDatabase
 from tests.leaderboard.catalog.games import GameSite
 from tests.leaderboard.rounds import posted

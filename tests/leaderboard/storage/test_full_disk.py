@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 from leaderboard.app import open_database
 from leaderboard.runtime.settings import Settings
 from leaderboard.solo import rounds
-from leaderboard.solo.routes import SEALER
+from leaderboard.solo.host import SEALER
 from leaderboard.storage import DiskFull
 from leaderboard.storage.sqlite import FILE_NAME
 from tests.leaderboard.full_disk import full_disk

@@ -2,9 +2,9 @@
 
 from itertools import count
 
-from leaderboard.competitions.events.event import DAY_MS
 from leaderboard.competitions.events.routes import SETTLER
 from leaderboard.competitions.events.settling import SETTLE_MS
+from leaderboard.competitions.terms import DAY_MS
 from tests.leaderboard.live.players import pass_for
 from tests.leaderboard.rounds import ROUND_MS, signed
 from tests.support.games import noku_round

@@ -6,8 +6,9 @@ from importlib import import_module
 
 import pytest
 
-from leaderboard.competitions.events.community import MAX_A_DAY, MAX_EDITS, MAX_UNFINISHED
-from leaderboard.competitions.events.event import DAY_MS
+from leaderboard.competitions.events.makers import MAX_EDITS
+from leaderboard.competitions.makers import MAX_A_DAY, MAX_UNFINISHED
+from leaderboard.competitions.terms import DAY_MS
 from leaderboard.web import budgets
 from tests.leaderboard.competitions.events.players import HOUR_MS, listed, players, read, settle, table
 from tests.leaderboard.rounds import ROOM, posted
@@ -76,12 +77,12 @@ async def test_terms_that_cannot_be_are_refused_with_their_cause(site, clock):
         ({"starts_at": clock() - DAY_MS}, "The start"),
         ({"starts_at": clock() + 91 * DAY_MS, "ends_at": clock() + 92 * DAY_MS}, "The start"),
         ({"options": {"level": "brutal"}}, "level"),
-        ({"options": {"seed": "1"}}, "a level or a room"),
+        ({"options": {"seed": "1"}}, "are: level, room"),
         ({"options": {"room": "N1.DN"}}, "room"),
         ({"featured": True}, "featured"),
     ]:
         assert cause in (await ann.make(**terms, status=400))["detail"]
-    await ann.make(game="beads/1", status=404)
+    await ann.make(game="beads/1", status=400)
     await site.post("/api/events", terms=ann.terms(), status=401, **{"pass": "made up"})
     assert await listed(site) == []
 
@@ -114,7 +115,7 @@ async def test_a_wallet_makes_a_limited_number_however_it_races_and_a_repeat_mak
     )
     made = (await ann.post("/mine"))["events"]
     assert len(made) == MAX_UNFINISHED
-    for number in range(MAX_A_DAY["community"] - MAX_UNFINISHED):
+    for number in range(MAX_A_DAY - MAX_UNFINISHED):
         await ann.post(f"/{made[number]['id']}/cancellation")
         latest = await ann.make(title=f"Again {number}")
     await ann.post(f"/{latest['id']}/cancellation")

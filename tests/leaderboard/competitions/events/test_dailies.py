@@ -1,6 +1,6 @@
 import pytest
 
-from leaderboard.competitions.events.event import DAY_MS
+from leaderboard.competitions.terms import DAY_MS
 from leaderboard.web.app_keys import VERIFIER
 from tests.leaderboard.competitions.events.players import daily, players, read, settle, table
 from tests.support.wallets import submission

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from leaderboard.competitions.events.event import DAY_MS
+from leaderboard.competitions.terms import DAY_MS
 from tests.leaderboard.catalog.games import GameSite, write
 from tests.leaderboard.competitions.events.players import HOUR_MS, daily, players, settle
 from tests.leaderboard.noku_page import FrozenRound, press

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from leaderboard.catalog import CATALOG
 from leaderboard.competitions.tournaments import makers
 from leaderboard.competitions.tournaments.routes import DRIVER
 from leaderboard.competitions.tournaments.terms import Terms
@@ -41,7 +42,12 @@ class Cup:
         if by_operator:
             asked = Terms(**terms(site, **changes))
             return cls(
-                site, (await site.database.write(makers.make, None, asked, [asked.game], site.clock())).id
+                site,
+                (
+                    await site.database.write(
+                        makers.make, None, asked, site.app[CATALOG].matches, site.clock()
+                    )
+                ).id,
             )
         cup = cls(site)
         made = await site.post(

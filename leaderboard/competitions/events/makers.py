@@ -1,65 +1,63 @@
-"""What the maker of an event can do. `by` is a signed-in wallet, or None for the operator."""
+"""What the maker of an event can do."""
 
-from sqlalchemy import select
+from collections.abc import Mapping
+
+from sqlalchemy import Select, select
 
 from leaderboard.accepts import entries
 from leaderboard.boards import standings
 from leaderboard.catalog import Game
 from leaderboard.competitions.events import public_log, store, tries
-from leaderboard.competitions.events.event import DAY_MS, Event, Kind, in_a_room, new_context, new_id
+from leaderboard.competitions.events.event import Event, EventKind, in_a_room, new_context, new_id
 from leaderboard.competitions.events.schema import EVENTS, REMOVED, TRIES
 from leaderboard.competitions.events.terms import Terms, checked
-from leaderboard.identity.hidden import is_hidden
+from leaderboard.competitions.makers import By, Kind, check_may_make, own
+from leaderboard.competitions.terms import DAY_MS
 from leaderboard.storage import Connection, insert_new, lock
 from leaderboard.web.problems import Problem
 
-MAX_UNFINISHED = 5
-MAX_A_DAY: dict[Kind, int] = {"community": 10, "challenge": 50}
 MAX_EDITS = 20
 """Each stays in the public log for good."""
 
 _SAME_REQUEST = ("title", "game", "options", "ends_at", "tries", "listed")
 
 
-def make(db: Connection, by: str | None, terms: Terms, game: Game, now_ms: int) -> Event:
+def make(db: Connection, by: By, terms: Terms, games: Mapping[str, Game], now_ms: int) -> Event:
     """A request that is repeated gives the event that it made."""
-    fields = checked(terms, game, now_ms)
+    fields = checked(terms, terms.checked_game(games), now_ms)
     unfinished = unfinished_by(db, by, "community", now_ms)
     for event in unfinished:
         same_start = max(event.starts_at, now_ms) == fields["starts_at"]
         if same_start and all(getattr(event, name) == fields[name] for name in _SAME_REQUEST):
             return event
-    if by is not None and len(unfinished) >= MAX_UNFINISHED:
-        raise Problem(409, f"You have {MAX_UNFINISHED} events coming or running. Wait for one, or cancel it.")
-    check_may_make(db, by, "community", now_ms)
+    check_may_make(
+        db, by, "event", unfinished=len(unfinished), made_today=made_today(by, "community", now_ms)
+    )
     event = Event(id=new_id(), context=new_context(), kind="community", maker=by, made_at=now_ms, **fields)
     store.add(db, event)
     return event
 
 
-def unfinished_by(db: Connection, maker: str | None, kind: Kind, now_ms: int) -> list[Event]:
+def unfinished_by(db: Connection, maker: By, kind: EventKind, now_ms: int) -> list[Event]:
     """No other write makes an event for this wallet until this one ends."""
     lock(db, f"events by {maker}")
-    own = select(EVENTS).filter_by(maker=maker, kind=kind, cancelled=False)
-    return store.find_all(db, own.where(EVENTS.c.ends_at > now_ms))
+    made = select(EVENTS).filter_by(maker=maker, kind=kind, cancelled=False)
+    return store.find_all(db, made.where(EVENTS.c.ends_at > now_ms))
 
 
-def check_may_make(db: Connection, maker: str | None, kind: Kind, now_ms: int) -> None:
-    if maker is None:
-        return
-    if is_hidden(db, maker):
-        raise Problem(403, "A review has hidden this wallet, so it can make no event.")
-    recent = select(EVENTS.c.id).filter_by(maker=maker, kind=kind).where(EVENTS.c.made_at > now_ms - DAY_MS)
-    if len(db.execute(recent).all()) >= MAX_A_DAY[kind]:
-        raise Problem(409, f"A wallet can make {MAX_A_DAY[kind]} of these in 24 hours. Try again later.")
+def made_today(maker: By, kind: EventKind, now_ms: int) -> Select[str]:
+    return select(EVENTS.c.id).filter_by(maker=maker, kind=kind).where(EVENTS.c.made_at > now_ms - DAY_MS)
 
 
-def edit(db: Connection, by: str | None, event_id: str, terms: Terms, game: Game, now_ms: int) -> Event:
-    event = _own(db, by, event_id)
+def edit(
+    db: Connection, by: By, event_id: str, terms: Terms, games: Mapping[str, Game], now_ms: int
+) -> Event:
+    event = own(store.locked(db, event_id), by)
     if event.phase(now_ms) != "coming" or tries.last_expiry(db, event):
         raise Problem(409, "An event can be edited only before it starts.")
     if by is not None and len(public_log.logged_terms(db, event)) > MAX_EDITS:
         raise Problem(409, f"An event can be edited {MAX_EDITS} times. Cancel it, and make a new one.")
+    game = terms.checked_game(games)
     fields = checked(terms, game, now_ms)
     if in_a_room(game, fields["options"]) and public_log.was_listed(db, event):
         raise Problem(
@@ -68,17 +66,17 @@ def edit(db: Connection, by: str | None, event_id: str, terms: Terms, game: Game
     return store.change(db, event, **fields)
 
 
-def cancel(db: Connection, by: str | None, event_id: str, now_ms: int) -> Event:
-    event = _own(db, by, event_id)
+def cancel(db: Connection, by: By, event_id: str, now_ms: int) -> Event:
+    event = own(store.locked(db, event_id), by)
     if event.phase(now_ms) in ("closing", "finished"):
         raise Problem(409, "This event is over, so it can no longer be cancelled.")
     return store.change(db, event, cancelled=True, ends_at=min(event.ends_at, now_ms))
 
 
-def remove(db: Connection, by: str | None, event_id: str, wallet: str, now_ms: int) -> Event:
+def remove(db: Connection, by: By, event_id: str, wallet: str, now_ms: int) -> Event:
     """Take a participant off the board for good, and refuse their further tries."""
     lock(db, entries.LOCK)
-    event = _own(db, by, event_id)
+    event = own(store.locked(db, event_id), by)
     if event.final:
         raise Problem(409, "This event's table is final.")
     if not db.scalar(select(TRIES.c.ticket_id).filter_by(wallet=wallet, context=event.context).limit(1)):
@@ -96,8 +94,14 @@ def feature(db: Connection, event_id: str, featured: bool) -> Event:
     return store.change(db, event, featured=featured)
 
 
-def _own(db: Connection, by: str | None, event_id: str) -> Event:
-    event = store.locked(db, event_id)
-    if by is not None and by != event.maker:
-        raise Problem(403, "Only the event's maker can do that.")
-    return event
+KIND = Kind(
+    noun="event",
+    terms=Terms,
+    games=lambda catalog: catalog.solo,
+    id_in=store.id_in,
+    named=store.named,
+    make=make,
+    edit=edit,
+    cancel=cancel,
+    remove=remove,
+)
