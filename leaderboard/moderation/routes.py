@@ -13,8 +13,9 @@ from leaderboard.accepts.listing import NotFound
 from leaderboard.boards.paging import MAX_PAGE
 from leaderboard.catalog import CATALOG
 from leaderboard.catalog.routes import BOARDS_POLICY
-from leaderboard.identity.passes import signed_in, site_audience
+from leaderboard.identity.passes import signed_in
 from leaderboard.identity.players import find_player, read_player
+from leaderboard.identity.sign_in_routes import site_audience
 from leaderboard.moderation import reports, signing, views
 from leaderboard.moderation.acts import Act, Action, CannotAct, perform
 from leaderboard.moderation.marks import Kind
