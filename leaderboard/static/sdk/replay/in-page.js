@@ -1,6 +1,6 @@
 // A posted round, played again for the game's own page to draw.
 
-import { getJson } from "../../ui/api.js";
+import { getJson, siteUrl } from "../../ui/api.js";
 import { h } from "../../ui/dom.js";
 import { readReplayPath } from "../../ui/replay-links.js";
 import { SdkError, forPlayer } from "../errors.js";
@@ -43,7 +43,8 @@ class Replay extends Shown {
     super(game, entry.setup, steps.play);
     this.id = entry.ticket_id;
     this.#steps = steps;
-    this.#parts = [controls(game, steps, this.#leaving.signal), entryFacts(game, entry, link, (path) => `?replay=${path}`)];
+    const hrefOf = (/** @type {string} */ path) => siteUrl(`/games/${game.manifest.name}/boards#/replay/${path}`);
+    this.#parts = [controls(game, steps, this.#leaving.signal), entryFacts(game, entry, link, hrefOf)];
   }
 
   /** @returns {"playing" | "ended"} */
