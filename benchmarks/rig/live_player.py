@@ -90,7 +90,7 @@ class Visitor:
             with suppress(aiohttp.ClientError, TimeoutError):
                 url, patience = self._chance.choice(self._urls) + path, aiohttp.ClientWSTimeout(2 * PING_S)
                 async with self._http.ws_connect(url, timeout=patience) as self._socket:
-                    await self.send("hello", pass_key=self.pass_key, incremental=True)
+                    await self.send("hello", pass_key=self.pass_key)
                     pinging = asyncio.create_task(self._ping())
                     try:
                         async for frame in self._socket:

@@ -1,4 +1,4 @@
-"""Routes that give a wallet its pass. An open page of the first release asks under /api/beads."""
+"""Routes that give a wallet its pass."""
 
 from typing import Any
 
@@ -26,7 +26,6 @@ class ChallengeAnswer(Body):
 
 
 @routes.post("/api/challenges")
-@routes.post("/api/beads/challenges")
 async def post_challenge(request: web.Request) -> web.Response:
     app, wallet = request.app, read_wallet((await read_json(request, ChallengeRequest)).wallet)
     limit(request, "challenges", wallet)
@@ -37,7 +36,6 @@ async def post_challenge(request: web.Request) -> web.Response:
 
 
 @routes.post("/api/passes")
-@routes.post("/api/beads/passes")
 async def post_pass(request: web.Request) -> web.Response:
     answer = await read_json(request, ChallengeAnswer)
     database, now_ms = request.app[DATABASE], request.app[SITE_CLOCK]()

@@ -50,7 +50,6 @@ class Connection:
     def __init__(self, request: web.Request, socket: web.WebSocketResponse) -> None:
         self.id = secrets.token_hex(8)
         self.wallet: str | None = None
-        self.incremental = False
         self.movable = False
         self.moves_sent = 0
         self._socket = socket

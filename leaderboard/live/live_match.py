@@ -15,7 +15,7 @@ from leaderboard.live import store
 from leaderboard.live.connection import Connection
 from leaderboard.live.events import AppendMove, Effect, Event, Excused
 from leaderboard.live.match import Match, StoredMatch
-from leaderboard.live.messages import OLD_PAGE, Refusal, State
+from leaderboard.live.messages import State
 from leaderboard.live.presence import Audience, Presence
 from leaderboard.live.refusal import Refused
 from leaderboard.live.step import step
@@ -154,12 +154,9 @@ class LiveMatch:
         for connection in self.audience.connections:
             self.tell(connection)
 
-    def _state_for(self, connection: Connection) -> State | Refusal:
+    def _state_for(self, connection: Connection) -> State:
         match, over = self.match, self.match.has_result
-        if not (match.started or connection.incremental):
-            return Refusal(reason="old_page", detail=OLD_PAGE, final=match.closed)
-        moves_from = connection.moves_sent if connection.incremental else 0
-        connection.moves_sent = len(self.moves)
+        moves_from, connection.moves_sent = connection.moves_sent, len(self.moves)
         return State(
             players=self._players,
             present=self.audience.present,

@@ -159,7 +159,7 @@ class Lobby:
         """The first seat goes to the inviter, or else to the one who has waited longer."""
         first, second = reversed(pair) if pair[1].wallet == pair[1].inviter else pair
         origin = _origin(first.invitation_id)
-        game, match_id = self._games[first.game], await self._match_id(origin)
+        game, match_id = self._games[first.game], store.new_id()
         try:
             match = await self._errands.new_match(game, match_id, (first.wallet, second.wallet), origin)
         except (VerifierAway, RequestRefused) as error:
@@ -170,16 +170,6 @@ class Lobby:
         else:
             if not any(self._has_left(waiter) for waiter in pair):
                 await self._database.write(waiters.seat, pair, match)
-
-    async def _match_id(self, origin: Origin) -> str:
-        """An invitation's first match takes its id, which is where the first release's page looks for it."""
-        if (
-            origin.kind == "invitation"
-            and origin.id
-            and not await self._database.read(store.exists, origin.id)
-        ):
-            return origin.id
-        return store.new_id()
 
     def _hold_up(self, held: Iterable[Waiter], detail: str) -> None:
         for waiter in held:

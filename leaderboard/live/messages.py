@@ -13,15 +13,10 @@ class FromPage(Struct, tag=str.lower, forbid_unknown_fields=True):
     pass
 
 
-class Hello(FromPage):
+class Hello(FromPage, forbid_unknown_fields=False):
     """Comes first. With no pass, or one for neither seat, the page is a watcher."""
 
     pass_key: str | None = None
-    incremental: bool = False
-    """The page keeps the moves, so a state need bring only the new ones.
-
-    The first release's page does not, and knows of no ready check either.
-    """
     movable: bool = False
     """Told `Leaving`, the page opens another socket and then closes this one."""
 
@@ -83,9 +78,6 @@ class Refusal(FromHost):
     detail: str
 
 
-OLD_PAGE = "The site has been updated since this page was opened. Reload it to go on."
-
-
 class Found(FromHost):
     """The wait in the lobby is over."""
 
@@ -101,7 +93,7 @@ class State(FromHost):
     setup: dict[str, int | str | None]
     moves_from: int
     moves: list[list[int]]
-    """The log from number `moves_from` on. That is 0 in a socket's first state, and unless `incremental`."""
+    """The log from number `moves_from` on. That is 0 in a socket's first state."""
     clock_ms: int
     """Negative during a countdown."""
     paused: bool

@@ -14,7 +14,6 @@ from leaderboard.live.connection import CANNOT_SAVE, Connection, decode, new_soc
 from leaderboard.live.events import Declined, Joined, Moved, Signed
 from leaderboard.live.live_match import LiveMatch
 from leaderboard.live.messages import (
-    OLD_PAGE,
     Away,
     Decline,
     Found,
@@ -54,8 +53,6 @@ async def lobby_socket(game: Game, request: web.Request) -> web.StreamResponse:
         if invitation and invitation.match_id:
             connection.send(Found(match_id=invitation.match_id, final=True))
             return socket
-        if not connection.incremental:
-            raise Refused("old_page", OLD_PAGE, final=True)
         with charging(request, Stores.SOMETHING_NEW):
             charge(request, MATCH_BYTES)
         connection.send(Welcome(wallet=connection.wallet))
@@ -82,7 +79,7 @@ async def match_socket(game: Game, request: web.Request) -> web.StreamResponse:
 
 async def _greet(request: web.Request, connection: Connection, pass_left_ms: int = 0) -> None:
     hello = await connection.hello()
-    connection.incremental, connection.movable = hello.incremental, hello.movable
+    connection.movable = hello.movable
     if hello.pass_key:
         valid_at_ms = request.app[SITE_CLOCK]() + pass_left_ms
         connection.wallet = await request.app[DATABASE].read(passes.holder, hello.pass_key, valid_at_ms)

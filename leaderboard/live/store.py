@@ -53,10 +53,10 @@ def channel(match_id: str) -> str:
 
 
 def start(db: Connection, match: Match, invitation_id: str | None = None) -> bool:
-    """Store a new match, unless its id is taken or one of its players is playing another."""
+    """Store a new match, unless one of its players is playing another."""
     lock(db, "match seats")
     busy = select(SEATS.c.wallet).where(SEATS.c.wallet.in_(match.wallets), SEATS.c.playing)
-    if db.execute(busy).first() or exists(db, match.id):
+    if db.execute(busy).first():
         return False
     insert_match(db, match, [], match.ticket.received_at, invitation_id)
     return True
@@ -99,10 +99,6 @@ def read(db: Connection, match_id: str, known_version: int = 0, known_moves: int
         return None
     moves = db.scalars(_MOVES_FROM, {"match": match_id, "first": known_moves})
     return Update(row.version, decode(row.state), [msgspec.json.decode(move) for move in moves])
-
-
-def exists(db: Connection, match_id: str) -> bool:
-    return db.execute(select(MATCHES.c.id).where(MATCHES.c.id == match_id)).first() is not None
 
 
 def due(db: Connection, now_ms: int) -> dict[str, int]:

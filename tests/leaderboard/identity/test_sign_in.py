@@ -25,10 +25,10 @@ async def test_a_signed_challenge_works_once_and_not_late(site, clock):
 
 
 async def test_a_challenge_outlives_a_restart_and_a_step_of_the_hosts_clock(site):
-    asked = await site.post("/api/beads/challenges", wallet=ADA.address)
+    asked = await site.post("/api/challenges", wallet=ADA.address)
     site.steady.step_wall(passes.PASS_LIFE_MS)
     await site.restart()
-    await site.post("/api/beads/passes", challenge=asked["challenge"], signature=ADA.sign(asked["message"]))
+    await site.post("/api/passes", challenge=asked["challenge"], signature=ADA.sign(asked["message"]))
 
 
 async def test_a_player_can_sign_in_while_the_verifier_is_away(site, monkeypatch):

@@ -68,7 +68,7 @@ def _has(message, expected):
 
 async def connect(site, path, pass_key=None, slug="beads"):
     socket = Socket(await site.http.ws_connect(f"/api/{slug}/{path}"))
-    await socket.send("hello", pass_key=pass_key, incremental=True)
+    await socket.send("hello", pass_key=pass_key)
     return socket
 
 

@@ -80,7 +80,7 @@ async def test_on_sigterm_a_process_serves_a_duelist_until_they_have_moved(tmp_p
             place.http = await stack.enter_async_context(aiohttp.ClientSession(place.process.url))
         duel = await Duel.meet(staying)
         coral = Socket(await stopping.http.ws_connect(f"/api/{SLUG}/matches/{duel.id}"))
-        await coral.send("hello", pass_key=duel.passes[CORAL], incremental=True, movable=True)
+        await coral.send("hello", pass_key=duel.passes[CORAL], movable=True)
         duel.seats[CORAL] = coral
         await duel.get_ready()
 

@@ -58,8 +58,9 @@ async def test_an_invitation_waits_for_its_inviter_and_a_latecomer_gets_to_watch
     await cy.clock_ms()
     assert await live_matches(site) == []
 
-    for socket in (await wait_in_lobby(site, ada, link), ben, cy):
-        await socket.next("found", match_id=link)
+    found = await (await wait_in_lobby(site, ada, link)).next("found")
+    for socket in (ben, cy):
+        await socket.next("found", match_id=found["match_id"])
     assert await live_matches(site) == [[ADA.address, BEN.address]]
     assert (await site.get(f"/api/beads/invitations/{link}"))["inviter"] is None
     assert await invitation(site, ada) != link

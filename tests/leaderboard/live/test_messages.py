@@ -13,7 +13,7 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
     max_leaves=8,
 )
-FIELDS = st.sampled_from(["pass_key", "incremental", "index", "path", "signature"])
+FIELDS = st.sampled_from(["pass_key", "movable", "index", "path", "signature"])
 MESSAGES = st.builds(
     lambda kind, fields: json.dumps({"type": kind, **fields}).encode(),
     st.sampled_from(["hello", "ready", "decline", "move", "sign", "ping"]),

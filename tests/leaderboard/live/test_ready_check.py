@@ -9,10 +9,9 @@ from leaderboard.live.app_keys import REGISTRY
 from leaderboard.live.events import Announce, Declined, Ready, Renewed, RenewTicket, Tick
 from leaderboard.live.ready_check import CONFIRM_WITHIN_MS, CONFIRMATION_LIFE_MS, READY_WITHIN_MS
 from leaderboard.live.step import step, wake_at
-from tests.leaderboard.live.players import Game, Socket, a_tick, pass_for, wait_in_lobby
+from tests.leaderboard.live.players import Game, a_tick, wait_in_lobby
 from tests.leaderboard.live.test_step import START_MS, new_match, ticket
 from tests.support.games import WIPE_OUT
-from tests.support.wallets import Wallet
 
 ANSWERS = [Ready(0), Ready(1)]
 HAPPENINGS = st.sampled_from(
@@ -171,17 +170,3 @@ async def test_a_restart_keeps_the_answers_and_starts_nothing_by_itself(site, ou
     await a_tick(site)
     await check.rejoin()
     await check.amber.until(status=status, ready=[True, True], clock_ms=0)
-
-
-async def test_the_first_releases_page_is_told_to_reload_and_is_never_paired(site, check):
-    async def old_page(path, pass_key=None):
-        socket = Socket(await site.http.ws_connect(f"/api/beads/{path}"))
-        await socket.send("hello", pass_key=pass_key)
-        return socket
-
-    waiting = await old_page("lobby", await pass_for(site, Wallet("ada")))
-    assert "Reload" in (await waiting.next("refusal", final=True))["detail"]
-    watching = await old_page(f"matches/{check.id}")
-    assert "Reload" in (await watching.next("refusal", "state"))["detail"]
-    await check.get_ready()
-    assert (await watching.next("state"))["status"] == "playing"
