@@ -105,23 +105,24 @@ def test_the_core_has_no_io_no_clock_and_only_the_ledgers_contract():
     assert [name for name in reached if within(name, *barred, "verifier.protocol.clock")] == []
 
 
-@pytest.mark.parametrize(
-    "part", ["storage", "runtime", "web", "identity", "accepts", "boards", "ratings", "log", "solo", "live"]
-)
-def test_the_leaderboards_engine_knows_no_game_and_no_competition(part):
-    barred = (
-        "rules.noku",
-        "rules.beads",
-        "rules.duel",
-        "leaderboard.built_in",
-        "leaderboard.competitions",
-        "leaderboard.cli",
-    )
-    assert [name for name in reached_from(f"leaderboard.{part}") if within(name, *barred)] == []
+SITE_LAYERS = [
+    *("storage", "runtime", "web", "looks", "catalog", "identity", "accepts", "boards", "ratings", "log"),
+    *("solo", "live", "competitions", "moderation", "erasure", "audit", "built_in", "migrations"),
+]
 
 
-def test_storage_stands_alone():
-    assert [name for name in reached_from("leaderboard.storage") if within(name, "leaderboard")] == []
+def test_a_package_of_the_leaderboard_imports_only_those_before_it():
+    """The modules beside `app.py` stand above them all, and `cli/` above those."""
+    packages = {path.parent.name for path in (ROOT / "leaderboard").glob("*/__init__.py")}
+    assert packages <= {*SITE_LAYERS, "cli"}
+    upward = {
+        (layer, name)
+        for layer in packages - {"cli"}
+        for name in reached_from(f"leaderboard.{layer}")
+        if within(name, "leaderboard") and name.split(".")[1] not in SITE_LAYERS[: SITE_LAYERS.index(layer)]
+    }
+    assert upward == set()
+    assert not any(within(name, "leaderboard.cli") for name in imports_of("leaderboard.app"))
 
 
 def test_no_import_goes_round_in_a_circle():

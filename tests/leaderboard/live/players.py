@@ -117,10 +117,11 @@ class Game:
         wallets = [Wallet(amber), Wallet(slate)]
         passes = [await pass_for(site, wallet) for wallet in wallets]
         invitation = await site.post(f"/api/{slug}/invitations", pass_key=passes[0])
-        game = cls(site, wallets, passes, invitation["id"], slate_at, slug)
+        game = cls(site, wallets, passes, None, slate_at, slug)
+        game.link = invitation["id"]
         places = zip(game.sites, game.passes, strict=True)
-        for waiting in [await wait_in_lobby(place, key, game.id, slug) for place, key in places]:
-            await waiting.next("found")
+        for waiting in [await wait_in_lobby(place, key, game.link, slug) for place, key in places]:
+            game.id = (await waiting.next("found"))["match_id"]
         await game.rejoin()
         return game
 

@@ -88,14 +88,14 @@ async def test_only_its_inviter_withdraws_an_invitation_and_the_friend_who_waits
 
 async def test_a_withdrawal_calls_off_a_ready_check_and_never_a_match(site, game):
     checking = await Game.meet(site, "ada", "ben")
-    await withdraw(site, checking.id, game.passes[0])
+    await withdraw(site, checking.link, game.passes[0])
     assert (await checking.stored()).status == "ready_check"
     for each in (game, checking):
-        await withdraw(site, each.id, each.passes[0])
+        await withdraw(site, each.link, each.passes[0])
     await checking.slate.until(status="called_off", declined_by=0)
-    await site.get(f"/api/beads/invitations/{checking.id}", status=404)
+    await site.get(f"/api/beads/invitations/{checking.link}", status=404)
     await game.play(WIPE_OUT[:2])
-    assert (await site.get(f"/api/beads/invitations/{game.id}"))["match_id"] == game.id
+    assert (await site.get(f"/api/beads/invitations/{game.link}"))["match_id"] == game.id
 
 
 async def test_an_old_invitation_is_refused(site, clock):

@@ -105,7 +105,7 @@ async def test_the_clock_starts_with_the_last_answer_and_the_seal_is_in_time(sit
 
 
 async def test_a_check_that_lapses_frees_both_rates_nobody_and_leaves_the_link_good(site, check):
-    heard, link = [], check.id
+    heard, link = [], check.link
     for place in check.sites:
         place.app[REGISTRY].services.listeners[:] = [lambda _db, match: heard.append(match.ready)]
     await check.slate.send("ready")
@@ -118,7 +118,7 @@ async def test_a_check_that_lapses_frees_both_rates_nobody_and_leaves_the_link_g
 
     for waiting in [await wait_in_lobby(site, key, link) for key in check.passes]:
         check.id = (await waiting.next("found"))["match_id"]
-    assert (await site.get(f"/api/beads/invitations/{link}"))["match_id"] == check.id != link
+    assert (await site.get(f"/api/beads/invitations/{link}"))["match_id"] == check.id
     await check.rejoin()
     await check.get_ready()
     await check.finish(WIPE_OUT)

@@ -127,15 +127,12 @@ async def test_a_player_who_drops_is_shown_away_and_comes_back_to_the_match_as_i
     assert (back.state["moves"], back.state["clock_ms"]) == (WIPE_OUT[:1], 5000)
 
 
-async def test_a_state_brings_only_the_new_moves_unless_the_page_is_the_first_releases(site, game):
+async def test_a_state_brings_only_the_new_moves(site, game):
     await game.play(WIPE_OUT[:9])
-    new, old = await game.join(), await site.http.ws_connect(f"/api/beads/matches/{game.id}")
-    await old.send_json({"type": "hello", "pass_key": None})
-    assert [(await old.receive_json())["type"] for _ in range(2)] == ["welcome", "state"]
+    new = await game.join()
     await game.play(WIPE_OUT[:10], first=9)
     state = json.loads((await new.socket.receive()).data)
     assert (state["moves_from"], state["moves"]) == (9, WIPE_OUT[9:10])
-    assert (await old.receive_json())["moves"] == WIPE_OUT[:10]
 
 
 async def test_a_match_that_nobody_has_open_is_let_go_and_found_again(site, game):

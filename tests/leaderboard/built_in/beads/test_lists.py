@@ -76,7 +76,7 @@ async def test_each_list_fits_tells_the_truth_and_keeps_its_place(site, game, br
     await expect(last_row).to_be_focused()
 
     await page.context.set_offline(True)
-    for path in ("ladder", f"player/{CHAMPION}", f"join/{game.id}", f"replay/{ticket_id}", "watch"):
+    for path in ("ladder", f"player/{CHAMPION}", f"join/{game.link}", f"replay/{ticket_id}", "watch"):
         await visit(path)
         await expect(main).to_contain_text("cannot be reached")
         await expect(main).not_to_contain_text(NONE)

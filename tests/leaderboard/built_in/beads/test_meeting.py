@@ -130,8 +130,8 @@ async def test_cancel_withdraws_an_invitation_and_starts_nothing_though_the_netw
         assert not first.endswith(second)
 
         key = await pass_for(site, Wallet("friend"))
-        await (await wait_in_lobby(site, key, second)).next("found")
-        friend = await connect(site, f"matches/{second}", key)
+        found = await (await wait_in_lobby(site, key, second)).next("found")
+        friend = await connect(site, f"matches/{found['match_id']}", key)
         await get_ready(page)
         await friend.until(ready=[True, False])
         proxy.go_silent()

@@ -80,7 +80,7 @@ async def test_nothing_that_a_losing_player_does_calls_a_duel_off(site, duel):
     await duel.flip(BLUE, 0)
     coral = duel.seats[CORAL]
     await coral.send("decline")
-    await site.post(f"/api/{SLUG}/invitations/{duel.id}/withdrawal", pass_key=duel.passes[BLUE])
+    await site.post(f"/api/{SLUG}/invitations/{duel.link}/withdrawal", pass_key=duel.passes[BLUE])
     for path in ([], [10**30, 10**30], [0, -1]):
         await coral.refusal("move", index=0, path=path)
     for _ in range(sockets.MESSAGES_PER_MINUTE):
