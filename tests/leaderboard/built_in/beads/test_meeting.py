@@ -144,7 +144,7 @@ async def test_cancel_withdraws_an_invitation_and_starts_nothing_though_the_netw
             await friend.send("ready")
         await friend.clock_ms()
         await a_tick(site)
-        match = (await site.database.read(store.read, second)).match
+        match = (await site.database.read(store.read, found["match_id"])).match
         assert (match.ready, match.status) == ((True, True), "ready_check")
 
     with Proxy(site.settings.port, port=proxy.port):
