@@ -1,6 +1,7 @@
-"""Imports run one way, and the verifier does not know which games it serves."""
+"""Imports run one way, and neither program's parts know which games they serve."""
 
 import ast
+import re
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -123,6 +124,17 @@ def test_a_package_of_the_leaderboard_imports_only_those_before_it():
     }
     assert upward == set()
     assert not any(within(name, "leaderboard.cli") for name in imports_of("leaderboard.app"))
+
+
+def test_at_most_three_files_of_the_leaderboard_name_a_game():
+    naming = [
+        str(path.relative_to(ROOT))
+        for path in (ROOT / "leaderboard").rglob("*")
+        if path.suffix in (".py", ".js", ".ts", ".css", ".html", ".svg", ".json")
+        and not {"built_in", "migrations", "bundled"} & set(path.relative_to(ROOT).parts)
+        and re.search("noku|beads|duel", f"{path.name} {path.read_text('utf-8')}", re.IGNORECASE)
+    ]
+    assert len(naming) <= 3, naming
 
 
 def test_no_import_goes_round_in_a_circle():

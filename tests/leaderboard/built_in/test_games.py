@@ -7,7 +7,8 @@ import pytest
 from leaderboard import built_in
 from rules import load_catalog
 from rules.manifest import read_manifest
-from tests.leaderboard.rounds import ROOM, ROUND_MS, signed
+from tests.leaderboard.rounds import ROOM, ROUND_MS, addresses, posted, signed
+from tests.leaderboard.stored_site import StoredSite
 from tests.support.wallets import Wallet
 
 NOKU = "/api/games/noku/1"
@@ -33,6 +34,19 @@ async def test_noku_is_played_through_a_folder_games_routes(site, options, board
     entry = (await site.post(f"{NOKU}/scores", **signed(issued, "ada", [], seals["seal"])))["entry"]
     assert (entry["board"], entry["rank"], entry["setup"]) == (board, 1, issued["setup"])
     assert await site.get(f"/api/noku/entries/{entry['ticket_id']}?room={ROOM}") == entry
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("stalls_are_no_outage")
+@pytest.mark.parametrize("release", ["site-0.1", "site-0.2"])
+async def test_a_new_round_of_noku_is_ranked_among_those_with_no_rules_hash(release, tmp_path, clock):
+    async with StoredSite(release, tmp_path, clock) as site:
+        board = f"{NOKU}/boards/all?room={ROOM}"
+        old = [row["player"]["wallet"] for row in (await site.get(board))["rows"]]
+        assert old
+        rank = (await posted(site, "newcomer", every_steps=23))["entry"]["rank"]
+        old.insert(rank - 1, *addresses("newcomer"))
+        assert [row["player"]["wallet"] for row in (await site.get(board))["rows"]] == old
 
 
 @pytest.mark.databases("sqlite")

@@ -57,4 +57,5 @@ async def test_matches_under_way_and_an_invitation_go_on_to_their_end(site):
     pair = [
         await wait_in_lobby(site, await pass_for(site, Wallet(name)), link) for name in ("inviter", "friend")
     ]
-    await pair[0].next("found", match_id=link)
+    found = await pair[0].next("found")
+    assert (await site.get(f"/api/beads/invitations/{link}"))["match_id"] == found["match_id"]
