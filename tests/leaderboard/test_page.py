@@ -59,6 +59,23 @@ async def test_a_board_turns_pages_and_its_replays_pause_and_step(site, browser)
     assert await board_on(page) == frames_of(moves)[1].board
 
 
+async def test_the_chosen_level_leads_to_its_board_and_a_row_to_its_replay(site, browser):
+    ticket_id = (await posted(site, "amber", level="hard"))["ticket_id"]
+    page = await browser.open(site.url, frozen=True)
+    await expect(page.locator("main")).to_contain_text("No scores yet")
+    await page.get_by_text("Hard", exact=True).click()
+    await page.get_by_role("link", name="Watch the replay").click()
+    await expect(page).to_have_url(f"{site.url}/noku#/replay/{ticket_id}")
+    await expect(page.locator(".arena")).to_be_visible()
+
+    chosen = page.locator("main [aria-current=page]")
+    await page.get_by_role("link", name="Boards").click()
+    await expect(chosen).to_have_text(["hard", "All time"])
+    await expect(page.locator(".rank")).to_have_text(["1"])
+    await page.goto(f"{site.url}/noku#/boards/normal/week")
+    await expect(chosen).to_have_text(["normal", "Week"])
+
+
 async def test_titles_and_mottos_stay_text_and_every_screen_fits_a_small_phone(site, browser):
     room = make_room("easy", 7, MARKUP).code
     ticket_id = (await posted(site, "amber", room=room))["ticket_id"]
