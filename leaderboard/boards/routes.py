@@ -15,7 +15,7 @@ from leaderboard.boards import pages
 from leaderboard.boards.board import Board, neighbours, read_period
 from leaderboard.boards.paging import PAGING, board_page, filtered
 from leaderboard.boards.standings import boards_of
-from leaderboard.catalog import Game, find_game
+from leaderboard.catalog import CATALOG, Game, find_game
 from leaderboard.storage import Connection
 from leaderboard.web.app_keys import CLOCK, DATABASE
 from leaderboard.web.bodies import json_response
@@ -25,6 +25,16 @@ from leaderboard.web.problems import Problem
 GAME = "/api/games/{slug}/{version}"
 
 routes = web.RouteTableDef()
+
+
+@routes.get("/api/leaders")
+async def get_leaders(request: web.Request) -> web.Response:
+    """The first row of each game's default board, for the front page."""
+    leaders = {}
+    for name, game in request.app[CATALOG].solo.items():
+        page = await board_page(request, chosen_board(game, {}), {"size": "1"})
+        leaders[name] = next(iter(page.rows), None)
+    return json_response(leaders)
 
 
 @routes.get(GAME + "/boards/{period}")

@@ -70,7 +70,8 @@ def _describe(game: Game) -> dict[str, object]:
     about = {name: getattr(game, name) for name in LISTED_FIELDS}
     if folder := game.folder:
         icon = folder.icon()
-        picture = icon and game.page_path + icon
+        file = folder.page_file(icon) if icon else None
+        picture = file and pages.versioned(f"{game.page_path}{icon}", file)
         return about | {
             "page": folder.has_page(),
             "icon": icon,
@@ -80,7 +81,7 @@ def _describe(game: Game) -> dict[str, object]:
     files = f"/built_in/{game.built_in}/page"
     return about | {
         "page": True,
-        "picture": f"{files}/icon.svg",
+        "picture": pages.versioned(f"{files}/icon.svg", pages.ROOT / files[1:] / "icon.svg"),
         "module": f"{files}/game.js",
         "styles": f"{files}/game.css",
     }

@@ -6,6 +6,7 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -52,6 +53,7 @@ def setup(app: web.Application) -> None:
     for page in ROOT.glob("built_in/*/page"):
         address = f"/{page.relative_to(ROOT).as_posix()}"
         app.router.add_get(address + "/game.{kind:js|css}", _get_built)
+        app.router.add_get(f"{address}/icon.svg", partial(send_file, path=page / "icon.svg"))
         app.router.add_static(address, page)
     app.router.add_static("/rules", RULES_JS)
     app.on_response_prepare.append(_add_headers)
@@ -82,11 +84,22 @@ def _plain(path: str) -> str:
     return "/".join(filter(None, words.split("/")))
 
 
+def versioned(address: str, file: Path) -> str:
+    """An address that changes with the file, at which `send_file` lets a browser keep it for good."""
+    return f"{address}?v={_version(file)}"
+
+
+def _version(file: Path) -> str:
+    status = file.stat()
+    return f"{status.st_mtime_ns:x}-{status.st_size:x}"
+
+
 async def send_file(
     request: web.Request, path: Path, headers: Mapping[str, str] | None = None
 ) -> web.StreamResponse:
     if path.suffix != ".html":
-        return web.FileResponse(path, headers=headers)
+        is_versioned = request.query.get("v") == _version(path)
+        return web.FileResponse(path, headers={**(headers or {}), **(FOR_GOOD if is_versioned else {})})
     if path.is_relative_to(ROOT):
         page, headers = await _built_page(request, path, HEADERS | dict(headers or {}))
     elif reloading.VERSION in request.app:

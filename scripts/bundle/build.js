@@ -156,7 +156,7 @@ const sources = ["static", "built_in"].flatMap((folder) =>
 await Promise.all(sources.filter((file) => file.endsWith(".html")).map(buildPage));
 write("sdk.js", await bundle({ entryPoints: [SDK] }, "./"));
 
-// Addresses that never change, each with the address of today's bundle, to which the site redirects.
+/** Addresses that never change, each with the bundle to which the site redirects. @type {Record<string, string>} */
 const redirects = {
   [`${BUNDLED}/mobile-wallet-adapter.js`]: await addressOf(join(SITE, "static/ui/mobile-wallet-adapter.js")),
 };

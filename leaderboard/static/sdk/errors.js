@@ -56,6 +56,6 @@ export async function notLoaded(name, cause) {
     (/** @type {ApiError} */ error) => error,
   );
   if (error?.status === 404) return new SdkError("refused", `The leaderboard has no game named ${name}.`, cause);
-  const why = error?.message ?? "The leaderboard is up, but one of the files did not load.";
+  const why = error?.message ?? "The leaderboard is up, but one of the files did not load. If it has been updated, reload the page.";
   return new SdkError("unreachable", `The game could not be loaded. ${why}`, cause);
 }

@@ -5,6 +5,7 @@ import { siteUrl } from "../ui/api.js";
 import { reportIfOfRules } from "../ui/rule-errors.js";
 import { SdkError, notLoaded } from "./errors.js";
 import { viewPicture } from "./replay/view.js";
+import { withRetries } from "./retries.js";
 
 /** A browser remembers that an import failed, so each new attempt needs another address. */
 let failures = 0;
@@ -21,7 +22,7 @@ export async function loadDefinition({ name, module, styles, rules }) {
 
 /** @param {string} name @param {"rules.js" | "rules.wasm" | null} [rules] Naming the file saves a request. */
 export async function loadFolder(name, rules) {
-  const folder = await loadGame(siteUrl(`/games/${name}/rules/`), rules ? { rules } : {});
+  const folder = await withRetries(() => loadGame(siteUrl(`/games/${name}/rules/`), rules ? { rules } : {}));
   /** @type {import("./types.js").SoloGame} */
   const game = {
     manifest: folder.manifest,

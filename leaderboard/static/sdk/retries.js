@@ -1,5 +1,6 @@
 // How long a request may take, and how long to wait before the next.
 
+import { RETRY_WAITS_MS } from "../ui/api.js";
 import { isPassing } from "./errors.js";
 
 /** The first two fit inside a seal's window together. The later ones are for a line that is slow, and not dead. */
@@ -31,6 +32,22 @@ export function pause(ms) {
       resolve();
     }
   });
+}
+
+/**
+ * Loads files through a short drop of the connection, for which `fetch` throws a `TypeError`.
+ * @template Loaded @param {() => Promise<Loaded>} load
+ */
+export async function withRetries(load) {
+  for (const waitMs of RETRY_WAITS_MS) {
+    try {
+      return await load();
+    } catch (error) {
+      if (!(error instanceof TypeError)) throw error;
+      await pause(waitMs);
+    }
+  }
+  return load();
 }
 
 /**

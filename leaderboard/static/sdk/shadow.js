@@ -2,6 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { moveOverlays } from "../ui/overlays.js";
+import { withRetries } from "./retries.js";
 
 const STYLES = new URL("sdk.css", import.meta.url);
 
@@ -37,7 +38,7 @@ export function inShadow(content) {
 
 async function prepare() {
   // Safari has these from 16.4. Before that, each root links the file.
-  if (document.adoptedStyleSheets) styles = await new CSSStyleSheet().replace(await readStyles());
+  if (document.adoptedStyleSheets) styles = await new CSSStyleSheet().replace(await withRetries(readStyles));
   const layer = h("div");
   const host = inShadow(layer);
   // It must be no cell of the page's own grid.

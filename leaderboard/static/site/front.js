@@ -12,6 +12,7 @@ import { formatScore } from "../sdk/wording.js";
 import { emblem } from "./emblem.js";
 
 /** @typedef {import("../ui/games.js").Game} Game */
+/** @typedef {{score: number, player: Parameters<typeof playerName>[0]} | null} Leader */
 
 /** @param {{signal: AbortSignal}} asked */
 export function frontScreen({ signal }) {
@@ -31,24 +32,26 @@ export function frontScreen({ signal }) {
 }
 
 /** @param {{games: Game[], matches: Game[]}} catalog */
-const gameList = ({ games, matches }) => h("ul", { class: "game-list" }, games.map(rankedCard), matches.map(matchCard));
+function gameList({ games, matches }) {
+  const leaders = getJson("/api/leaders");
+  return h("ul", { class: "game-list" }, games.map((game) => rankedCard(game, leaders)), matches.map(matchCard));
+}
 
 /** @param {Game} game */
 const matchCard = (game) => card(game, game.description ?? "Two players, live", ["Ladder", `${playUrl(game)}#/ladder`]);
 
-/** @param {Game} game */
-function rankedCard(game) {
+/** @param {Game} game @param {Promise<Record<string, Leader>>} leaders */
+function rankedCard(game, leaders) {
   const line = h("span");
-  leader(game).then(
-    (text) => show(line, text),
+  leaders.then(
+    (byGame) => show(line, leaderLine(game, byGame[game.name])),
     () => show(line, "Its board did not load"),
   );
   return card(game, line, ["Boards", boardsUrl(game)]);
 }
 
-/** Of the board with the default options. @param {Game} game */
-async function leader(game) {
-  const [best] = (await getJson(`/api/games/${game.name}/boards/all?_size=1`)).rows;
+/** Of the board with the default options. @param {Game} game @param {Leader} best */
+function leaderLine(game, best) {
   const words = Object.values(game.options).map(([word]) => word);
   const where = words.length ? ` on ${words.join(", ")}` : "";
   return best ? `Best${where}: ${formatScore(game, best.score)}, by ${playerName(best.player)}` : `No scores${where} yet`;

@@ -1,6 +1,8 @@
 // Calls to the leaderboard's JSON routes.
 
 const TIMEOUT_MS = 20_000;
+/** The waits before a load that found no connection is tried again. */
+export const RETRY_WAITS_MS = [500, 1000, 2000];
 /** A browser refuses a page's `keepalive` requests past 64 KB in all. */
 const KEEPALIVE_CHARACTERS = 8000;
 /** No proxy's limit on a body is lower than this. */
@@ -42,7 +44,7 @@ export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 /** Says why a file did not load, which a failed `import` does not. It asks for `path` to find out. */
 export const whyNotLoaded = (path = "/healthz") =>
   getJson(path).then(
-    () => "The leaderboard is up, so try again.",
+    () => "The leaderboard is up, so try again. If it has been updated, reload the page.",
     (error) => error.message,
   );
 

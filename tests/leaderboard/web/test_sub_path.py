@@ -47,6 +47,8 @@ async def test_both_games_and_their_links_work_under_a_sub_path(site, browser, p
     await button(friend, "Play as a guest").click()
     await get_ready(page, friend)
     await make_move(page, [17, 12])
+    await make_move(friend, [7, 17])
+    await make_move(page, [22, 12])
     await expect(friend.locator(".prompt.yours")).to_be_visible()
     site.clock.advance(180_001)
     await expect(page.locator(".headline")).to_contain_text("You win!")
