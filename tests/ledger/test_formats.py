@@ -2,12 +2,9 @@
 
 import json
 import sqlite3
-import subprocess
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 
 from tests.ledger.claims import accept, new_claim, whole_feed
 from verifier.ledger import Entry, LedgerUnfit
@@ -67,23 +64,6 @@ async def test_format_1_opens_with_nothing_void(kind, redis, opened, clock, tmp_
     assert await ledger.find(TICKET_ID) == Entry(CLAIM_ID, b"verdict")
     assert await ledger.claim(waiting)
     assert await whole_feed(ledger, CURSOR_AFTER_6) == [b"record", waiting.record]
-
-
-async def test_a_folder_of_release_0_2_opens_with_nothing_void_and_is_known_from_then_on(
-    opened, clock, tmp_path
-):
-    stored = Path(__file__).parents[1] / "stored/ledger-0.2.tar.gz"
-    stamp, cursor = "260069eeb45c.1800000000000", "c1kZOsMjYwMDY5ZWViNDVjAQA"
-    waiting = replace(new_claim(clock), stamp=stamp)
-    subprocess.run(["tar", "-xf", stored, "-C", tmp_path], check=True)
-    ledger = await opened(data_dir=tmp_path)
-    assert await ledger.find("a" * 32) == Entry(CLAIM_ID, b"verdict")
-    assert await ledger.claim(waiting)
-    assert await whole_feed(ledger, cursor) == [b"b", waiting.record]
-    await ledger.close()
-
-    subprocess.run(["tar", "-xf", stored, "-C", tmp_path], check=True)
-    assert await (await opened(data_dir=tmp_path)).claim(waiting) is None
 
 
 async def test_a_newer_database_is_refused_and_left_alone(opened, tmp_path):

@@ -71,6 +71,13 @@ async def test_what_a_release_wrote_opens_whole_and_outlasts_a_step(release, set
     assert sorted(each["ticket"] for each in records) == sorted([second["ticket"], waiting["ticket"]])
 
 
+async def test_a_folder_of_0_2_that_is_put_back_after_its_upgrade_counts_as_a_loss(stored, clock):
+    for expected in ("accept", "ticket_void"):
+        data, facts = stored("0.2/sqlite")
+        async with verifier_in_loop(data, clock, seal_within_s=10) as api:
+            assert await results(api, facts["waiting"]) == [expected]
+
+
 async def test_an_entry_of_0_1_that_redis_expires_early_does_not_count_again(
     started, stored, clock, tmp_path
 ):

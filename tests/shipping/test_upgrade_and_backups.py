@@ -1,4 +1,4 @@
-"""The pages on upgrading and on backups, followed to the letter on what the release wrote."""
+"""The pages on upgrading and on backups, followed to the letter on what the releases wrote."""
 
 import json
 import shutil
@@ -13,12 +13,15 @@ from tests.shipping.examples import read_examples, run_examples
 from tests.support.postgres import Postgres
 from tests.support.processes import ROOT, SharedClock, VerifierProcess
 from tests.support.redis_servers import DURABLE, RedisServer
-from tests.support.release import ReleasedVerifier, release_tree
 from tests.support.service import AUDIENCE, TOKEN, Api
+from tests.support.stored import unpack
 from tests.support.wallets import Wallet
-from tests.verifier.rounds import NOKU_MS, played_match, played_round
+from tests.verifier.rounds import AMBER, NOKU_MS, SLATE, played_match, played_round
 
 ROUNDS = 3
+STORED_ROUNDS = {"site-0.1": 2, "site-0.2": 3}
+"""On the easy board."""
+IN_THE_MATCH = (AMBER.address, SLATE.address)
 OWN_VERIFIER = "data/leaderboard/verifier"
 
 
@@ -46,9 +49,9 @@ class Operator:
         return run(*command, cwd=self.folder, **self._environment())
 
     @contextmanager
-    def site(self, *, released=False):
+    def site(self):
         command = (sys.executable, "-P", "-m", "leaderboard", "serve")
-        with Background(*command, cwd=self.folder, **self._environment(released)) as served:
+        with Background(*command, cwd=self.folder, **self._environment()) as served:
             served.wait_for(lambda: answers(f"http://127.0.0.1:{self.port}/healthz"))
             self._served = served
             try:
@@ -63,30 +66,28 @@ class Operator:
     def check_the_upgrade(self):
         boards = [f"games/noku/1/boards/{period}" for period in ("day", "week")]
         self._served.wait_for(lambda: not any(self.get(board)["filling"] for board in boards))
-        self.follow("upgrading", "From 0.1", 1)
+        self.follow("upgrading", "The steps", 1)
 
     def tables(self, rounds):
-        """Once the board has so many rounds, and the ladder its match."""
+        """Once the board has so many rounds, and the ladder has the match that `play` posts."""
 
         def read():
             board, ladder = self.get("noku/boards/easy"), self.get("beads/ladder")
-            return (board["total"], ladder["total"]) == (rounds, 2) and Tables(
-                [(row["rank"], row["score"], row["ticket_id"]) for row in board["rows"]],
-                [(row["player"]["wallet"], row["rating"]) for row in ladder["rows"]],
-            )
+            rows = [(row["rank"], row["score"], row["ticket_id"]) for row in board["rows"]]
+            ratings = [row["rating"] for row in ladder["rows"] if row["player"]["wallet"] in IN_THE_MATCH]
+            return (len(rows), len(ratings)) == (rounds, 2) and Tables(rows, ratings)
 
         return self._served.wait_for(read)
 
-    def verifier(self, kind, **variables):
-        return kind(self.folder, clock=self.clock, VERIFIER_GRACE=3600, **variables)
+    def verifier(self, **variables):
+        return VerifierProcess(self.folder, clock=self.clock, VERIFIER_GRACE=3600, **variables)
 
-    def own_verifier(self, kind):
+    def own_verifier(self):
         """The site's own, reached while the site is stopped. It uses the key that it made."""
-        return self.verifier(kind, VERIFIER_DATA=self.folder / OWN_VERIFIER, VERIFIER_KEYS=None)
+        return self.verifier(VERIFIER_DATA=self.folder / OWN_VERIFIER, VERIFIER_KEYS=None)
 
-    def _environment(self, released=False):
-        code = release_tree() if released else ROOT
-        return {"PATH": path_with(OUR_PROGRAMS), "PYTHONPATH": code, **self.variables}
+    def _environment(self):
+        return {"PATH": path_with(OUR_PROGRAMS), "PYTHONPATH": ROOT, **self.variables}
 
 
 @pytest.fixture
@@ -108,58 +109,60 @@ async def post(verifier, *requests):
         return [(await api.post("/v1/verify", each)).get("reason", "accept") for each in requests]
 
 
-async def test_a_site_with_its_own_verifier_is_upgraded_restored_and_taken_back(operator):
-    with operator.own_verifier(ReleasedVerifier) as verifier:
-        used, under_way, after_the_backup = await play(verifier, operator.clock)
-    with operator.site(released=True):
-        released = operator.tables(ROUNDS)
+@pytest.mark.parametrize("name", STORED_ROUNDS)
+async def test_a_site_with_its_own_verifier_is_upgraded_restored_and_taken_back(operator, name):
+    unpack(name, operator.folder)
+    if (operator.folder / "games").exists():
+        operator.variables["LEADERBOARD_GAMES"] = operator.folder / "games"
+    facts, rounds = json.loads((operator.folder / "facts.json").read_text()), STORED_ROUNDS[name] + ROUNDS
+    tables = operator.folder / "data/leaderboard/leaderboard.sqlite3"
+    released, since_then_ms = tables.read_bytes(), operator.clock() - facts["now"]
 
-    operator.follow("upgrading", "From 0.1")
+    operator.follow("upgrading", "The steps")
+    operator.clock.advance(-since_then_ms)
+    with operator.own_verifier() as verifier:
+        assert await post(verifier, facts["used"], facts["under_way"]) == ["ticket_used", "accept"]
+        operator.clock.advance(since_then_ms)
+        used, after_the_backup, _ = await play(verifier, operator.clock)
     with operator.site():
-        assert operator.tables(ROUNDS) == released
+        backed_up = operator.tables(rounds)
         operator.check_the_upgrade()
-    with operator.own_verifier(VerifierProcess) as verifier:
-        assert await post(verifier, used, under_way) == ["ticket_used", "accept"]
-
-    with operator.site():
-        backed_up = operator.tables(ROUNDS + 1)
         operator.follow("backups", "A site with its own verifier")
-    with operator.own_verifier(VerifierProcess) as verifier:
+
+    with operator.own_verifier() as verifier:
         assert await post(verifier, after_the_backup) == ["accept"]
     shutil.rmtree(operator.folder / "data")
     operator.follow("backups", "A site with its own verifier", 1)
     with operator.site():
-        assert operator.tables(ROUNDS + 1) == backed_up
-    with operator.own_verifier(VerifierProcess) as verifier:
-        assert await post(verifier, under_way, after_the_backup) == ["ticket_used", "ticket_void"]
+        assert operator.tables(rounds) == backed_up
+    with operator.own_verifier() as verifier:
+        assert await post(verifier, used, after_the_backup) == ["ticket_used", "ticket_void"]
 
     operator.follow("upgrading", "Going back")
-    with operator.site(released=True):
-        assert operator.tables(ROUNDS) == released
-    with operator.own_verifier(ReleasedVerifier) as verifier:
-        assert await post(verifier, used, under_way) == ["ticket_used", "ticket_void"]
+    assert tables.read_bytes() == released
+    with operator.own_verifier() as verifier:
+        assert await post(verifier, used) == ["ticket_void"]
 
 
-async def test_a_site_with_a_verifier_on_redis_is_upgraded_moved_and_restored_onto_new_servers(operator):
+async def test_a_site_with_a_verifier_on_redis_is_moved_and_restored_onto_new_servers(operator):
     port = reserve_port()
     operator.variables |= {"LEADERBOARD_VERIFIER": f"http://127.0.0.1:{port}", "VERIFIER_TOKEN": TOKEN}
 
-    def verifier_on(redis, kind=VerifierProcess):
+    def verifier_on(redis):
         operator.variables["VERIFIER_REDIS"] = redis.url
-        return operator.verifier(kind, VERIFIER_PORT=port, VERIFIER_REDIS=redis.url)
+        return operator.verifier(VERIFIER_PORT=port, VERIFIER_REDIS=redis.url)
 
     with Postgres() as postgres, RedisServer(**DURABLE) as redis, RedisServer(**DURABLE) as new_redis:
-        with verifier_on(redis, ReleasedVerifier) as verifier:
+        with verifier_on(redis) as verifier:
             used, under_way, after_the_backup = await play(verifier, operator.clock)
-            with operator.site(released=True):
-                released = operator.tables(ROUNDS)
+            with operator.site():
+                on_sqlite = operator.tables(ROUNDS)
 
-        operator.follow("upgrading", "From 0.1")
         database = postgres.new_database()
         operator.run("leaderboard", "copy", "--to", database)
         operator.variables["LEADERBOARD_DATABASE"] = database
         with verifier_on(redis) as verifier, operator.site():
-            assert operator.tables(ROUNDS) == released
+            assert operator.tables(ROUNDS) == on_sqlite
             operator.check_the_upgrade()
             assert await post(verifier, used, under_way) == ["ticket_used", "accept"]
             backed_up = operator.tables(ROUNDS + 1)
@@ -176,7 +179,7 @@ async def test_a_site_with_a_verifier_on_redis_is_upgraded_moved_and_restored_on
 
 async def test_a_snapshot_that_is_put_back_and_declared_lets_no_ticket_count_twice(operator):
     data, snapshot = operator.folder / "data", operator.folder / "snapshot"
-    with operator.verifier(VerifierProcess) as verifier:
+    with operator.verifier() as verifier:
         used, later, _ = await play(verifier, operator.clock)
     shutil.copytree(data, snapshot)
     with verifier:

@@ -81,10 +81,10 @@ async def test_the_rooms_of_a_released_site_are_closed_too(tmp_path, clock):
     async with StoredSite("site-0.2", tmp_path, clock) as site:
         answers = await crawl(site, [*await ticket_ids(site), site.facts["event"], *addresses("ann", "bob")])
         assert holding(answers, *OF_THE_ROOM[:-1]) == [], "the user has played an open game too"
-        assert "checks for whoever has the code: 12." in await audit(
+        assert "checks for whoever has the code: 10." in await audit(
             site.url, "--games", site.settings.games, rooms=()
         )
-        assert f"Entries in the room {ROOM}: 12." in await audit(site.url, "--games", site.settings.games)
+        assert f"Entries in the room {ROOM}: 10." in await audit(site.url, "--games", site.settings.games)
 
 
 @on_sqlite

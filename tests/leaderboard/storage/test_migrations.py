@@ -1,11 +1,15 @@
 """Tables change once, all or nothing, and never under a process that serves them."""
 
 import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from sqlalchemy import Column, inspect
 
+from leaderboard.boards.board import Board
+from leaderboard.boards.ranking import Ranking, Standing
 from leaderboard.erasure import erase
 from leaderboard.schema import SCHEMA
 from leaderboard.storage import Schema, Text, UnusableDatabase, has_table, table
@@ -14,6 +18,7 @@ from leaderboard.storage.schema import STEPS_TAKEN, VERSIONS, stored_versions
 from leaderboard.storage.sqlite import FILE_NAME
 from tests.leaderboard.site import leaderboard
 from tests.support.postgres import Postgres
+from tests.support.stored import unpack
 from tests.test_imports import reached_from, within
 
 AUTHORS = table("authors", Column("text", Text))
@@ -81,14 +86,21 @@ def test_an_erasure_knows_every_table_that_names_a_wallet():
     assert {each for each in SCHEMA.tables if "wallet" in each.c} == {*erase.WITH_A_STEP, *erase.OWN_ROWS}
 
 
-def test_the_steps_build_exactly_the_tables_that_the_code_defines(database):
-    with database.transaction(write=True) as db:
-        built = described(db)
-        for name in built:
-            db.exec_driver_sql(f"DROP TABLE {name}")
-        for each in SCHEMA.tables:
-            each.create(db)
-        assert built == described(db)
+@pytest.mark.parametrize("start", ["nothing", "0.2"])
+def test_the_steps_build_exactly_the_tables_that_the_code_defines(start, request, tmp_path, database_url):
+    if start == "0.2":
+        unpack("site-0.2-postgres" if database_url else "site-0.2", tmp_path)
+        if database_url:
+            request.getfixturevalue("postgres").execute((tmp_path / "postgres.sql").read_text(), database_url)
+    with database_at(tmp_path / "data/leaderboard", database_url) as database:
+        database.migrate(SCHEMA)
+        with database.transaction(write=True) as db:
+            built = described(db)
+            for name in built:
+                db.exec_driver_sql(f"DROP TABLE {name}")
+            for each in SCHEMA.tables:
+                each.create(db)
+            assert built == described(db)
 
 
 def described(db):
@@ -107,6 +119,25 @@ def described(db):
         ]
         for name in found.get_table_names()
     }
+
+
+def test_a_long_board_of_0_1_has_every_rank_and_takes_more(tmp_path):
+    unpack("site-0.1", tmp_path)
+    data, entry_ids = tmp_path / "data/leaderboard", range(100, 500)
+    with closing(sqlite3.connect(data / FILE_NAME)) as db, db:
+        for n in entry_ids:
+            entry = "?1, ?1, game, ?1, NULL, 250 - ?1, accepted_at, NULL, signals, record"
+            db.execute(f"INSERT INTO entries SELECT {entry} FROM entries WHERE id = 1", (n,))
+            db.execute("INSERT INTO noku_rounds VALUES (?1, ?1, 'long', ?1, NULL)", (n,))
+            db.execute("INSERT INTO noku_standings VALUES ('long', ?1, ?1, ?1)", (n,))
+    with database_at(data, None) as database:
+        database.migrate(SCHEMA)
+        with database.transaction(write=True) as db:
+            board = Board("noku/1", "long")
+            ranks = Ranking(db, board.name)
+            ranks.put(Standing(board.place(151, 0, 1), "best", 1))
+            assert [ranks.rank(str(wallet)) for wallet in ("best", *entry_ids)] == [*range(1, 402)]
+            assert [ranks.page(rank, 1)[0][1].entry for rank in range(2, 402)] == [*entry_ids]
 
 
 def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):
