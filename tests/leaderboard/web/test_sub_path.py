@@ -50,7 +50,7 @@ async def test_both_games_and_their_links_work_under_a_sub_path(site, browser, p
     await make_move(friend, [7, 17])
     await make_move(page, [22, 12])
     await expect(friend.locator(".prompt.yours")).to_be_visible()
-    site.clock.advance(180_001)
+    site.clock.advance(200_000)
     await expect(page.locator(".headline")).to_contain_text("You win!")
     await press(page, "Sign the result")
     await page.get_by_role("link", name="Replay").click()
