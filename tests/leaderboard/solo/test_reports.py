@@ -6,7 +6,7 @@ from ipaddress import ip_network
 import pytest
 from sqlalchemy import func, insert, select
 
-from leaderboard.solo import rounds, routes
+from leaderboard.solo import host, rounds
 from leaderboard.solo.timing import COUNTDOWN_MS
 from leaderboard.web.app_keys import SITE_CLOCK
 from tests.leaderboard.catalog.games import GameSite
@@ -20,7 +20,7 @@ HUGE = 2**53 - 1
 
 @pytest.fixture
 async def site(tmp_path, clock, database_url, monkeypatch):
-    monkeypatch.setattr(routes, "HELD_BYTES", 100_000)
+    monkeypatch.setattr(host, "HELD_BYTES", 100_000)
     settings = {"rate_limit": None, "trusted_proxies": (ip_network("127.0.0.1"),), "database": database_url}
     async with GameSite(tmp_path, clock, games=write_games(tmp_path / "games"), **settings) as running:
         yield running
@@ -74,7 +74,7 @@ async def flood(site, address=None):
 async def test_an_address_holds_only_its_budget_until_its_rounds_are_forgotten(site):
     assert sorted(await asyncio.gather(*(flood(site) for _ in range(6)))) == [200] * 2 + [429] * 4
     await site.post(f"{CANDLE}/seals", ticket=await ticket_for(site, CANDLE), moves=[[0, HUGE, HUGE]] * 5000)
-    assert await stored_bytes(site) < routes.HELD_BYTES
+    assert await stored_bytes(site) < host.HELD_BYTES
     assert await flood(site, "192.0.2.7") == 200
 
     site.clock.advance(COUNTDOWN_MS + 10 * 60_000)
@@ -85,7 +85,7 @@ async def test_an_address_holds_only_its_budget_until_its_rounds_are_forgotten(s
 
 @pytest.mark.databases("sqlite")
 async def test_a_round_counts_though_a_neighbour_has_spent_the_budget(site, monkeypatch):
-    monkeypatch.setattr(routes, "HELD_BYTES", 0)
+    monkeypatch.setattr(host, "HELD_BYTES", 0)
     await site.restart()
     await site.post(f"{NOKU}/reports", ticket=await ticket_for(site, NOKU), moves=[[0, 1]], status=429)
     await posted(site, "amber")
