@@ -21,11 +21,22 @@ import { getJson, siteUrl } from "./api.js";
  * @property {string | null} styles What that definition's replay needs.
  */
 
-/** @type {{games: Game[], matches: Game[]} | null} */
-let catalog = null;
+/** @typedef {{games: Game[], matches: Game[]}} Catalog */
 
-/** The games for one player and for two. The site is asked until it has answered once. */
-export const loadGames = async () => (catalog ??= /** @type {{games: Game[], matches: Game[]}} */ (await getJson("/api/games")));
+/** @type {Catalog | null} */
+let catalog = null;
+/** @type {Promise<Catalog> | null} */
+let loading = null;
+
+/** The games for one player and for two. Callers share one request, and only a failed one is made again. */
+export const loadGames = () =>
+  (loading ??= getJson("/api/games").then(
+    (answer) => (catalog = answer),
+    (error) => {
+      loading = null;
+      throw error;
+    },
+  ));
 
 /** Call it once `loadGames` has answered. @param {string} name */
 export const gameNamed = (name) => [...(catalog?.games ?? []), ...(catalog?.matches ?? [])].find((game) => game.name === name);

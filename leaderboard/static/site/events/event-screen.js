@@ -5,9 +5,10 @@ import { ask, eventUrl, pathOf } from "../competitions/requests.js";
 import { watched } from "../competitions/watched.js";
 import { localTime } from "../competitions/wording.js";
 import { emblem } from "../emblem.js";
-import { formatScore, listGames, playUrl, replayUrl } from "../games.js";
+import { formatScore } from "../../sdk/wording.js";
 import { currentSigner } from "../../ui/account.js";
 import { h } from "../../ui/dom.js";
+import { gameNamed, playUrl, replayUrl } from "../../ui/games.js";
 import { icon } from "../../ui/icons.js";
 import { ranking } from "../../ui/ranking.js";
 import { replayPath } from "../../ui/replay-links.js";
@@ -29,9 +30,9 @@ export function eventScreen({ argument, signal }) {
   const board = keptPart(signal);
   const pastDays = keptPart(signal);
 
-  /** @param {[SiteEvent, Game[]]} answers */
-  function draw([event, games]) {
-    const game = games.find(({ name }) => name === event.game);
+  /** @param {SiteEvent} event */
+  function draw(event) {
+    const game = gameNamed(event.game);
     if (!game) return [h("h1", null, h("bdi", null, event.title)), h("p", { class: "notice" }, "Its game is no longer on this site.")];
     const hasTable = !["coming", "cancelled"].includes(event.phase);
     const eyebrow = event.kind === "daily" ? dayOf(event) : KINDS[event.kind];
@@ -60,8 +61,8 @@ export function eventScreen({ argument, signal }) {
     );
   }
 
-  const load = () => Promise.all([ask(pathOf("event", argument)), listGames()]);
-  const screen = watched({ load, draw, moments: ([event]) => momentsOf([event]), heading: "Event", signal });
+  const load = () => ask(pathOf("event", argument));
+  const screen = watched({ load, draw, moments: (event) => momentsOf([event]), heading: "Event", signal });
   return [screen.element, backToAll("event")];
 }
 
