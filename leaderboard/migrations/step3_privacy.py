@@ -29,6 +29,10 @@ ALTER TABLE heartbeats ADD COLUMN handed_over BOOLEAN NOT NULL DEFAULT FALSE;
 CREATE TABLE interruptions (from_ms INTEGER NOT NULL PRIMARY KEY, until_ms INTEGER NOT NULL);
 INSERT INTO interruptions SELECT from_ms, until_ms FROM outages;
 
+-- Only Noku had rooms, and an event of it had no seed exactly where it was in one.
+ALTER TABLE events ADD COLUMN in_a_room BOOLEAN NOT NULL DEFAULT FALSE;
+UPDATE events SET in_a_room = TRUE WHERE game = 'noku/1' AND seed IS NULL;
+
 -- A tournament that has finished keeps the honours that it gave.
 ALTER TABLE tournaments ADD COLUMN honours_by_place_alone BOOLEAN NOT NULL DEFAULT FALSE;
 UPDATE tournaments SET honours_by_place_alone = TRUE WHERE phase = 'finished';

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from leaderboard.boards.board import Best, Board
 from leaderboard.catalog import Game
-from rules.noku import NOKU
 
 CONTEXT_PREFIX = "event:"
 
@@ -25,6 +24,8 @@ class Event(Struct, frozen=True, kw_only=True):
     game: str
     best: Best
     options: dict[str, str]
+    in_a_room: bool = False
+    """Whether its options are a room's code. A game without rooms may have an option of that name."""
     seed: int | None
     """None in a hidden game, where each try has a secret of its own, and in a room, which holds its seed."""
     starts_at: int
@@ -53,8 +54,7 @@ class Event(Struct, frozen=True, kw_only=True):
 
     @property
     def room(self) -> str | None:
-        """A game folder has no rooms, but may have such an option."""
-        return self.options.get("room") if self.game == NOKU.name else None
+        return self.options["room"] if self.in_a_room else None
 
     def phase(self, now_ms: int) -> Phase:
         if self.cancelled:
@@ -76,8 +76,9 @@ def new_context() -> str:
 
 def draw_round(game: Game, options: dict[str, str]) -> dict[str, Any]:
     """The fields of an `Event` that say what is played, with a fresh seed."""
-    seed = None if game.hidden or in_a_room(game, options) else secrets.randbits(32)
-    return {"game": game.name, "best": game.best, "options": options, "seed": seed}
+    room = in_a_room(game, options)
+    seed = None if game.hidden or room else secrets.randbits(32)
+    return {"game": game.name, "best": game.best, "options": options, "in_a_room": room, "seed": seed}
 
 
 def in_a_room(game: Game, options: dict[str, str]) -> bool:

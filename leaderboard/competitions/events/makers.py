@@ -8,7 +8,7 @@ from leaderboard.accepts import entries
 from leaderboard.boards import standings
 from leaderboard.catalog import Game
 from leaderboard.competitions.events import public_log, store, tries
-from leaderboard.competitions.events.event import Event, EventKind, in_a_room, new_context, new_id
+from leaderboard.competitions.events.event import Event, EventKind, new_context, new_id
 from leaderboard.competitions.events.schema import EVENTS, REMOVED, TRIES
 from leaderboard.competitions.events.terms import Terms, checked
 from leaderboard.competitions.makers import By, Kind, check_may_make, own
@@ -24,7 +24,7 @@ _SAME_REQUEST = ("title", "game", "options", "ends_at", "tries", "listed")
 
 def make(db: Connection, by: By, terms: Terms, games: Mapping[str, Game], now_ms: int) -> Event:
     """A request that is repeated gives the event that it made."""
-    fields = checked(terms, terms.checked_game(games), now_ms)
+    fields = checked(terms, games, now_ms)
     unfinished = unfinished_by(db, by, "community", now_ms)
     for event in unfinished:
         same_start = max(event.starts_at, now_ms) == fields["starts_at"]
@@ -57,9 +57,8 @@ def edit(
         raise Problem(409, "An event can be edited only before it starts.")
     if by is not None and len(public_log.logged_terms(db, event)) > MAX_EDITS:
         raise Problem(409, f"An event can be edited {MAX_EDITS} times. Cancel it, and make a new one.")
-    game = terms.checked_game(games)
-    fields = checked(terms, game, now_ms)
-    if in_a_room(game, fields["options"]) and public_log.was_listed(db, event):
+    fields = checked(terms, games, now_ms)
+    if fields["in_a_room"] and public_log.was_listed(db, event):
         raise Problem(
             409, "This event was listed, so strangers may have its link. Make a new one for a room."
         )

@@ -1,6 +1,6 @@
 """The tables of events."""
 
-from sqlalchemy import Column, Index, UniqueConstraint
+from sqlalchemy import Column, Index, UniqueConstraint, false
 
 from leaderboard.storage import Blob, Boolean, Integer, Text, table
 
@@ -24,6 +24,7 @@ EVENTS = table(
     Column("featured", Boolean, nullable=False),
     Column("cancelled", Boolean, nullable=False),
     Column("final", Boolean, nullable=False),
+    Column("in_a_room", Boolean, nullable=False, server_default=false()),
     Index("events_by_maker", "maker", "made_at"),
     Index("events_by_kind", "kind", "ends_at"),
     Index("events_to_settle", "final", "ends_at"),

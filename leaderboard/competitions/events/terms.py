@@ -1,11 +1,12 @@
 """What the maker of a community event chooses, and the limits on it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import field
 
 from leaderboard.catalog import Game
-from leaderboard.competitions.events.event import draw_round, in_a_room
+from leaderboard.competitions.events.event import draw_round
 from leaderboard.competitions.terms import DAY_MS, FURTHEST_DAYS, MINUTE_MS, BaseTerms
 from leaderboard.web.problems import Problem
 from rules.contract import BadSetup
@@ -26,9 +27,9 @@ class Terms(BaseTerms, kw_only=True):
     listed: bool = True
 
 
-def checked(terms: Terms, game: Game, now_ms: int) -> dict[str, Any]:
+def checked(terms: Terms, games: Mapping[str, Game], now_ms: int) -> dict[str, Any]:
     """The fields of an `Event` that these terms set."""
-    title = terms.checked_title()
+    game, title = terms.checked_game(games), terms.checked_title()
     starts_at = _start(terms.starts_at, now_ms)
     if not SHORTEST_MINUTES * MINUTE_MS <= terms.ends_at - starts_at <= LONGEST_DAYS * DAY_MS:
         raise Problem(
@@ -37,10 +38,10 @@ def checked(terms: Terms, game: Game, now_ms: int) -> dict[str, Any]:
     if not 1 <= terms.tries <= MAX_TRIES:
         raise Problem(400, f"An event gives each player 1 to {MAX_TRIES} tries.")
     times = {"starts_at": starts_at, "ends_at": terms.ends_at}
-    options = _options(game, terms.options)
+    round = draw_round(game, _options(game, terms.options))
     # Whoever can start a try is given the room's code.
-    listed = terms.listed and not in_a_room(game, options)
-    return {"title": title, **draw_round(game, options), **times, "tries": terms.tries, "listed": listed}
+    listed = terms.listed and not round["in_a_room"]
+    return {"title": title, **round, **times, "tries": terms.tries, "listed": listed}
 
 
 def _start(asked_ms: int | None, now_ms: int) -> int:

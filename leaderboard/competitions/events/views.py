@@ -72,7 +72,7 @@ def one(db: Connection, viewer: Viewer, event_id: str) -> View:
 
 
 def view(db: Connection, viewer: Viewer, event: Event) -> View:
-    top, room = pages.page_from(db, event.board, 1, 1), event.room is not None
+    top = pages.page_from(db, event.board, 1, 1)
     is_the_maker = viewer.signed_in and viewer.wallet == event.maker
     knows_the_room = is_the_maker or (event.is_open_to_view and not event.listed)
     return View(
@@ -81,8 +81,8 @@ def view(db: Connection, viewer: Viewer, event: Event) -> View:
         phase=event.phase(viewer.now_ms),
         title=event.title,
         game=event.game,
-        options={} if room and not knows_the_room else event.options,
-        in_a_room=room,
+        options={} if event.in_a_room and not knows_the_room else event.options,
+        in_a_room=event.in_a_room,
         seed=event.seed if event.is_open_to_view and top.total else None,
         starts_at=event.starts_at,
         ends_at=event.ends_at,
