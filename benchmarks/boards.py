@@ -21,8 +21,8 @@ from statistics import median
 from sqlalchemy import func, select
 
 from leaderboard.accepts import entries
+from leaderboard.accepts.projections import POSITIONS, count_some
 from leaderboard.accepts.records import read_record
-from leaderboard.accepts.tallies import POSITIONS, count_some
 from leaderboard.boards import pages
 from leaderboard.boards.copies import LOGS
 from leaderboard.boards.paging import PAGE_ROWS

@@ -17,7 +17,7 @@ from statistics import median
 
 from leaderboard.accepts.access import Access
 from leaderboard.accepts.entries import ENTRIES
-from leaderboard.accepts.tallies import POSITIONS
+from leaderboard.accepts.projections import POSITIONS
 from leaderboard.competitions.contexts import CONTEXTS
 from leaderboard.log import history, leaves, records, store, tree
 from leaderboard.schema import SCHEMA

@@ -23,13 +23,14 @@ from benchmarks.rig.rounds import GAMES, Game, Round, claim_of, noku_game, playe
 from benchmarks.rig.usage import MB, cpu_s, peak_memory_mb
 from leaderboard import built_in
 from leaderboard.accepts import entries
+from leaderboard.accepts.projections import POSITIONS
 from leaderboard.accepts.records import Record, read_record
-from leaderboard.accepts.tallies import POSITIONS
-from leaderboard.app import open_database, tallies_of
+from leaderboard.app import open_database
 from leaderboard.boards.ranking import Ranking, Standing
 from leaderboard.boards.standings import Boards, boards_of
 from leaderboard.built_in import noku
 from leaderboard.catalog import Catalog
+from leaderboard.counting import projections_of
 from leaderboard.log import store, tree
 from leaderboard.log.accepts import leaf_of
 from leaderboard.moderation.schema import SCANNED
@@ -96,7 +97,7 @@ def _unlinked_mb(pid: int) -> float:
 
 
 def _fill(data: Path, size: int) -> None:
-    """In bulk, and with only what an audit reads. No tally or detector is left anything to do."""
+    """In bulk, and with only what an audit reads. No projection or detector is left anything to do."""
     boards: set[str] = set()
     numbered = enumerate(_records(size), 1)
     with open_database(Settings(data=data)) as database:
@@ -106,8 +107,10 @@ def _fill(data: Path, size: int) -> None:
         with database.transaction(write=True) as db:
             for ranking in (Ranking(db, board) for board in boards):
                 ranking.index(ranking.places())
-            tallies = tallies_of(Catalog(built_in.GAMES))
-            upsert(db, POSITIONS, [{"name": tally.name, "last_entry": size} for tally in tallies])
+            projections = projections_of(Catalog(built_in.GAMES))
+            upsert(
+                db, POSITIONS, [{"name": projection.name, "last_entry": size} for projection in projections]
+            )
             db.execute(update(SCANNED).values(last_entry=size))
 
 

@@ -10,25 +10,20 @@ from leaderboard import built_in, monitoring, round_routes
 from leaderboard.accepts import audiences
 from leaderboard.accepts.entries import first_rules_hash
 from leaderboard.accepts.feed import FEED, Feed
-from leaderboard.accepts.tallies import Tally
 from leaderboard.boards import routes as board_routes
-from leaderboard.boards.standings import boards_of
 from leaderboard.catalog import CATALOG, Catalog, agreement, dev_errors
 from leaderboard.catalog import routes as game_routes
 from leaderboard.competitions.contexts import CONTEXTS
 from leaderboard.competitions.events import routes as event_routes
-from leaderboard.competitions.events.tally import EventTally
 from leaderboard.competitions.tournaments import routes as tournament_routes
-from leaderboard.competitions.tournaments.tally import TournamentTally
+from leaderboard.counting import projections_of
 from leaderboard.erasure import routes as erasure_routes
 from leaderboard.identity import player_routes, sign_in_routes
 from leaderboard.live import engine as live_engine
 from leaderboard.log import routes as log_routes
-from leaderboard.log.accepts import LogTally
 from leaderboard.looks import routes as look_routes
 from leaderboard.moderation import routes as moderation_routes
 from leaderboard.ratings import routes as ladder_routes
-from leaderboard.ratings.ladder import Ladder
 from leaderboard.ratings.rebuild import redo_stalled
 from leaderboard.runtime.background import keep_running
 from leaderboard.runtime.clock import Clock, steady_clock, wall_clock
@@ -94,8 +89,7 @@ def create_app(
     app[VERIFIER] = verifier
     app[DATABASE] = database
     app[CATALOG] = Catalog(built_in.GAMES, settings.games)
-    tallies = tallies_of(app[CATALOG])
-    app[FEED] = Feed(verifier, database, tallies, clock)
+    app[FEED] = Feed(verifier, database, projections_of(app[CATALOG]), clock)
     app.cleanup_ctx.append(_close_last)
 
     app[OUTAGES].setup(app)
@@ -113,7 +107,7 @@ def create_app(
     app.add_routes(board_routes.routes)
     ladder_routes.setup(app)
     built_in.setup(app)
-    event_routes.setup(app, tallies)
+    event_routes.setup(app)
     tournament_routes.setup(app)
     log_routes.setup(app, CONTEXTS)
     moderation_routes.setup(app)
@@ -124,17 +118,6 @@ def create_app(
     keep_running(app, app[FEED].follow)
     keep_running(app, partial(redo_stalled, database))
     return app
-
-
-def tallies_of(catalog: Catalog) -> list[Tally]:
-    """All the places where accepts count."""
-    return [
-        *(LogTally(game, CONTEXTS) for game in catalog.games),
-        *(boards for game in catalog.solo.values() for boards in boards_of(game).values()),
-        *map(Ladder, catalog.matches),
-        *map(EventTally, catalog.solo),
-        *map(TournamentTally, catalog.matches),
-    ]
 
 
 async def _close_last(app: web.Application) -> AsyncIterator[None]:

@@ -3,7 +3,7 @@
 from sqlalchemy import Table
 
 from leaderboard import migrations
-from leaderboard.accepts import audiences, entries, feed, gaps, tallies
+from leaderboard.accepts import audiences, entries, feed, gaps, projections
 from leaderboard.boards import copies, ranking, standings
 from leaderboard.catalog import agreement
 from leaderboard.competitions.events import schema as events
@@ -30,7 +30,7 @@ _MODULES = (
         entries,
         feed,
         gaps,
-        tallies,
+        projections,
     ),
     *(copies, ranking, standings, ladder, meetings, store, rounds, live, events, tournaments, moderation),
 )

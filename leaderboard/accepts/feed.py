@@ -16,8 +16,8 @@ from sqlalchemy import Column, delete, select, update
 
 from leaderboard.accepts import audiences, entries, gaps
 from leaderboard.accepts.gaps import Gap
+from leaderboard.accepts.projections import ENTRIES_A_WRITE, Projection, count_all, count_some
 from leaderboard.accepts.records import Record, Unreadable, read_record
-from leaderboard.accepts.tallies import ENTRIES_A_WRITE, Tally, count_all, count_some
 from leaderboard.runtime.clock import Clock, wall_clock
 from leaderboard.storage import (
     Blob,
@@ -50,7 +50,7 @@ class Feed:
         self,
         verifier: VerifierClient,
         database: Database,
-        tallies: Sequence[Tally],
+        projections: Sequence[Projection],
         clock: Clock = wall_clock,
     ) -> None:
         self.failing = False
@@ -58,7 +58,7 @@ class Feed:
         self._clock = clock
         self._verifier = verifier
         self._database = database
-        self._tallies = tallies
+        self._projections = projections
         self._reading = asyncio.Lock()
         self._reads_begun = 0
         self._last_read_finished = 0
@@ -84,7 +84,7 @@ class Feed:
         retried = False
         while True:
             try:
-                await count_all(self._database, self._tallies)
+                await self.count_what_is_stored()
                 await self.read_to_the_end()
                 if not retried:
                     await self._retry_unreadable()
@@ -98,6 +98,10 @@ class Feed:
                     log.info("Caught up from the verifier.")
                 self.failing = False
             await asyncio.sleep(POLL_S)
+
+    async def count_what_is_stored(self) -> None:
+        """Bring up any projection that is behind the entries, as a new one is."""
+        await count_all(self._database, self._projections)
 
     async def read_to_the_end(self) -> None:
         """Store and count every accept so far, or raise."""
@@ -158,9 +162,9 @@ class Feed:
         for record in records:
             entries.add(db, record)
         games = {record.verdict.game for record in records}
-        for tally in self._tallies:
-            if tally.game in games:
-                count_some(db, tally)
+        for projection in self._projections:
+            if projection.game in games:
+                count_some(db, projection)
 
     def _finish_page(
         self,

@@ -9,8 +9,8 @@ from aiohttp import web
 
 from leaderboard.accepts.access import CONTEXTS, NO_EVENT_OF_OURS, WHY_CLOSED, Access, Contexts
 from leaderboard.accepts.entries import why_missing
+from leaderboard.accepts.projections import any_behind
 from leaderboard.accepts.records import Record, ticket_id_in
-from leaderboard.accepts.tallies import any_behind
 from leaderboard.boards import pages
 from leaderboard.boards.board import Board, neighbours, read_period
 from leaderboard.boards.paging import PAGING, board_page, filtered

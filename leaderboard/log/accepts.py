@@ -14,8 +14,8 @@ from leaderboard.storage import Connection
 
 
 @dataclass(frozen=True)
-class LogTally:
-    """Logs a game's entries. It comes before the game's other tallies, so no table is ahead of the log."""
+class LogProjection:
+    """Logs a game's entries."""
 
     game: str
     contexts: Contexts

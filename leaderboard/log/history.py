@@ -8,10 +8,10 @@ from sqlalchemy import delete, func, select
 from leaderboard.accepts import entries
 from leaderboard.accepts.access import Contexts
 from leaderboard.accepts.entries import ENTRIES, REVIEWS
+from leaderboard.accepts.projections import POSITIONS
 from leaderboard.accepts.records import read_record
-from leaderboard.accepts.tallies import POSITIONS
 from leaderboard.log import leaves, store, tree
-from leaderboard.log.accepts import LogTally
+from leaderboard.log.accepts import LogProjection
 from leaderboard.log.reviews import log_review
 from leaderboard.storage import Connection, upsert
 
@@ -31,7 +31,9 @@ def log_some_of_the_past(db: Connection) -> bool:
         aliases = store.aliases(db)
         for batch in entries.in_batches(db, entry_ids):
             records = map(read_record, entries.find_records(db, batch))
-            store.append_all(db, (_tally(each.verdict.game).leaf_for(db, each, aliases) for each in records))
+            store.append_all(
+                db, (_projection(each.verdict.game).leaf_for(db, each, aliases) for each in records)
+            )
         upsert(db, POSITIONS, {"name": NAME, "last_entry": entry_ids[-1]})
     else:
         _finish(db)
@@ -45,9 +47,9 @@ def _finish(db: Connection) -> None:
         log_review(db, subject, action, at_ms)
     store.append(db, leaves.MeetingRule(version=2))
     latest = db.execute(select(ENTRIES.c.game, func.max(ENTRIES.c.id)).group_by(ENTRIES.c.game))
-    upsert(db, POSITIONS, [{"name": _tally(game).name, "last_entry": last} for game, last in latest])
+    upsert(db, POSITIONS, [{"name": _projection(game).name, "last_entry": last} for game, last in latest])
     db.execute(delete(POSITIONS).filter_by(name=NAME))
 
 
-def _tally(game: str) -> LogTally:
-    return LogTally(game, NO_COMPETITIONS)
+def _projection(game: str) -> LogProjection:
+    return LogProjection(game, NO_COMPETITIONS)

@@ -14,7 +14,7 @@ from typing import TypeVar
 from sqlalchemy import Table, delete, select, tuple_, update
 
 from leaderboard.accepts import entries
-from leaderboard.accepts.tallies import ENTRIES_A_WRITE
+from leaderboard.accepts.projections import ENTRIES_A_WRITE
 from leaderboard.boards.ranking import SPANS, STANDINGS, Ranking
 from leaderboard.ratings.ladder import (
     HISTORY,

@@ -1,6 +1,5 @@
 """Routes that show, make and manage events. A try is played through its game's own routes."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -9,7 +8,6 @@ from sqlalchemy import Select
 
 from leaderboard.accepts.access import WHY_CLOSED, Access
 from leaderboard.accepts.records import ticket_id_in
-from leaderboard.accepts.tallies import Tally
 from leaderboard.boards import pages
 from leaderboard.boards.paging import board_page, filtered
 from leaderboard.catalog import CATALOG, find_game
@@ -34,8 +32,8 @@ class Challenge(SignedIn):
     ticket_id: str
 
 
-def setup(app: web.Application, tallies: Sequence[Tally]) -> None:
-    app[SETTLER] = Settler(app, tallies)
+def setup(app: web.Application) -> None:
+    app[SETTLER] = Settler(app)
     app.add_routes([*routes, *EVENTS.shared()])
     keep_running(app, app[SETTLER].keep_settling)
 

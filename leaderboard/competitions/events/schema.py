@@ -53,7 +53,3 @@ REMOVED = table(
     Column("removed_at", Integer, nullable=False),
     clustered=True,
 )
-
-
-def tally_name(game: str) -> str:
-    return f"{game} events"

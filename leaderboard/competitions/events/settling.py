@@ -5,7 +5,6 @@ and only then is the feed read for any that it accepted at the last moment.
 """
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
 from http import HTTPStatus
 from typing import NamedTuple
@@ -16,7 +15,6 @@ from sqlalchemy import Select, exists, or_, select
 
 from leaderboard.accepts import entries
 from leaderboard.accepts.feed import FEED
-from leaderboard.accepts.tallies import Tally, count_all
 from leaderboard.competitions.events import store, tries
 from leaderboard.competitions.events.schema import EVENTS, TRIES
 from leaderboard.storage import Connection, StorageError, lock
@@ -38,9 +36,8 @@ class Expired(NamedTuple):
 
 
 class Settler:
-    def __init__(self, app: web.Application, tallies: Sequence[Tally]) -> None:
+    def __init__(self, app: web.Application) -> None:
         self._app = app
-        self._tallies = tallies
 
     async def keep_settling(self) -> None:
         await self._app[DATABASE].leases.run("events", self._poll)
@@ -72,7 +69,7 @@ class Settler:
 
     async def _read_the_feed(self) -> None:
         await self._app[FEED].read_to_the_end()
-        await count_all(self._app[DATABASE], self._tallies)
+        await self._app[FEED].count_what_is_stored()
 
     def _fate(self, expired: Expired) -> tries.State:
         """A ticket that ran out while we were down could not be posted."""

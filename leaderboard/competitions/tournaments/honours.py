@@ -6,7 +6,7 @@ from sqlalchemy import func, or_, select, update
 
 from leaderboard.accepts import entries
 from leaderboard.accepts.entries import REVIEWS
-from leaderboard.accepts.tallies import POSITIONS
+from leaderboard.accepts.projections import POSITIONS
 from leaderboard.competitions.tournaments import store
 from leaderboard.competitions.tournaments.schema import ENTRANTS, PAIRINGS, TOURNAMENTS
 from leaderboard.competitions.tournaments.standings import Standing, standings

@@ -53,7 +53,3 @@ PAIRINGS = table(
     Index("tournament_pairings_by_stage", "stage", "tournament"),
     Index("tournament_pairings_by_ticket", "ticket_id"),
 )
-
-
-def tally_name(game: str) -> str:
-    return f"{game} tournaments"

@@ -14,8 +14,8 @@ from sqlalchemy import func, select
 from leaderboard.accepts import feed, records
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.feed import FEED, UNREADABLE, Feed
+from leaderboard.accepts.projections import count_all
 from leaderboard.accepts.records import MAX_SCORE, Unreadable, read_record
-from leaderboard.accepts.tallies import count_all
 from leaderboard.boards import pages
 from leaderboard.boards.standings import Boards
 from tests.leaderboard.full_disk import full_disk

@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 
 from leaderboard import built_in
-from leaderboard.accepts import feed, tallies
+from leaderboard.accepts import feed, projections
 from leaderboard.audit import summary
 from leaderboard.audit.report import Report
 from leaderboard.audit.run import Audit
@@ -22,7 +22,7 @@ from tests.leaderboard.audit.steps import (
     saved_checkpoint,
     three_rounds,
 )
-from tests.leaderboard.built_in import TALLIES
+from tests.leaderboard.built_in import PROJECTIONS
 from tests.leaderboard.catalog.games import game_site, golf_round
 from tests.leaderboard.competitions.events.players import daily, players, settle
 from tests.leaderboard.rounds import addresses, posted
@@ -188,13 +188,15 @@ async def test_a_ladder_that_is_being_rebuilt_is_not_called_a_fault(site, monkey
 async def test_a_board_that_is_still_being_filled_is_not_called_a_fault(site, monkeypatch):
     """As the boards of days and weeks are, on a site that has just been upgraded."""
     with monkeypatch.context() as patch:
-        count_some = tallies.count_some
-        patch.setattr(feed, "count_some", lambda db, tally: " day" in tally.name or count_some(db, tally))
+        count_some = projections.count_some
+        patch.setattr(
+            feed, "count_some", lambda db, projection: " day" in projection.name or count_some(db, projection)
+        )
         patch.setattr(feed, "count_all", lambda *_: asyncio.sleep(0))
         await site.restart()
         await posted(site, "ann")
         assert "/boards/2027-01-15?" in await audit(site.url, exit_code=2)
-    await tallies.count_all(site.database, TALLIES)
+    await projections.count_all(site.database, PROJECTIONS)
     await audit(site.url)
 
 

@@ -2,4 +2,4 @@ from leaderboard.boards.standings import boards_of
 from leaderboard.built_in import beads, duel, noku
 from leaderboard.ratings.ladder import Ladder
 
-TALLIES = [*boards_of(noku.GAME).values(), Ladder(beads.GAME.name), Ladder(duel.GAME.name)]
+PROJECTIONS = [*boards_of(noku.GAME).values(), Ladder(beads.GAME.name), Ladder(duel.GAME.name)]

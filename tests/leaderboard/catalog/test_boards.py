@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from sqlalchemy import delete
 
 from leaderboard.accepts.access import CONTEXTS, EventFacts
+from leaderboard.accepts.projections import POSITIONS, count_all
 from leaderboard.accepts.records import ticket_id_in
-from leaderboard.accepts.tallies import POSITIONS, count_all
 from leaderboard.boards.board import neighbours, read_period
 from leaderboard.boards.ranking import SPANS, STANDINGS
 from leaderboard.boards.standings import PLACES
-from tests.leaderboard.built_in import TALLIES
+from tests.leaderboard.built_in import PROJECTIONS
 from tests.leaderboard.catalog.games import golf_round
 from tests.leaderboard.rounds import ROOM, posted
 from tests.support.wallets import Wallet, submission
@@ -96,7 +96,7 @@ async def test_the_list_of_games_and_nokus_periods_with_its_past_entries(site):
     with site.database.transaction(write=True) as db:  # As the release left it: with no week or day.
         for column in (POSITIONS.c.name, PLACES.c.board, STANDINGS.c.ranking, SPANS.c.ranking):
             db.execute(delete(column.table).where(~column.startswith("noku/1 high all")))
-    await count_all(site.database, TALLIES)
+    await count_all(site.database, PROJECTIONS)
     for period in ("all", "week", "day"):
         for query, board in (("", "easy"), (f"?room={ROOM}", ROOM)):
             page = await site.get(f"/api/games/noku/1/boards/{period}{query}")

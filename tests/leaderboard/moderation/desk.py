@@ -3,11 +3,11 @@
 from itertools import count
 
 from leaderboard.accepts import entries
+from leaderboard.accepts.projections import count_some
 from leaderboard.accepts.records import read_record
-from leaderboard.accepts.tallies import count_some
 from leaderboard.moderation.routes import SCANNER
 from leaderboard.storage import lock
-from tests.leaderboard.built_in import TALLIES
+from tests.leaderboard.built_in import PROJECTIONS
 from tests.leaderboard.simulated import record
 from tests.support.wallets import Wallet
 
@@ -56,8 +56,8 @@ async def stored(site, **fields):
     def store(db):
         lock(db, entries.LOCK)
         entries.add(db, entry)
-        for tally in TALLIES:
-            count_some(db, tally)
+        for projection in PROJECTIONS:
+            count_some(db, projection)
 
     await site.database.write(store)
     return entry.verdict.ticket_id

@@ -6,8 +6,8 @@ import pytest
 from sqlalchemy import delete, update
 
 from leaderboard.accepts import entries
+from leaderboard.accepts.projections import count_some
 from leaderboard.accepts.records import read_record
-from leaderboard.accepts.tallies import count_some
 from leaderboard.ratings import meetings, results
 from leaderboard.ratings.ladder import Ladder
 from leaderboard.ratings.meetings import DAY_MS

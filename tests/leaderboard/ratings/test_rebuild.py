@@ -8,8 +8,8 @@ import pytest
 from sqlalchemy import func, select
 
 from leaderboard.accepts import entries
+from leaderboard.accepts.projections import count_some
 from leaderboard.accepts.records import read_record
-from leaderboard.accepts.tallies import count_some
 from leaderboard.boards.ranking import SPANS, STANDINGS
 from leaderboard.moderation import review
 from leaderboard.ratings import rebuild as rebuilding

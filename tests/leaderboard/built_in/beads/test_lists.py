@@ -6,8 +6,8 @@ import pytest
 from playwright.async_api import expect
 
 from leaderboard.accepts import entries
+from leaderboard.accepts.projections import count_some
 from leaderboard.accepts.records import read_record
-from leaderboard.accepts.tallies import count_some
 from leaderboard.built_in import beads
 from leaderboard.ratings.ladder import Ladder
 from leaderboard.storage import lock

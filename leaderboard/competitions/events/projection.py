@@ -8,19 +8,17 @@ from leaderboard.accepts.records import Record, Verdict
 from leaderboard.boards import standings
 from leaderboard.competitions.events import public_log, store, tries
 from leaderboard.competitions.events.event import Event
-from leaderboard.competitions.events.schema import TRIES, tally_name
+from leaderboard.competitions.events.schema import TRIES
 from leaderboard.storage import Connection
 
 
 @dataclass(frozen=True)
-class EventTally:
-    """It comes after the game's own boards, which mark the copies."""
-
+class EventProjection:
     game: str
 
     @property
     def name(self) -> str:
-        return tally_name(self.game)
+        return f"{self.game} events"
 
     def count(self, db: Connection, entry_id: int, record: Record) -> None:
         verdict = record.verdict

@@ -1,7 +1,7 @@
-"""The places where a game's entries count, such as its boards or its ladder.
+"""What a game's entries are counted into, such as its boards or its ladder. `counting.py` lists them all.
 
 Each goes through the stored entries in order, and its position is stored with what it has counted. So an
-entry counts once in each, and a tally that is new to a site begins with all that was accepted before it.
+entry counts once in each, and a projection that is new to a site begins with all that was accepted before it.
 """
 
 from collections.abc import Iterable
@@ -33,40 +33,40 @@ _UNCOUNTED = (
 )
 
 
-class Tally(Protocol):
+class Projection(Protocol):
     @property
     def game(self) -> str: ...
 
     @property
     def name(self) -> str:
-        """Stored, and no other tally's."""
+        """Stored, and no other projection's."""
 
     def count(self, db: Connection, entry_id: int, record: Record) -> None:
         """Take the game's next entry, hidden or not."""
 
 
-def count_some(db: Connection, tally: Tally) -> None:
+def count_some(db: Connection, projection: Projection) -> None:
     """Count the next few entries. The caller holds `entries.LOCK`."""
-    if entry_ids := _uncounted(db, tally):
+    if entry_ids := _uncounted(db, projection):
         for entry_id in entry_ids:
             [text] = entries.find_records(db, [entry_id])
-            tally.count(db, entry_id, read_record(text))
-        upsert(db, POSITIONS, {"name": tally.name, "last_entry": entry_ids[-1]})
+            projection.count(db, entry_id, read_record(text))
+        upsert(db, POSITIONS, {"name": projection.name, "last_entry": entry_ids[-1]})
 
 
-async def count_all(database: Database, tallies: Iterable[Tally]) -> None:
-    def step(db: Connection, tally: Tally) -> None:
+async def count_all(database: Database, projections: Iterable[Projection]) -> None:
+    def step(db: Connection, projection: Projection) -> None:
         lock(db, entries.LOCK)
-        count_some(db, tally)
+        count_some(db, projection)
 
-    for tally in tallies:
-        while await database.read(_uncounted, tally):
-            await database.write(step, tally)
-
-
-def any_behind(db: Connection, tallies: Iterable[Tally]) -> bool:
-    return any(_uncounted(db, tally) for tally in tallies)
+    for projection in projections:
+        while await database.read(_uncounted, projection):
+            await database.write(step, projection)
 
 
-def _uncounted(db: Connection, tally: Tally) -> list[int]:
-    return list(db.scalars(_UNCOUNTED, {"game": tally.game, "name": tally.name}))
+def any_behind(db: Connection, projections: Iterable[Projection]) -> bool:
+    return any(_uncounted(db, projection) for projection in projections)
+
+
+def _uncounted(db: Connection, projection: Projection) -> list[int]:
+    return list(db.scalars(_UNCOUNTED, {"game": projection.game, "name": projection.name}))

@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from leaderboard.accepts.records import Record
 from leaderboard.competitions.tournaments import due, games, store
 from leaderboard.competitions.tournaments.pairing import CONTEXT_PREFIX, result_of
-from leaderboard.competitions.tournaments.schema import tally_name
 from leaderboard.storage import Connection
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class TournamentTally:
+class TournamentProjection:
     game: str
 
     @property
     def name(self) -> str:
-        return tally_name(self.game)
+        return f"{self.game} tournaments"
 
     def count(self, db: Connection, entry_id: int, record: Record) -> None:
         verdict, context = record.verdict, record.verdict.context or ""
