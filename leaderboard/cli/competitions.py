@@ -14,6 +14,7 @@ from leaderboard.identity.players import player_id
 from leaderboard.runtime.clock import wall_clock
 from leaderboard.runtime.settings import CannotStart
 from leaderboard.storage import Connection, Database
+from leaderboard.web.problems import Problem
 
 Command = Callable[..., None]
 
@@ -52,8 +53,9 @@ def add_maker_commands(
         given = _given(flags)
         if not given.keys() >= {"title", "game", needs[1]}:
             raise click.UsageError(f"Give {needed}.")
+        terms = kind.terms(**given)
         with changing(database) as db:
-            made = kind.make(db, None, kind.terms(**given), games_of(kind, games), wall_clock())
+            made = kind.make(db, None, terms, _games_for(kind, games, terms), wall_clock())
         say(kind, "Made", made)
 
     @group.command()
@@ -68,7 +70,7 @@ def add_maker_commands(
             if given.get(resets[0], kept[resets[0]]) != kept[resets[0]]:
                 del kept[resets[1]]
             terms = kind.terms(**kept | given)
-            edited = kind.edit(db, None, found.id, terms, games_of(kind, games), wall_clock())
+            edited = kind.edit(db, None, found.id, terms, _games_for(kind, games, terms), wall_clock())
         say(kind, "Edited", edited)
 
     @group.command()
@@ -106,6 +108,15 @@ def games_of(kind: Kind[T, C], folder: Path | None) -> Mapping[str, Game]:
 
 def say(kind: Kind[T, C], what: str, competition: Competition) -> None:
     click.echo(f"{what} “{competition.title}”. Its page is /games#/{kind.noun}/{competition.id}")
+
+
+def _games_for(kind: Kind[T, C], folder: Path | None, terms: T) -> Mapping[str, Game]:
+    games = games_of(kind, folder)
+    try:
+        terms.checked_game(games)
+    except Problem as problem:
+        raise click.ClickException(f"{problem.detail} Or give the --games that `serve` uses.") from None
+    return games
 
 
 def _given(flags: dict[str, Any]) -> dict[str, Any]:

@@ -187,6 +187,9 @@ async def test_a_challenge_is_played_on_its_entrys_seed_and_its_answer_is_open_a
 async def test_an_operator_makes_edits_features_and_cancels(site, clock, operator):
     [bob] = await players(site, "bob")
     times = ["--starts", "2027-01-15T10:00+01:00", "--ends", "2027-01-16 09:00"]
+    assert "Give --title, --game and --ends" in operator("make", "--title", "Cup", exit_code=2)
+    assert "--games that" in operator("make", "--title", "Cup", "--game", "golf/1", *times, exit_code=1)
+    assert "NAME=WORD" in operator("make", "--option", "hard", exit_code=2)
     link = operator("make", "--title", "Cup", "--game", "noku/1", *times).split()[-1]
     event = {"id": link.rpartition("/")[2], "game": "noku/1"}
     operator("edit", link, "--option", "level=hard", "--tries", "1")
