@@ -72,7 +72,7 @@ export function openConnection(game, route, { on, signal }) {
 
   function greet() {
     [opened, siteAnswers, suspectFailures, shownKey] = [true, false, 0, passKey()];
-    send({ type: "hello", pass_key: shownKey, incremental: true, movable: true });
+    send({ type: "hello", pass_key: shownKey, movable: true });
   }
 
   /** @param {{type: string, final: boolean, wallet?: string | null, reason?: string, detail: string, tripMs?: number}} message */
