@@ -22,7 +22,7 @@ def projections_of(catalog: Catalog) -> list[Projection]:
         *(boards for game in catalog.solo.values() for boards in boards_of(game).values()),
         # 3. A match's ratings.
         *(Ladder(game) for game in catalog.matches),
-        # 4. The board of the event that a round is a try at. It needs step 2, since a copy does not count.
+        # 4. The board of the event that a round is a try at.
         *(EventProjection(game) for game in catalog.solo),
         # 5. The pairing of the tournament that a match is part of.
         *(TournamentProjection(game) for game in catalog.matches),

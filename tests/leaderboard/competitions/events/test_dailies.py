@@ -78,3 +78,10 @@ async def test_a_folder_games_daily_follows_its_order_and_a_hidden_one_draws_a_s
     await settle(site, doors)
     refusal = await ann.post("/challenges", ticket_id=first["ticket_id"], status=409)
     assert "secret" in refusal["detail"]
+
+
+@pytest.mark.databases("sqlite")
+async def test_an_option_called_room_is_no_room(folder_site):
+    [ann] = await players(folder_site, "ann")
+    event = await read(folder_site, await ann.make(game="doors/1", options={"room": "attic"}))
+    assert (event["in_a_room"], event["listed"], event["options"]) == (False, True, {"room": "attic"})
