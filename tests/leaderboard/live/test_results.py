@@ -166,7 +166,7 @@ async def test_the_end_and_the_verdict_are_announced_once_each_with_the_origin(s
         lambda _db, match: heard.append((match.status, match.origin))
     )
     await game.finish(WIPE_OUT)
-    assert heard == [(status, Origin("invitation", game.id)) for status in ("signing", "verified")]
+    assert heard == [(status, Origin("invitation", game.link)) for status in ("signing", "verified")]
 
 
 async def test_a_result_outlives_a_verifier_outage_and_a_restart_of_the_host(site, game):
