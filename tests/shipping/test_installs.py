@@ -3,10 +3,10 @@
 Every one of them then plays a round of 45 real seconds, so they all run at once.
 """
 
-import os
 import re
 import shutil
 import sys
+import sysconfig
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -42,10 +42,11 @@ def install_and_demo(folder, package, **variables):
 
 
 def without_node(folder):
-    """The variables of a machine that has this one's programs, but nothing that runs JavaScript."""
-    programs = {file.name: file for each in reversed(os.get_exec_path()) for file in Path(each).glob("*")}
-    for name in programs.keys() - {"node", "nodejs", "npm", "npx", "deno"}:
-        (folder / name).symlink_to(programs[name])
+    """The variables of a machine with git and a C compiler, and nothing that runs JavaScript."""
+    for name in ("git", "sh", "uname", "as", "ld", "cc", sysconfig.get_config_var("CC").split()[0]):
+        link = folder / Path(name).name
+        if not link.exists():
+            link.symlink_to(shutil.which(name))
     return {"PATH": folder, **NO_BYTECODE}
 
 
@@ -120,7 +121,7 @@ def test_the_games_are_served_with_every_file_of_theirs(jobs, clone, package, tm
         for route, file in files.items():
             assert fetch(f"{url}/{route}") == file.read_bytes()
         for page in ("noku", "beads", "duels", "games", "admin"):
-            styles, script = re.findall(r'"([^"]+)" data-needed', fetch(f"{url}/{page}").decode())
+            styles, script = re.findall(r'"\./(\S+)" data-needed', fetch(f"{url}/{page}").decode())
             assert b"--radius" in fetch(f"{url}/{styles}") and b"/api/" in fetch(f"{url}/{script}")
         assert b"SdkError" in fetch(f"{url}/sdk.js")
         assert b"solana-wallet" in fetch(f"{url}/static/bundled/mobile-wallet-adapter.js")
