@@ -32,7 +32,8 @@ DRAW_PIECES = """async ([pieces, cell]) => {
     return element;
   };
   const style = { display: "flex", gap: 0, padding: 0, "border-radius": 0 };
-  document.body.replaceChildren(h("div", { class: "tiles", style }, pieces.map(piece)));
+  const styles = document.body.querySelectorAll("link, style");
+  document.body.replaceChildren(...styles, h("div", { class: "tiles", style }, pieces.map(piece)));
 }"""
 NOTE_FIRST_BODY = """new MutationObserver((_, watching) => {
   if (!document.body) return;
