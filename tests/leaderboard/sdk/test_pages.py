@@ -45,7 +45,7 @@ async def posted_moves(site, game):
 async def test_a_game_that_ends_early_is_resumed_shortened_posted_and_replayed(site, browser):
     page = await ready(await browser.open(f"{site.url}/games/candle/1/", frozen=True))
     shown = page.locator("output")
-    await page.evaluate("() => void game.start().catch((error) => (window.reason = error.reason))")
+    await page.evaluate("() => void (window.reason = game.start().catch((error) => error.reason))")
     await expect(page.get_by_role("dialog")).to_be_visible()
     await check_screen(page)
     await press(page, "Close")
