@@ -110,7 +110,7 @@ _RULES = {
 
 def read_manifest(data: bytes) -> Manifest:
     """Read `game.json`, or raise `BadManifest`."""
-    text = _decode(data)
+    text = manifest_text(data)
     fields = _parse(text)
     for key, value in fields.items():
         if fault := _field_fault(key, value):
@@ -139,11 +139,12 @@ def chosen_word(name: str, words: Sequence[str], asked: object) -> str:
     raise BadSetup(f"The `{name}` must be one of {', '.join(words)}.")
 
 
-def _decode(data: bytes) -> str:
+def manifest_text(data: bytes) -> str:
+    """As Python reads JSON, so also in the UTF-16 that PowerShell writes. Pages are given UTF-8."""
     if len(data) > MAX_MANIFEST_BYTES:
         raise BadManifest(f"It is longer than {MAX_MANIFEST_BYTES} bytes.")
     try:
-        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
+        return re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadManifest("It is not UTF-8 text. Save it as UTF-8.", line) from None

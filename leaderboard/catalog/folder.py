@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from leaderboard.runtime.settings import CannotStart
 from rules.identity import plain_module, rules_hash
-from rules.manifest import MAX_MANIFEST_BYTES, BadManifest, read_manifest
+from rules.manifest import MAX_MANIFEST_BYTES, BadManifest, manifest_text, read_manifest
 
 ICONS = ("icon.svg", "icon.png")
 
@@ -21,8 +21,9 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         with (path / "game.json").open("rb") as file:
-            self.manifest_text = file.read(MAX_MANIFEST_BYTES + 1)
-        self.manifest = read_manifest(self.manifest_text)
+            data = file.read(MAX_MANIFEST_BYTES + 1)
+        self.manifest = read_manifest(data)
+        self.manifest_text = manifest_text(data).encode()
         self.name = self.manifest.name
         self.entry_file = "rules.wasm" if (path / "rules.wasm").exists() else "rules.js"
         self.rules = self.read_rules([self.entry_file])

@@ -24,7 +24,7 @@ def test_the_end_of_the_clock_is_rounded_down_to_a_tick():
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_it_reads_as_editors_save_it(encoding, line_end):
     text = '{\n"name": "a/1",\n\t"title": " Café ", "clock_ms": 6e4, "options": {"size": ["s", "l"]}\n}\n\n'
     manifest = read_manifest(text.replace("\n", line_end).encode(encoding))
@@ -32,10 +32,9 @@ def test_it_reads_as_editors_save_it(encoding, line_end):
     assert type(manifest.clock_ms) is int
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_another_encoding_is_named(encoding):
+def test_another_encoding_is_named():
     with pytest.raises(BadManifest, match="Save it as UTF-8"):
-        read_manifest('{"name": "a/1", "title": "Café"}'.encode(encoding))
+        read_manifest('{"name": "a/1", "title": "Café"}'.encode("cp1252"))
 
 
 @pytest.mark.parametrize(

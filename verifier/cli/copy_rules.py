@@ -1,10 +1,10 @@
 """`verifier copy-rules`."""
 
-import shutil
 from pathlib import Path
 
 import click
 
+from rules.manifest import manifest_text
 from verifier.engines.folders import CannotLoad, load_folders
 
 
@@ -30,7 +30,7 @@ def copy_rules(folder: Path, target: Path) -> None:
         for name, data in game.files.items():
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             (target / name).write_bytes(portable_module(name, data))
-        shutil.copyfile(folder / "game.json", target / "game.json")
+        (target / "game.json").write_bytes(manifest_text((folder / "game.json").read_bytes()).encode())
     except (CannotLoad, OSError) as error:
         raise click.ClickException(str(error)) from error
     click.echo(f"Copied the rules of {game.name} to {target}.")

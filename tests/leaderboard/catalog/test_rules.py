@@ -23,6 +23,18 @@ async def status_of(site, path):
     return (await site.http.get(f"/games/golf/1/{path}")).status
 
 
+async def test_a_page_gets_its_manifest_as_utf_8_and_its_rules_as_the_verifier_runs_them(site):
+    manifest = (site.golf / "game.json").read_text()
+    (site.golf / "game.json").write_text(manifest, "utf-16")
+    write(site.golf / "parts/start.js", f"{START}\nexport const far = 1.5 ** 0.3;")
+    await site.stop_verifier()
+    await site.start_verifier()
+    await site.restart()
+    served = [await site.http.get(f"/games/golf/1/rules/{name}") for name in ("game.json", "parts/start.js")]
+    assert await served[0].read() == manifest.encode()
+    assert "1.5 ** 0.3" not in (rules := await served[1].text()) and "Math.pow" in rules
+
+
 async def test_only_the_page_and_the_rule_files_are_served(site, tmp_path):
     for name in ("notes.js", "logs/best.json", "page/.env", "page/.git/config", "page/sounds/a b.ogg"):
         write(site.golf / name, "text")
