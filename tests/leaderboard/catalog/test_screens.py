@@ -1,5 +1,6 @@
 """The front page, a game folder's boards and replays, and its own page."""
 
+import json
 import shutil
 
 import pytest
@@ -9,6 +10,7 @@ from playwright.async_api import expect
 
 from leaderboard.accepts.access import CONTEXTS, EventFacts
 from leaderboard.accepts.feed import FEED
+from leaderboard.built_in import GAMES as GAMES_BUILT_IN
 from tests.examples.games import GAMES, kept_logs
 from tests.leaderboard.catalog.games import GameSite, golf_round, write, write_games
 from tests.leaderboard.noku_page import press
@@ -176,3 +178,11 @@ async def test_a_page_on_an_allowed_site_plays_and_posts_with_the_sdk(site, brow
         await expect(page).to_have_title("Played")
         site.clock.advance(60_000)
         await expect(page).to_have_title("Rank 1")
+
+
+async def test_each_built_in_games_script_agrees_with_its_game_json(site, browser):
+    page = await browser.open(site.url)
+    for game in GAMES_BUILT_IN:
+        script = f"/built_in/{game.built_in}/page/game.js"
+        manifest = await page.evaluate("async (file) => (await import(file)).GAME.manifest", script)
+        assert manifest == json.loads(json.dumps({field: getattr(game, field) for field in manifest}))

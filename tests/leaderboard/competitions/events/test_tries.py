@@ -16,10 +16,11 @@ from verifier.client import VerifierAway
 pytestmark = pytest.mark.usefixtures("stalls_are_no_outage")
 
 
-async def test_a_try_is_spent_by_its_ticket_and_the_best_stands_on_the_events_board_alone(site):
+async def test_a_try_is_spent_by_its_ticket_and_the_best_stands_on_the_events_board_alone(site, clock):
     ann, bob = await players(site, "ann", "bob")
     event = await ann.make(options={"level": "Normal"})
     dropped = await bob.ticket(event)
+    clock.advance(1)  # Tries are listed by when they were issued.
     weak, strong = await bob.play(event, every_steps=200), await bob.play(event)
     assert (await bob.ticket(event, status=409))["detail"] == "You have no tries left."
     assert (await ann.ticket(event))["setup"] == dropped["setup"]
