@@ -2,25 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
-from difflib import get_close_matches
-from typing import Any, Final, Literal, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Final, Literal
 
 from msgspec import Struct, structs
 
 from rules.contract import MAX_MOVES, BadSetup
-from rules.declaration import FIELD_NAME, GAME_NAME, PROTOCOL_FIELDS
-from rules.text import forbidden_character
+from rules.manifest_fields import MAX_LOG_MOVES, field_faults, quote
 
-MAX_CLOCK_MS: Final = 7 * 24 * 3_600_000
-MAX_LOG_MOVES: Final = 200_000
-MAX_MOVE_NUMBERS: Final = 1000
-MAX_WORK: Final = 100
 MAX_MANIFEST_BYTES: Final = 65_536
 
-_OPTION_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,31}")
-_TAKEN_NAMES = PROTOCOL_FIELDS | {"seed"}
-_MAX_OPTIONS = 16
+_PAGE_DEFAULTS = {"ticks_per_s": 60, "real_time": True, "max_moves": MAX_LOG_MOVES}
 
 
 class BadManifest(ValueError):
@@ -29,6 +21,22 @@ class BadManifest(ValueError):
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause)
         self.line = line
+
+
+class Stat(Struct, frozen=True, omit_defaults=True):
+    """A figure that the replay gives beside the score."""
+
+    title: str | None = None
+    unit: str | None = None
+    decimals: int = 0
+    best: Literal["high", "low"] | None = None
+    """With one, it breaks ties."""
+
+
+class Daily(Struct, frozen=True):
+    tries: int = 3
+    shared: bool = False
+    """Whether a hidden game's players all get one secret."""
 
 
 class Manifest(Struct, frozen=True):
@@ -49,6 +57,25 @@ class Manifest(Struct, frozen=True):
     """Each option's allowed words, the default first."""
     hidden: bool = False
 
+    players: int = 1
+    turn_ms: int = 60_000
+
+    replay: Literal["rules", "page"] = "rules"
+    recorder: int = 1
+    screen: tuple[int, int] = (800, 600)
+    trust: tuple[Literal["layout", "pixels"], ...] = ()
+
+    stats: Mapping[str, Stat] = {}
+    decimals: int = 0
+    overall: str | None = None
+    daily: Daily | Literal[False] = Daily()
+
+    description: str | None = None
+    url: str | None = None
+    isolated: bool = False
+    """Whether its page is served with cross-origin isolation."""
+    archived: bool = False
+
     def __post_init__(self) -> None:
         structs.force_setattr(self, "title", self.title or self.name)
 
@@ -66,67 +93,63 @@ class Manifest(Struct, frozen=True):
         return ticks * 1000 // self.ticks_per_s
 
 
-class _Rule(NamedTuple):
-    holds: Callable[[Any], object]
-    wanted: str
-
-
-def _whole(most: int) -> _Rule:
-    return _Rule(lambda value: type(value) is int and 1 <= value <= most, f"a whole number from 1 to {most}")
-
-
-def _text(most: int) -> _Rule:
-    def holds(value: object) -> bool:
-        return isinstance(value, str) and 0 < len(value.strip()) <= most and not forbidden_character(value)
-
-    return _Rule(holds, f"one line of 1 to {most} characters")
-
-
-_FLAG = _Rule(lambda value: type(value) is bool, "true or false")
-_RULES = {
-    "name": _Rule(
-        lambda value: isinstance(value, str) and GAME_NAME.fullmatch(value),
-        "up to 32 lower-case letters, digits, - and _, then a slash and a version, like snake/1",
-    ),
-    "title": _text(80),
-    "best": _Rule(lambda value: value in ("high", "low"), '"high" or "low"'),
-    "unit": _text(24),
-    "ticks_per_s": _whole(1000),
-    "clock_ms": _whole(MAX_CLOCK_MS),
-    "real_time": _FLAG,
-    "max_moves": _whole(MAX_LOG_MOVES),
-    "move_numbers": _whole(MAX_MOVE_NUMBERS),
-    "work": _Rule(
-        lambda value: type(value) in (int, float) and 0.001 <= value <= MAX_WORK,
-        f"a number from 0.001 to {MAX_WORK}",
-    ),
-    "options": _Rule(
-        lambda value: isinstance(value, dict) and len(value) <= _MAX_OPTIONS,
-        f'an object of up to {_MAX_OPTIONS} options, like {{"size": ["small", "large"]}}',
-    ),
-    "hidden": _FLAG,
-}
-
-
 def read_manifest(data: bytes) -> Manifest:
     """Read `game.json`, or raise `BadManifest`."""
     text = manifest_text(data)
     fields = _parse(text)
-    for key, value in fields.items():
-        if fault := _field_fault(key, value):
-            raise BadManifest(fault, _line_of(key, text))
+    for path, fault in field_faults(fields):
+        raise BadManifest(fault, _line_of(text, *path))
     if "name" not in fields:
         raise BadManifest('It needs a `name`, like "snake/1".')
-    options = fields.get("options", {})
-    for name, words in options.items():
-        if fault := _option_fault(name, words):
-            raise BadManifest(fault, _line_of(name, text, after='"options"'))
-    fields |= {key: fields[key].strip() for key in ("title", "unit") if key in fields}
-    fields["options"] = {name: tuple(words) for name, words in options.items()}
-    manifest = Manifest(**fields)
-    if manifest.end_tick < 1:
-        raise BadManifest("`clock_ms` is shorter than one tick.", _line_of("clock_ms", text))
+    manifest = _manifest_of(fields)
+    for key, fault in _conflicts(manifest):
+        raise BadManifest(fault, _line_of(text, key))
     return manifest
+
+
+def _manifest_of(fields: dict[str, Any]) -> Manifest:
+    fields = (_PAGE_DEFAULTS if fields.get("replay") == "page" else {}) | _stripped(fields)
+    fields["options"] = {name: tuple(words) for name, words in fields.get("options", {}).items()}
+    fields["stats"] = {name: Stat(**_stripped(stat)) for name, stat in fields.get("stats", {}).items()}
+    fields["trust"] = tuple(sorted(set(fields.get("trust", ()))))
+    if "screen" in fields:
+        fields["screen"] = tuple(fields["screen"])
+    if isinstance(fields.get("daily"), dict):
+        fields["daily"] = Daily(**fields["daily"])
+    return Manifest(**fields)
+
+
+def _stripped(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value.strip() if isinstance(value, str) else value for key, value in fields.items()}
+
+
+def _conflicts(manifest: Manifest) -> Iterator[tuple[str, str]]:
+    """Each field that does not go with the others, and why."""
+    plain, page = Manifest(manifest.name), Manifest(manifest.name, **_PAGE_DEFAULTS)  # type: ignore[arg-type]
+
+    def unlike(other: Manifest, *keys: str) -> list[str]:
+        return [key for key in keys if getattr(manifest, key) != getattr(other, key)]
+
+    if manifest.end_tick < 1:
+        yield "clock_ms", "`clock_ms` is shorter than one tick."
+    if manifest.replay == "page":
+        for key in unlike(page, "ticks_per_s", "hidden", "players", "isolated"):
+            yield key, f'`{key}` cannot be set with `"replay": "page"`.'
+    else:
+        for key in unlike(plain, "recorder", "screen", "trust"):
+            yield key, f'`{key}` needs `"replay": "page"`.'
+    if manifest.players == 1:
+        for key in unlike(plain, "turn_ms"):
+            yield key, f'`{key}` needs `"players": 2`.'
+    else:
+        for key in unlike(plain, "stats", "overall"):
+            yield key, f"`{key}` is for boards, and a game for two has a ladder instead."
+    if manifest.overall is not None and manifest.overall not in manifest.options:
+        yield "overall", f"`overall` must name one of the `options`, and is {quote(manifest.overall)}."
+    if manifest.stats and "stats" in manifest.options:
+        yield "stats", "A game with `stats` cannot have an option of that name."
+    if manifest.daily and manifest.daily.shared and not manifest.hidden:
+        yield "daily", 'A `shared` daily needs `"hidden": true`. An open game shares its seed anyway.'
 
 
 def chosen_word(name: str, words: Sequence[str], asked: object) -> str:
@@ -155,7 +178,7 @@ def _parse(text: str) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for key, value in pairs:
             if key in found:
-                raise BadManifest(f"{_quote(key)} is given twice.", _line_of(key, text))
+                raise BadManifest(f"{quote(key)} is given twice.", _line_of(text, key))
             found[key] = value
         return found
 
@@ -177,38 +200,11 @@ def _number(text: str) -> float:
     return int(value) if value.is_integer() else value
 
 
-def _field_fault(key: str, value: object) -> str | None:
-    if key not in _RULES:
-        close = get_close_matches(key.lower(), _RULES, n=1)
-        hint = f"Did you mean `{close[0]}`?" if close else f"The fields are {', '.join(_RULES)}."
-        return f"There is no field {_quote(key)}. {hint}"
-    rule = _RULES[key]
-    return None if rule.holds(value) else f"`{key}` must be {rule.wanted}, and is {_quote(value)}."
-
-
-def _option_fault(name: str, words: object) -> str | None:
-    if not FIELD_NAME.fullmatch(name):
-        return f"The option {_quote(name)} must have a lower-case name, like board_size."
-    if name in _TAKEN_NAMES:
-        return f"The option `{name}` has a name that requests or verdicts already use."
-    if not isinstance(words, list) or not words:
-        return f'The option `{name}` must list its words, the default first, like ["small", "large"].'
-    for word in words:
-        if not isinstance(word, str) or not _OPTION_WORD.fullmatch(word):
-            wanted = "a string of up to 32 letters and digits, with - _ or . among them"
-            return f"Each word of the option `{name}` must be {wanted}, and one is {_quote(word)}."
-    if len({word.lower() for word in words}) < len(words):
-        return f"The option `{name}` lists a word twice."
-    return None
-
-
-def _quote(value: object) -> str:
-    if isinstance(value, (list, dict)):
-        return "a list" if isinstance(value, list) else "an object"
-    text = json.dumps(value)
-    return text if len(text) <= 50 else f"{text[:50]}..."
-
-
-def _line_of(key: str, text: str, after: str = "") -> int | None:
-    found = re.compile(rf"{re.escape(json.dumps(key))}\s*:").search(text, max(text.find(after), 0))
-    return text.count("\n", 0, found.start()) + 1 if found else None
+def _line_of(text: str, *path: str) -> int | None:
+    """Where the last key of the path stands."""
+    at = 0
+    for key in path:
+        if not (found := re.compile(rf"{re.escape(json.dumps(key))}\s*:").search(text, at)):
+            return None
+        at = found.end()
+    return text.count("\n", 0, at) + 1

@@ -19,7 +19,7 @@ from benchmarks.rig.report import Row
 from benchmarks.sandbox import fruit
 from benchmarks.sandbox.games import write_game
 from rules import Log, Replay, Setup
-from rules.manifest import MAX_LOG_MOVES
+from rules.manifest_fields import MAX_LOG_MOVES
 from verifier.engines.folders import FolderGame, load_folders
 
 SEED: Setup = {"seed": 1}

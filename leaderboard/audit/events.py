@@ -22,7 +22,7 @@ from leaderboard.catalog import Game
 from leaderboard.competitions.events.terms import LONGEST_DAYS
 from leaderboard.competitions.terms import DAY_MS
 from leaderboard.log import leaves
-from rules.manifest import MAX_CLOCK_MS
+from rules.manifest_fields import MAX_CLOCK_MS
 
 SETTLED_WITHIN_MS = 2 * MAX_CLOCK_MS
 """Far longer than an event's last ticket can outlive it."""

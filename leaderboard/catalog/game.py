@@ -15,8 +15,6 @@ from rules.manifest import Manifest, chosen_word
 class Game(Manifest, frozen=True, kw_only=True):
     """A manifest, and what the site makes of it. A built-in game overrides the methods where it differs."""
 
-    players: int = 1
-    description: str | None = None
     page_path: str
     """Where on the site it is played."""
     folder: Folder | None = None

@@ -1,10 +1,12 @@
 import contextlib
 import json
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rules.identity import rules_hash
 from rules.manifest import BadManifest, Manifest, read_manifest
 
 
@@ -52,6 +54,18 @@ def test_another_encoding_is_named():
         ("work", [0, -1, 101, "2", float("nan"), True]),
         ("options", [["size"], {f"o{n}": ["a"] for n in range(17)}]),
         ("hidden", [None, "no"]),
+        ("players", [0, 3, True, "2"]),
+        ("turn_ms", [999, 604_800_001]),
+        ("replay", ["Page", True]),
+        ("recorder", [0, 2]),
+        ("screen", [800, [800], [800, 0], [800, "600"], [5000, 600]]),
+        ("trust", ["layout", ["all"], [["layout"]]]),
+        ("stats", [["time"], {f"s{n}": {} for n in range(9)}]),
+        ("decimals", [-1, 7]),
+        ("daily", [True, 0, None]),
+        ("description", ["", "a\nb"]),
+        ("url", ["example.org", "javascript:alert(1)", "https://", "https://a b", "https://user@host/"]),
+        ("archived", [1]),
     ],
 )
 def test_a_bad_value_is_named_with_its_line(field, values):
@@ -98,6 +112,51 @@ def test_a_bad_file_is_refused_with_its_cause(data, cause, line):
     with pytest.raises(BadManifest, match=cause) as refusal:
         read_manifest(data)
     assert refusal.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause", "line"),
+    [
+        ({"stats": {"Time": {}}}, "lower-case name", 4),
+        ({"stats": {"time": "low"}}, "must be an object", 4),
+        ({"best": "low", "stats": {"time": {"best": "least"}}}, "`stats.time.best` must be", 6),
+        ({"daily": {"trys": 1}}, "Did you mean `tries`", 4),
+        ({"daily": {"shared": True}}, "needs .*hidden", 3),
+        ({"overall": "level"}, "must name one of", 3),
+        ({"turn_ms": 5000}, "needs .*players", 3),
+        ({"trust": ["pixels"]}, "needs .*page", 3),
+        ({"replay": "page", "hidden": True}, "cannot be set", 4),
+        ({"replay": "page", "ticks_per_s": 30}, "cannot be set", 4),
+        ({"players": 2, "stats": {"time": {}}}, "a ladder instead", 4),
+    ],
+)
+def test_a_field_within_a_field_or_one_that_does_not_fit_the_others_is_named(fields, cause, line):
+    with pytest.raises(BadManifest, match=cause) as refusal:
+        read(**fields)
+    assert refusal.value.line == line
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {},
+        {"players": 2, "turn_ms": 5000, "description": "For two", "url": "https://example.org/play?x=1"},
+        {"replay": "page", "screen": [320, 480], "trust": ["pixels", "layout"], "max_moves": 6000},
+        {"hidden": True, "daily": {"shared": True}, "stats": {"z": {"best": "low"}, "a": {}}},
+        {"daily": False, "options": {"level": ["1", "2"]}, "overall": "level"},
+    ],
+)
+def test_a_manifest_that_is_written_out_reads_the_same(fields):
+    assert read_manifest(msgspec.json.encode(read(**fields))) == read(**fields)
+
+
+def test_only_what_changes_a_result_changes_the_hash():
+    page, match = {"replay": "page"}, {"players": 2}
+    differing = [{}, {"stats": {"time": {}}}, match, match | {"turn_ms": 5000}, match | {"best": "low"}]
+    differing += [page, page | {"screen": [320, 480]}, page | {"trust": ["layout"]}]
+    assert len({rules_hash(read(**fields), {}) for fields in differing}) == len(differing)
+    shown = read(decimals=2, daily=False, description="A line", archived=True, isolated=True, best="low")
+    assert rules_hash(shown, {}) == rules_hash(read(), {})
 
 
 VALUES = st.recursive(

@@ -3,7 +3,7 @@
 import math
 
 from rules.contract import Replay
-from rules.manifest import MAX_WORK
+from rules.manifest_fields import MAX_WORK
 from verifier.cli.check.report import Report, Round, counted
 from verifier.engines.folders import MEMORY_CAP_BYTES, FolderGame
 
