@@ -4,9 +4,25 @@ A step imports nothing of ours from outside this folder, and never changes once 
 today's code, it only asks for catch-up work, which `leaderboard/schema.py` does after the last step.
 """
 
-from leaderboard.migrations import step1_boards, step2_any_game, step3_privacy
+from leaderboard.migrations import (
+    step1_boards,
+    step2_any_game,
+    step3_privacy,
+    step4_names,
+    step5_matches,
+    step6_pages,
+    step7_boards,
+)
 
-STEPS = (step1_boards.run, step2_any_game.run, step3_privacy.run)
+STEPS = (
+    step1_boards.run,
+    step2_any_game.run,
+    step3_privacy.run,
+    step4_names.run,
+    step5_matches.run,
+    step6_pages.run,
+    step7_boards.run,
+)
 
 # Releases 0.1 and 0.2 stored a version for each group of tables. These are their rows, by the steps they had.
 RELEASED = {

@@ -1,0 +1,12 @@
+"""Players' names and moderators' passkeys."""
+
+from sqlalchemy import Connection
+
+from leaderboard.migrations.sql import run_script
+
+SCRIPT = """
+"""
+
+
+def run(db: Connection) -> None:
+    run_script(db, SCRIPT)

@@ -1,0 +1,12 @@
+"""Rounds of unchanged pages."""
+
+from sqlalchemy import Connection
+
+from leaderboard.migrations.sql import run_script
+
+SCRIPT = """
+"""
+
+
+def run(db: Connection) -> None:
+    run_script(db, SCRIPT)
