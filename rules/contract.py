@@ -60,6 +60,8 @@ class Replay(Struct, frozen=True):
     signals: Mapping[str, int] = {}
     """Figures about how the game was played. They inform an operator and never reject."""
     frames: Sequence[Frame] = ()
+    stats: Mapping[str, int] | None = None
+    """The figures that a folder's `game.json` names."""
 
 
 class IllegalMove(Struct, frozen=True):

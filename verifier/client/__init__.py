@@ -31,6 +31,7 @@ from verifier.protocol.schema import (
     CardReject,
     Games,
     IssuedTicket,
+    MatchView,
     Reject,
     ReplayAccept,
     ReplayReject,
@@ -50,6 +51,7 @@ __all__ = [
     "FeedPage",
     "Games",
     "IssuedTicket",
+    "MatchView",
     "Reject",
     "ReplayAccept",
     "ReplayReject",
@@ -150,6 +152,11 @@ class VerifierClient:
         """Play the last of `moves` in a hidden game. With none, get the first view."""
         answer = await self._http.call("/v1/moves", {"ticket": ticket, "moves": moves})
         return msgspec.convert(answer, Reject) if "verdict" in answer else msgspec.convert(answer, View)
+
+    async def match_move(self, ticket: str, moves: Log) -> MatchView | Reject:
+        """Play the last of `moves` in a match of a game folder. With none, get the first position."""
+        answer = await self._http.call("/v1/moves", {"ticket": ticket, "moves": moves})
+        return msgspec.convert(answer, Reject) if "verdict" in answer else msgspec.convert(answer, MatchView)
 
     async def seal(self, ticket: str, moves: Log, *, vouched_at: int | None = None) -> str:
         """Get proof that this log exists now, or on the host's word that it did at `vouched_at`."""

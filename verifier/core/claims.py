@@ -55,6 +55,8 @@ class _Replayed(msgspec.Struct):
     log_hash: str
     outcome: Outcome
     signals: dict[str, int]
+    stats: dict[str, int] | str | None = None
+    """A text is an option of that name."""
 
 
 def replay_in(entry: Entry, log_hash: str) -> Replay | None:
@@ -63,7 +65,8 @@ def replay_in(entry: Entry, log_hash: str) -> Replay | None:
         accepted = msgspec.json.decode(entry.verdict, type=_Replayed)
     except msgspec.ValidationError:  # a plug-in once broke its contract
         return None
-    return Replay(accepted.outcome, accepted.signals) if accepted.log_hash == log_hash else None
+    stats = accepted.stats if isinstance(accepted.stats, dict) else None
+    return Replay(accepted.outcome, accepted.signals, stats=stats) if accepted.log_hash == log_hash else None
 
 
 def make_claim(accept: Accept, judgement: Judgement, idempotency_key: str | None) -> Claim:

@@ -45,6 +45,7 @@ class DryRun:
             outcome=played.outcome,
             signals=played.signals,
             rules_hash=rules_hash(self.game),
+            stats=played.stats,
             frames=frames,
         )
 

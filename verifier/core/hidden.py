@@ -36,7 +36,7 @@ def time_fault(log: Log, ticket: Ticket, manifest: Manifest, now_ms: int) -> Rej
     ahead_ms = ticket.issued_at_ms + manifest.ms_of(log[-1][0]) - now_ms
     if ahead_ms > MAX_AHEAD_MS:
         return rejects.move_too_early(ticket, ahead_ms - MAX_AHEAD_MS)
-    if manifest.real_time and -ahead_ms > MAX_BEHIND_MS:
+    if manifest.real_time and manifest.players == 1 and -ahead_ms > MAX_BEHIND_MS:
         return rejects.move_too_late(ticket, len(log) - 1, -ahead_ms)
     return None
 

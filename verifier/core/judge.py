@@ -106,6 +106,7 @@ class Judgement:
             context=ticket.context,
             rules_hash=ticket.rules_hash,
             secret=self._secret,
+            stats=played.stats,
         )
 
     def _time_fault(self, outcome: Outcome, now_ms: int) -> Reject | None:

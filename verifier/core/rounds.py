@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from rules.contract import IllegalMove, Replay
+from rules.contract import IllegalMove, Log, Replay
 from verifier.core import hidden, issue, rejects
 from verifier.core.arrivals import Arrivals
 from verifier.core.claims import Accepted, Claimed, Pending, make_claim, remember_until_ms, replay_in
@@ -20,13 +20,13 @@ from verifier.crypto.seals import Seals
 from verifier.crypto.tickets import Ticket, Tickets
 from verifier.engines import calls
 from verifier.engines.catalog import is_hidden, max_moves, rules_hash
-from verifier.engines.folders import FolderGame
+from verifier.engines.folders import FolderGame, Look
 from verifier.engines.runner import Runner, is_dear
 from verifier.ledger.contract import Entry, Ledger, Played, Take
 from verifier.protocol.limits import Limits, check_length
 from verifier.protocol.messages import log_digest, message_template, round_digest
 from verifier.protocol.problems import Conflict, Forbidden, Problem
-from verifier.protocol.schema import IssuedTicket, LogSoFar, Reject, Seal, Submission, TicketRequest, View
+from verifier.protocol.schema import IssuedTicket, LogSoFar, MatchView, Reject, Seal, Submission, TicketRequest, View
 
 
 class Rounds:
@@ -89,15 +89,27 @@ class Rounds:
             raise Problem("`Vouched-At` is before the ticket was issued. Give Unix milliseconds.")
         return Seal(self._seals.write(_digest_of(request), min(now_ms, vouched_at_ms or now_ms)))
 
-    async def move(self, request: LogSoFar, now_ms: int) -> View | Reject:
-        """Take a hidden game's next move, and only then show what follows it."""
+    async def move(self, request: LogSoFar, now_ms: int) -> View | MatchView | Reject:
+        """Show what follows a log. An open match has nothing to give away, so nothing of it is stored."""
         ticket, log = self._read_ticket(request), request.moves
         if ticket is None:
             return rejects.ticket_invalid(self._terms.audience)
         game = self._terms.catalog[ticket.game]
-        if not (isinstance(game, FolderGame) and game.manifest.hidden):
-            raise Problem(f"{ticket.game} is no hidden game: its page plays it, and posts the whole log.")
+        if not (isinstance(game, FolderGame) and (game.manifest.hidden or game.players == 2)):
+            raise Problem(
+                f"{ticket.game} is no hidden game and no folder for two: play it, and post the whole log."
+            )
         check_length(log, max_moves(game))
+        if game.manifest.hidden:
+            seen = await self._take(game, ticket, log, now_ms)
+        elif ticket.has_expired(now_ms):
+            return rejects.ticket_expired(ticket, now_ms)
+        else:
+            seen = await self._look(game, ticket, log, now_ms)
+        return seen if isinstance(seen, Reject) else _shown(seen)
+
+    async def _take(self, game: FolderGame, ticket: Ticket, log: Log, now_ms: int) -> Look | Reject:
+        """Take a hidden game's next move, and only then give what follows it."""
         taken = await self._played(ticket)
         if ticket.has_expired(now_ms) and not (taken and taken.closed):
             return rejects.ticket_expired(ticket, now_ms)
@@ -108,13 +120,8 @@ class Rounds:
         if is_new and (reject := hidden.time_fault(log, ticket, game.manifest, now_ms)):
             return reject
 
-        setup = with_secret(ticket.setup, self._tickets.secret_of(ticket))
-        seen = await self._runner.look(
-            game, setup, log, ticket.wallet, ticket.id, now_ms - ticket.issued_at_ms
-        )
-        if isinstance(seen, IllegalMove):
-            return rejects.illegal_move(ticket, seen)
-        if is_new:
+        seen = await self._look(game, ticket, log, now_ms)
+        if is_new and not isinstance(seen, Reject):
             life = ticket.id, ticket.issued_at_ms, remember_until_ms(ticket)
             taken = await self._ledger.take(
                 Take(*life, taken.digest, len(log), log_digest(log), stamp=ticket.stamp)
@@ -122,7 +129,13 @@ class Rounds:
             if taken is None:
                 return rejects.ticket_void(ticket, None)
             hidden.check_was_taken(log, taken)
-        return View(msgspec.Raw(seen.view_json), seen.over, seen.score)
+        return seen
+
+    async def _look(self, game: FolderGame, ticket: Ticket, log: Log, now_ms: int) -> Look | Reject:
+        setup = with_secret(ticket.setup, self._tickets.secret_of(ticket))
+        age_ms = now_ms - ticket.issued_at_ms
+        seen = await self._runner.look(game, setup, log, ticket.wallet, ticket.id, age_ms)
+        return rejects.illegal_move(ticket, seen) if isinstance(seen, IllegalMove) else seen
 
     async def judge(
         self, submission: Submission, key: str | None, now_ms: int, *, relayed: bool
@@ -205,6 +218,15 @@ class Rounds:
     def _require_trust(self, act: str) -> None:
         if not self._terms.trusts_host:
             raise Forbidden(f"Only a trusted host may {act}. Start the verifier with VERIFIER_TOKEN.")
+
+
+def _shown(seen: Look) -> View | MatchView:
+    view = msgspec.Raw(seen.view_json)
+    if not (match := seen.match):
+        return View(view, seen.over, seen.score)
+    views = [msgspec.Raw(each or "null") for each in match.views]
+    scores = [match.outcome.score, match.outcome.opponent_score]
+    return MatchView(views, view, list(match.turn), seen.over, scores, match.outcome)
 
 
 def _digest_of(request: LogSoFar | Submission) -> str:

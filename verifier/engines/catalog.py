@@ -40,8 +40,10 @@ def describe_game(game: Ruleset) -> Game:
     if not isinstance(game, FolderGame):
         return Game(game.name, game.players, game.clock_ms, fields)
     more = {"players": game.players, "setup_fields": fields, "rules_hash": game.rules_hash}
+    manifest = game.manifest
+    unused = {"turn_ms": manifest.turn_ms if game.players == 2 else None, "stats": manifest.stats or None}
     return msgspec.convert(
-        msgspec.structs.asdict(game.manifest) | more | {"rule_files": sorted(game.files)}, Game
+        msgspec.structs.asdict(manifest) | more | unused | {"rule_files": sorted(game.files)}, Game
     )
 
 

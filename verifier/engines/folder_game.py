@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -16,7 +16,7 @@ from rules.manifest import Manifest, chosen_word
 from rules.seeds import MAX_SEED, is_seed
 from verifier.engines.sandbox.failures import GameFailed
 from verifier.engines.sandbox.limits import CALL_CPU_S, MAX_FRAMES, MAX_FRAMES_BYTES, MAX_VIEW_BYTES
-from verifier.engines.sandbox.messages import Advance, Advanced, Answer, Film, Ran, Run, Views
+from verifier.engines.sandbox.messages import Advance, Advanced, Answer, Film, Ran, Run, Seats, Views
 
 if TYPE_CHECKING:
     from verifier.engines.sandbox.process import Process
@@ -25,12 +25,20 @@ if TYPE_CHECKING:
 SECRET = re.compile(r"[0-9a-f]{64}")
 
 _ROUND_IDS = count()
+_SIDES: Final = ("player", "opponent")
 
 
 class Look(Struct, frozen=True):
+    """A position. In a match, the view is a watcher's and the score is seat 0's."""
+
     view_json: bytes
     over: bool
     score: int | None
+    match: Seats | None = None
+
+    @property
+    def size_bytes(self) -> int:
+        return len(self.view_json) + (sum(map(len, self.match.views)) if self.match else 0)
 
 
 class Measured(NamedTuple):
@@ -42,12 +50,11 @@ class Measured(NamedTuple):
 class FolderGame(Ruleset):
     """Its methods block until its process answers, and any number of threads may call them at once."""
 
-    players = 1
-
     def __init__(self, folder: Path, manifest: Manifest, program: "Program") -> None:
         self.folder = folder
         self.manifest = manifest
         self.name = manifest.name
+        self.players = manifest.players
         self.clock_ms = manifest.clock_ms
         self.files = program.files
         self.call_limit_s = CALL_CPU_S * manifest.work
@@ -68,7 +75,7 @@ class FolderGame(Ruleset):
         return setup
 
     def legal_moves(self, setup: Setup, log: Log, at_ms: int) -> Sequence[Move]:
-        """A folder's rules do not list their moves."""
+        """Only a live match lists its moves."""
         return ()
 
     def replay(
@@ -90,11 +97,11 @@ class FolderGame(Ruleset):
             return Measured(ran.illegal, ran.cpu_s, ran.memory_bytes)
         assert ran.outcome
         _check_view(ran.outcome.board)
-        return Measured(Replay(ran.outcome), ran.cpu_s, ran.memory_bytes)
+        return Measured(Replay(ran.outcome, stats=ran.stats), ran.cpu_s, ran.memory_bytes)
 
-    def open(self, setup: Setup) -> "LiveGame":
+    def open(self, setup: Setup, *, lists_moves: bool = False) -> "LiveGame":
         """Start a round, to be played a move at a time."""
-        return LiveGame(self._program, self._for_the_rules(setup))
+        return LiveGame(self._program, self._for_the_rules(setup), lists_moves)
 
     def close(self) -> None:
         """End its processes now. Calls under way raise `ProcessLost`, and later ones start others."""
@@ -117,7 +124,8 @@ class FolderGame(Ruleset):
             filmed = self._program.ask(request, age_ms)
             assert isinstance(filmed, Views)
             for move, view in zip(log, filmed.views, strict=False):
-                frames.append(Frame(self.manifest.ms_of(move[0]), "player", tuple(move), _check_view(view)))
+                side = _SIDES[move[1] if self.players == 2 else 0]
+                frames.append(Frame(self.manifest.ms_of(move[0]), side, tuple(move), _check_view(view)))
         return frames
 
 
@@ -127,8 +135,8 @@ class LiveGame:
     Its state is in a process. If that is busy or gone, the round is played again in another.
     """
 
-    def __init__(self, program: "Program", setup: Setup) -> None:
-        self._program, self._setup = program, setup
+    def __init__(self, program: "Program", setup: Setup, lists_moves: bool = False) -> None:
+        self._program, self._setup, self._lists_moves = program, setup, lists_moves
         self._id = next(_ROUND_IDS)
         self._process: Process | None = None
         self._closed = False
@@ -169,23 +177,27 @@ class LiveGame:
         def talk(process: "Process", ask: "Ask") -> Answer:
             closed = [process.closed_rounds.pop() for _ in range(len(process.closed_rounds))]
             if process is self._process:
-                if isinstance(answer := ask(Advance(self._id, None, moves, closed)), Advanced):
+                answer = ask(Advance(self._id, None, moves, closed, self._lists_moves))
+                if isinstance(answer, Advanced):
                     return answer
             elif self._process:
                 self._process.closed_rounds.append(self._id)
             self._process = process
-            return ask(Advance(self._id, self._setup, msgspec.Raw(whole), closed))
+            return ask(Advance(self._id, self._setup, msgspec.Raw(whole), closed, self._lists_moves))
 
         try:
             seen = self._program.ask_live(talk, age_ms, self._process)
             assert isinstance(seen, Advanced)
             view = _check_view(seen.illegal.board if seen.illegal else seen.view)
+            for seat_view in seen.match.views if seen.match else ():
+                _check_view(seat_view)
         except BaseException:
             self.close()
             raise
         self.cpu_s += seen.cpu_s
         if not seen.illegal:
-            self.moves_json, self._look = whole, Look(view.encode() or b"null", seen.over, seen.score)
+            self.moves_json = whole
+            self._look = Look(view.encode() or b"null", seen.over, seen.score, seen.match)
         return seen.illegal
 
 

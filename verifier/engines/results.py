@@ -37,6 +37,8 @@ def checked_replay(played: object) -> Replay | IllegalMove:
     if isinstance(played, IllegalMove):
         return _as_read_back("replay", played, IllegalMove, most_bytes)
     plain = _as_read_back("replay", played, Replay, most_bytes)
+    if plain.stats is not None:
+        raise BadResult("replay() gave `stats`, which only a game folder has")
     _as_read_back("replay", Replay(plain.outcome, plain.signals), Replay, MAX_RESULT_BYTES)
     if plain.outcome.duration_ms < 0:
         raise BadResult("replay() gave a `duration_ms` below 0")

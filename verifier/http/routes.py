@@ -47,7 +47,7 @@ async def get_openapi(service: Service, request: web.BaseRequest, body: bytes) -
 
 
 _VERDICT = schema.Accept | schema.Reject
-_VIEW = schema.View, schema.Reject
+_VIEW = schema.View, schema.MatchView, schema.Reject
 _DRY_VERDICT = schema.ReplayAccept | schema.ReplayReject
 _CARD_VERDICT = schema.CardAccept | schema.CardReject
 
@@ -55,7 +55,7 @@ ROUTES = (
     Route(
         "/v1/tickets", rounds.post_ticket, "Issue a ticket", schema.TicketRequest, schema.IssuedTicket, (403,)
     ),
-    Route("/v1/moves", rounds.post_moves, "Play a move of a hidden game", schema.LogSoFar, _VIEW, (409,)),
+    Route("/v1/moves", rounds.post_moves, "Play a hidden move, or a match's", schema.LogSoFar, _VIEW, (409,)),
     Route(
         "/v1/seal", rounds.post_seal, "Seal a log as its game ends", schema.LogSoFar, schema.Seal, (403, 409)
     ),

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rules.contract import Frame, Outcome, Setup
+from rules.manifest import Stat
 from verifier.protocol.problems import ProblemCode
 
 NEWEST_RECORD_FORMAT = 2
@@ -23,6 +24,7 @@ Wallet: TypeAlias = Annotated[str, Meta(description="A Solana address, in base58
 User: TypeAlias = Annotated[str, Meta(description="The host's own id of a player who has no wallet.")]
 Context: TypeAlias = Annotated[str, Meta(description="The host's name for an event or a match.")]
 Signature: TypeAlias = Annotated[Any, Meta(description="An Ed25519 signature, as the wallet handed it over.")]
+Stats: TypeAlias = Annotated[Mapping[str, int], Meta(description="The figures that the game names.")]
 Reason: TypeAlias = Literal[
     "ticket_invalid",
     "ticket_expired",
@@ -65,7 +67,7 @@ class ReplayRequest(Request):
 
 
 class LogSoFar(Request):
-    """A round's whole log until now: to be sealed, or with a hidden game's next move at its end."""
+    """A round's whole log until now: to be sealed, or with the next move at its end."""
 
     ticket: str
     moves: Moves
@@ -141,6 +143,7 @@ class Accept(Struct, kw_only=True, tag_field="verdict", tag="accept"):
     context: str | None = None
     rules_hash: str | None = None
     secret: str | None = None
+    stats: Stats | None = None
 
 
 class Reject(Struct, kw_only=True, omit_defaults=True, dict=True, tag_field="verdict", tag="reject"):
@@ -170,6 +173,7 @@ class ReplayAccept(Struct, kw_only=True, omit_defaults=True, tag_field="verdict"
     outcome: Outcome
     signals: Mapping[str, int]
     rules_hash: str | None = None
+    stats: Stats | None = None
     frames: Sequence[Frame] | None = None
 
 
@@ -213,6 +217,17 @@ class View(Struct):
     score: int | None
 
 
+class MatchView(Struct):
+    """A match after its moves. In a hidden game, a seat may have its own view and `turn`, and no more."""
+
+    views: Annotated[list[Any], Meta(description="What each seat may see.")]
+    view: Annotated[Any, Meta(description="What a watcher may see.")]
+    turn: Annotated[list[int], Meta(description="The seats that owe a move.")]
+    over: bool
+    scores: list[int]
+    outcome: Annotated[Outcome, Meta(description="How the match ends if nobody moves again.")]
+
+
 class Seal(Struct):
     """Proof of when a log existed, to send with its submission."""
 
@@ -253,6 +268,8 @@ class Game(Struct, omit_defaults=True):
     move_numbers: int | None = None
     options: dict[str, list[str]] | None = None
     rule_files: list[str] | None = None
+    turn_ms: int | None = None
+    stats: dict[str, Stat] | None = None
 
 
 class Games(Struct):
@@ -329,6 +346,8 @@ def flatten(message: IssuedTicket | Accept) -> dict[str, Any]:
 def gather(fields: Mapping[str, Any], shape: type[WithSetup]) -> WithSetup:
     """Read a message from the wire. What its shape does not name goes in `setup`."""
     named = _own_names(shape)
+    if isinstance(fields.get("stats"), str | int):  # a game without figures may have an option of that name
+        named.discard("stats")
     own = {name: value for name, value in fields.items() if name in named}
     setup = {name: value for name, value in fields.items() if name not in named}
     return msgspec.convert({**own, "setup": setup}, shape)

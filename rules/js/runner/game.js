@@ -3,6 +3,7 @@
 import { BadInput } from "../bad-input.js";
 import { Chance } from "./chance.js";
 import { prepareGlobals } from "./globals.js";
+import { Match } from "./match.js";
 import { reject, Round } from "./round.js";
 import { checkExports, Session } from "./session.js";
 import { instantiate } from "./webassembly.js";
@@ -31,6 +32,9 @@ const DEFAULTS = {
   work: 1,
   options: {},
   hidden: false,
+  players: 1,
+  turn_ms: 60_000,
+  stats: {},
 };
 const MAX_SEED = 0xffffffff;
 
@@ -38,19 +42,8 @@ const MAX_SEED = 0xffffffff;
 export async function loadGame(folder, hints = {}) {
   /** @type {Host} */
   const host = await ("process" in globalThis && !("document" in globalThis) ? import("./node.js") : import("./page.js"));
-  const base = host.locate(folder);
-  if (!base.pathname.endsWith("/")) base.pathname += "/";
-  const fields = JSON.parse(new TextDecoder().decode(await required(host, new URL("game.json", base))));
-  /** @type {Manifest} */
-  const manifest = { title: fields.name, ...DEFAULTS, ...fields };
-  const script = new URL("rules.js", base);
-  const scripted = hints.rules ? hints.rules === "rules.js" : await host.read(script);
-  const freshCopy = copierOf(
-    manifest,
-    scripted
-      ? (prepare) => host.importFresh(script, prepare)
-      : await WebAssembly.compile(await required(host, new URL("rules.wasm", base))),
-  );
+  const { manifest, code } = await readFolder(host, folder, hints);
+  const freshCopy = copierOf(manifest, code);
 
   /** @param {Setup} asked */
   const start = async (asked) => startRound(freshCopy, manifest, readSetup(manifest, asked));
@@ -63,7 +56,23 @@ export async function loadGame(folder, hints = {}) {
     return illegal ? reject(illegal) : round.finish();
   }
 
-  return { manifest, start, replay };
+  return { manifest, start: /** @type {any} */ (start), replay };
+}
+
+/**
+ * @param {Host} host @param {string | URL} folder @param {import("./index.js").Hints} hints
+ * @returns {Promise<{manifest: Manifest, code: ImportFresh | WebAssembly.Module}>}
+ */
+export async function readFolder(host, folder, hints) {
+  const base = host.locate(folder);
+  if (!base.pathname.endsWith("/")) base.pathname += "/";
+  const fields = JSON.parse(new TextDecoder().decode(await required(host, new URL("game.json", base))));
+  /** @type {Manifest} */
+  const manifest = { title: fields.name, ...DEFAULTS, ...fields };
+  const script = new URL("rules.js", base);
+  const scripted = hints.rules ? hints.rules === "rules.js" : await host.read(script);
+  if (scripted) return { manifest, code: (prepare) => host.importFresh(script, prepare) };
+  return { manifest, code: await WebAssembly.compile(await required(host, new URL("rules.wasm", base))) };
 }
 
 /**
@@ -86,7 +95,8 @@ export function copierOf(manifest, code) {
 export async function startRound(freshCopy, manifest, setup) {
   const chance = new Chance();
   const { rules, realm } = await freshCopy(chance);
-  return new Round(new Session(rules, manifest, chance, realm.JSON.parse(JSON.stringify(setup))), realm);
+  const session = new Session(rules, manifest, chance, realm.JSON.parse(JSON.stringify(setup)));
+  return manifest.players === 2 ? new Match(session, realm) : new Round(session, realm);
 }
 
 /** @param {Host} host @param {URL} file */
@@ -97,7 +107,7 @@ async function required(host, file) {
 }
 
 /** The same fields in the same order as the verifier gives the rules. @param {Manifest} manifest @param {Setup} asked */
-function readSetup(manifest, asked) {
+export function readSetup(manifest, asked) {
   /** @type {Setup} */
   const setup = {};
   for (const [name, words] of Object.entries(manifest.options)) {

@@ -6,10 +6,12 @@
 
 const MAX_RULE_CHARACTERS = 64;
 const COMPLAINTS = new Map([
-  ["bad_shape", "is empty or too long, or has a number that is too large"],
+  ["bad_shape", "is too short or too long, or has a number that is out of range"],
   ["outside_clock", "is outside the game's clock"],
   ["out_of_order", "is earlier than the move before"],
   ["game_over", "comes after the end of the game"],
+  ["overdue", "comes after the time for a turn had run out"],
+  ["out_of_turn", "is from a seat that owes no move"],
   ["unfinished", "is missing: the game is not finished"],
 ]);
 
@@ -53,10 +55,15 @@ export class Round {
     const logged = new Array(move.length);
     const given = new this.#realm.Array(move.length);
     for (let index = 0; index < move.length; index++) given[index] = logged[index] = move[index] === 0 ? 0 : move[index];
-    const rule = this.#session.play(given);
+    const rule = this.attempt(given);
     if (rule) return this.#illegal([...rule].slice(0, MAX_RULE_CHARACTERS).join(""));
     this.moves.push(logged);
     return null;
+  }
+
+  /** Gives the rule that a move breaks, or "". It logs nothing. @param {Move} move */
+  attempt(move) {
+    return this.#session.play(move);
   }
 
   /** @param {number} tick */
@@ -65,7 +72,7 @@ export class Round {
   }
 
   /** @param {import("./index.js").Log} log @param {number} tick */
-  follow(log, tick) {
+  follow(log, tick = Infinity) {
     while (this.moves.length < log.length && !(log[this.moves.length][0] > tick)) {
       const illegal = this.play(log[this.moves.length]);
       if (illegal) return illegal;
@@ -78,19 +85,30 @@ export class Round {
     return this.#session.score();
   }
 
-  view() {
-    return JSON.parse(this.viewJson() || "null");
+  /** @param {[seat?: import("./index.js").Seat | null]} whose */
+  view(...whose) {
+    return JSON.parse(this.viewJson(...whose) || "null");
   }
 
-  /** Empty for a game without `view`. */
+  /** Empty for a game without `view`. @type {(seat?: import("./index.js").Seat | null) => string} */
   viewJson() {
     return this.#session.view();
+  }
+
+  /** All that the verifier tells of a position. @type {(withMoves: boolean) => object} */
+  look() {
+    return { over: this.over, score: this.score(), view: this.viewJson() };
+  }
+
+  /** @param {number} tick */
+  msOf(tick) {
+    return Math.floor((tick * 1000) / this.#session.manifest.ticks_per_s);
   }
 
   /** @returns {Answer} */
   finish() {
     this.advanceTo(Infinity);
-    const { rules, manifest } = this.#session;
+    const { rules } = this.#session;
     const score = this.score();
     if (score === null) return reject(this.#illegal("unfinished"));
     /** @type {import("./index.js").Outcome} */
@@ -99,16 +117,17 @@ export class Round {
       opponent_score: 0,
       result: "win",
       ending: this.over ? "over" : rules.tick ? "clock" : "stopped",
-      duration_ms: Math.floor((this.tick * 1000) / manifest.ticks_per_s),
+      duration_ms: this.msOf(this.tick),
       badges: [],
       board: this.#session.view(),
     };
-    return { verdict: "accept", score, outcome, signals: {} };
+    const stats = this.#session.stats();
+    return { verdict: "accept", score, outcome, signals: {}, ...(stats && { stats }) };
   }
 
   /** @param {string} rule @returns {IllegalMove} */
   #illegal(rule, complaint = COMPLAINTS.get(rule) ?? "breaks a rule of the game") {
     const move = this.moves.length;
-    return { move, rule, detail: `Move ${move} ${complaint}.`, board: this.#session.view() };
+    return { move, rule, detail: `Move ${move} ${complaint}.`, board: this.viewJson() };
   }
 }

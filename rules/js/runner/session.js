@@ -21,16 +21,23 @@ export class JsonText {
 }
 
 /** @param {unknown} view */
-const asJson = (view) => (view instanceof JsonText ? view.text : (JSON.stringify(view) ?? "null"));
+export const asJson = (view) => (view instanceof JsonText ? view.text : (JSON.stringify(view) ?? "null"));
 
-/** @param {Partial<Rules>} rules @param {Manifest} manifest */
+/** A wrong answer of the rules, for a message. @param {unknown} value */
+export const described = (value) =>
+  typeof value === "number" || value === undefined || value === null ? String(value) : `a value of type ${typeof value}`;
+
+/** @param {Record<string, any>} rules @param {Manifest} manifest */
 export function checkExports(rules, manifest) {
-  for (const name of /** @type {const} */ (["start", "play", "score", "over", "tick", "view"])) {
-    const optional = name === "over" || name === "tick" || name === "view";
-    if (typeof rules[name] !== "function" && !(optional && rules[name] === undefined)) {
+  const isMatch = manifest.players === 2;
+  const needed = ["start", "play", "score", ...(isMatch ? ["turn", "over"] : [])];
+  if (Object.keys(manifest.stats).length > 0) needed.push("stats");
+  for (const name of [...needed, "over", "tick", "view", ...(isMatch ? ["moves"] : [])]) {
+    if (typeof rules[name] !== "function" && (needed.includes(name) || rules[name] !== undefined)) {
       throw new BadRules(`The rules must export \`${name}\` as a function`);
     }
   }
+  if (isMatch && rules.tick) throw new BadRules("A game for two may not export `tick`");
   if (manifest.hidden && rules.tick) throw new BadRules("A hidden game may not export `tick`");
 }
 
@@ -58,16 +65,26 @@ export class Session {
    * @param {Move} move
    */
   play(move) {
-    const chance = this.chance;
-    const rules = this.rules;
+    const foul = this.foulOf(move);
+    if (foul) return foul;
+    if (this.rules.tick) this.advanceTo(move[0]);
+    return this.over ? "game_over" : this.apply(move);
+  }
+
+  /** What is wrong with a move's shape or its time, or "". @param {Move} move */
+  foulOf(move) {
     const count = move.length;
     const tick = move[0];
     if (count === 0 || count > this.manifest.move_numbers) return "bad_shape";
     for (let index = 0; index < count; index++) if (!isSafeInteger(move[index])) return "bad_shape";
     if (tick < 0 || tick >= this.endTick) return "outside_clock";
-    if (tick < this.ticks) return "out_of_order";
-    if (rules.tick) this.advanceTo(tick);
-    if (this.over) return "game_over";
+    return tick < this.ticks ? "out_of_order" : "";
+  }
+
+  /** Gives a move to the rules, and gives the rule of theirs that it breaks, or "". @param {Move} move */
+  apply(move) {
+    const { chance, rules } = this;
+    const tick = move[0];
     const drawn = chance.drawn;
     const rule = rules.play(this.state, move);
     if (rule && typeof rule === "string") {
@@ -107,8 +124,21 @@ export class Session {
     const score = this.ask("score", this.rules.score);
     if (score === null) return null;
     if (isSafeInteger(score)) return score + 0;
-    const given = typeof score === "number" || score === undefined ? score : `a value of type ${typeof score}`;
-    throw new BadRules(`\`score\` gave ${given}, and must give a whole number or null`);
+    throw new BadRules(`\`score\` gave ${described(score)}, and must give a whole number or null`);
+  }
+
+  /** The figures that game.json names, or undefined if it names none. @returns {Record<string, number> | undefined} */
+  stats() {
+    const names = Object.keys(this.manifest.stats);
+    if (names.length === 0 || !this.rules.stats) return undefined;
+    const given = this.ask("stats", this.rules.stats);
+    /** @param {string} name */
+    function figure(name) {
+      const value = given?.[name];
+      if (isSafeInteger(value)) return [name, value + 0];
+      throw new BadRules(`\`stats\` gave ${described(value)} as \`${name}\`, and must give a whole number`);
+    }
+    return Object.fromEntries(names.map(figure));
   }
 
   /** The view as JSON, or "" for rules without one. */
@@ -124,7 +154,7 @@ export class Session {
    */
   settle() {
     if (this.rules.over) this.over = !!this.ask("over", this.rules.over);
-    if (!this.manifest.hidden) return;
+    if (!this.manifest.hidden || this.manifest.players === 2) return;
     this.seen = null;
     this.seen = { score: this.score(), view: this.view() };
   }

@@ -43,6 +43,7 @@ class Ran(_Message):
     cpu_s: float
     memory_bytes: int
     outcome: Outcome | None = None
+    stats: dict[str, int] | None = None
     illegal: IllegalMove | None = None
 
 
@@ -66,6 +67,17 @@ class Advance(_Message):
     moves: Log | Raw
     closed: list[int]
     """Other rounds, which the process may now drop."""
+    lists_moves: bool = False
+
+
+class Seats(Struct, frozen=True):
+    """What a position of a match has beside a watcher's view."""
+
+    turn: tuple[int, ...]
+    views: tuple[str, str]
+    outcome: Outcome
+    moves: tuple[Log, Log] | None
+    """Each seat's legal moves, if they were asked for and the rules list them."""
 
 
 class Advanced(_Message):
@@ -76,6 +88,7 @@ class Advanced(_Message):
     over: bool = False
     score: int | None = None
     view: str = ""
+    match: Seats | None = None
 
 
 class Forgotten(_Message):

@@ -50,7 +50,7 @@ const ANSWERS = {
     const round = await startRound(freshCopy, manifest, setup);
     const answer = round.follow(moves, Infinity) ?? round.finish();
     meter.checkMemory();
-    const result = "outcome" in answer ? { outcome: answer.outcome } : { illegal: refusal(answer) };
+    const result = "outcome" in answer ? { outcome: answer.outcome, stats: answer.stats } : { illegal: refusal(answer) };
     return { type: "Ran", ...result, cpu_s: meter.cpuSeconds, memory_bytes: meter.usedBytes };
   },
 
@@ -69,7 +69,7 @@ const ANSWERS = {
     return { type: "Views", views };
   },
 
-  async Advance({ id, setup, moves, closed }) {
+  async Advance({ id, setup, moves, closed, lists_moves }) {
     for (const other of closed) live.delete(other);
     const kept = setup ? { round: await startRound(freshCopy, manifest, setup), meter } : live.get(id);
     if (!kept) return { type: "Forgotten" };
@@ -79,7 +79,7 @@ const ANSWERS = {
     if (!setup) meter.beginRequest();
     let illegal = null;
     for (let index = 0; index < moves.length && !illegal; index++) illegal = round.play(moves[index]);
-    const seen = illegal ? { illegal: refusal(illegal) } : { over: round.over, score: round.score(), view: round.viewJson() };
+    const seen = illegal ? { illegal: refusal(illegal) } : round.look(lists_moves);
     meter.checkMemory();
     live.set(id, kept);
     return { type: "Advanced", ...seen, cpu_s: meter.cpuSeconds };

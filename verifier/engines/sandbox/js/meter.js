@@ -68,7 +68,7 @@ export class Meter {
   watch(rules) {
     const meter = this;
     const watched = /** @type {Record<string, any>} */ ({ ...rules });
-    for (const name of ["start", "play", "tick", "over", "score", "view"]) {
+    for (const name of ["start", "play", "tick", "over", "score", "view", "turn", "moves", "stats"]) {
       const call = watched[name];
       if (!call) continue;
       /** @param {any[]} given */
