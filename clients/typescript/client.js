@@ -30,6 +30,11 @@ export class VerifierClient {
     return this.#transport.call("/v1/moves", { body: { ticket, moves } });
   }
 
+  /** @type {Declared["matchMove"]} */
+  matchMove({ ticket, moves }) {
+    return this.#transport.call("/v1/moves", { body: { ticket, moves } });
+  }
+
   /** @type {Declared["seal"]} */
   async seal({ ticket, moves }, { vouchedAt } = {}) {
     const headers = vouchedAt === undefined ? undefined : { "Vouched-At": String(Math.floor(vouchedAt)) };

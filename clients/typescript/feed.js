@@ -6,7 +6,7 @@ import { CursorGone, RequestRefused, VerifierAway } from "./errors.js";
 /** @import { FeedPage, FeedQuery, FollowedPage, FollowOptions } from "./index.js" */
 /** @import { Transport } from "./transport.js" */
 
-const KNOWN_FORMATS = [1, 2];
+const KNOWN_FORMATS = [1, 2, 3];
 
 /**
  * @param {Transport} transport

@@ -64,6 +64,8 @@ export class VerifierClient {
   ticket(request: wire.TicketRequest): Promise<wire.IssuedTicket>;
   /** Plays a hidden game: give the whole log so far, with one new move at most. */
   move<View = unknown>(played: wire.Played): Promise<wire.Seen<View> | wire.Reject>;
+  /** Plays a match of a game folder: give the whole log so far. */
+  matchMove<View = unknown>(played: wire.Played): Promise<wire.MatchView<View> | wire.Reject>;
   /** Gets proof that this log exists now, or at `vouchedAt`, when the host got it by the host's own clock. */
   seal(played: wire.Played, options?: { vouchedAt?: number }): Promise<string>;
   /** Gets the verdict on a finished game. */

@@ -25,6 +25,12 @@ export type Reject = Wire["Reject"];
 export type Reason = Reject["reason"];
 /** What the player of a hidden game may see. */
 export type Seen<View = unknown> = Without<Wire["View"], "view"> & { view: View; verdict?: undefined };
+/** A match after its moves. In a hidden game, a seat may have its own view and `turn`, and no more. */
+export type MatchView<View = unknown> = Without<Wire["MatchView"], "view" | "views"> & {
+  views: [View, View];
+  view: View;
+  verdict?: undefined;
+};
 
 export type ReplayRequest = WithLog<Wire["ReplayRequest"]>;
 export type Frame = Wire["Frame"];
@@ -36,7 +42,7 @@ export type CardAccept = Required<Wire["CardAccept"]>;
 export type CardReject = Wire["CardReject"];
 
 /** An accepted round. As one line of JSON, `verifier audit` can check it. */
-export type FeedRecord = Wire["Record"] & { format: 1 | 2 };
+export type FeedRecord = Wire["Record"] & { format: 1 | 2 | 3 };
 export type Game = Wire["Game"];
 export type Games = Wire["Games"];
 

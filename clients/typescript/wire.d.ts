@@ -57,7 +57,7 @@ export interface components {
         };
         /**
          * LogSoFar
-         * @description A round's whole log until now: to be sealed, or with a hidden game's next move at its end.
+         * @description A round's whole log until now: to be sealed, or with the next move at its end.
          */
         LogSoFar: {
             ticket: string;
@@ -73,6 +73,36 @@ export interface components {
             view: unknown;
             over: boolean;
             score: number | null;
+        };
+        /**
+         * MatchView
+         * @description A match after its moves. In a hidden game, a seat may have its own view and `turn`, and no more.
+         */
+        MatchView: {
+            /** @description What each seat may see. */
+            views: unknown[];
+            /** @description What the rules' `view` gives. */
+            view: unknown;
+            /** @description The seats that owe a move. */
+            turn: number[];
+            over: boolean;
+            scores: number[];
+            /** @description How the match ends if nobody moves again. */
+            outcome: components["schemas"]["Outcome"];
+        };
+        /**
+         * Outcome
+         * @description How a game ended, seen from the ticket holder's side.
+         */
+        Outcome: {
+            score: number;
+            opponent_score: number;
+            /** @enum {unknown} */
+            result: "draw" | "loss" | "win";
+            ending: string;
+            duration_ms: number;
+            badges: string[];
+            board: string;
         };
         /**
          * Reject
@@ -156,22 +186,12 @@ export interface components {
             rules_hash?: string;
             /** @description What a hidden game's chance came from, as 64 hex digits. */
             secret?: string;
+            /** @description The figures that the game names. */
+            stats?: {
+                [key: string]: number;
+            };
         } & {
             [key: string]: unknown;
-        };
-        /**
-         * Outcome
-         * @description How a game ended, seen from the ticket holder's side.
-         */
-        Outcome: {
-            score: number;
-            opponent_score: number;
-            /** @enum {unknown} */
-            result: "draw" | "loss" | "win";
-            ending: string;
-            duration_ms: number;
-            badges: string[];
-            board: string;
         };
         /**
          * Batch
@@ -234,6 +254,10 @@ export interface components {
             };
             /** @description The SHA-256 of a folder game's rules. */
             rules_hash?: string;
+            /** @description The figures that the game names. */
+            stats?: {
+                [key: string]: number;
+            };
             frames?: components["schemas"]["Frame"][];
         };
         /**
@@ -375,6 +399,22 @@ export interface components {
                 [key: string]: string[];
             };
             rule_files?: string[];
+            turn_ms?: number;
+            stats?: {
+                [key: string]: components["schemas"]["Stat"];
+            };
+        };
+        /**
+         * Stat
+         * @description A figure that the replay gives beside the score.
+         */
+        Stat: {
+            title?: string;
+            unit?: string;
+            /** @default 0 */
+            decimals?: number;
+            /** @enum {unknown} */
+            best?: "high" | "low";
         };
         /**
          * PublicKeys

@@ -25,6 +25,6 @@ BIDS = """
     }
     export const over = (state) => !state.bids.includes(null);
     export const score = (state, seat) => (over(state) ? state.bids[seat] : 0);
-    export const view = (state, seat) => (seat === null ? {} : { purse: state.purses[seat], bid: state.bids[seat] });
+    export const view = (state, seat) => ({ purse: state.purses[seat], bid: state.bids[seat] });
 """
 """A hidden game: both bid at once."""

@@ -53,7 +53,9 @@ def _story(game: Ruleset, verdict: ReplayAccept | ReplayReject) -> str:
         parts += [f"The final board:\n{game.draw(end.board)}"]
         ending = f"Ending: {end.ending}, after {end.duration_ms / 1000} s."
         if isinstance(game, FolderGame) and game.players == 2:
-            parts += [f"A legal log: a {end.result} for seat 0, {end.score} to {end.opponent_score}. {ending}"]
+            parts += [
+                f"A legal log: a {end.result} for seat 0, {end.score} to {end.opponent_score}. {ending}"
+            ]
         elif isinstance(game, FolderGame):
             stats = "".join(f", {name} {value}" for name, value in (verdict.stats or {}).items())
             parts += [f"A legal log: {end.score} {game.manifest.unit}{stats}. {ending}"]

@@ -26,7 +26,16 @@ from verifier.ledger.contract import Entry, Ledger, Played, Take
 from verifier.protocol.limits import Limits, check_length
 from verifier.protocol.messages import log_digest, message_template, round_digest
 from verifier.protocol.problems import Conflict, Forbidden, Problem
-from verifier.protocol.schema import IssuedTicket, LogSoFar, MatchView, Reject, Seal, Submission, TicketRequest, View
+from verifier.protocol.schema import (
+    IssuedTicket,
+    LogSoFar,
+    MatchView,
+    Reject,
+    Seal,
+    Submission,
+    TicketRequest,
+    View,
+)
 
 
 class Rounds:
