@@ -6,6 +6,7 @@ import { accountButton } from "../ui/header.js";
 import { chooseSigner } from "../ui/sign-in.js";
 import { followCalls } from "../ui/tournaments/call.js";
 import { board } from "./board.js";
+import { readEvent } from "./event-tries.js";
 import { Menu } from "./menu.js";
 import { openReplay } from "./replay/in-page.js";
 import { Rounds } from "./rounds.js";
@@ -42,16 +43,26 @@ export async function openGame(rules) {
     }
     const ticketId = fromAddress("replay");
     if (ticketId) return openReplay(rules, ticketId);
-    // A game that the player left for a newer one does not come back, unless it has a score to post.
-    const round = rounds.pending().find((each) => each.result || each.head.startsAt >= rounds.lastStart());
+    const event = fromAddress("event");
+    // A game that the player left for a newer one does not come back, unless it has a score to post or cost a try.
+    const round = rounds
+      .pending()
+      .find((each) => (event ? each.event === event : each.result || each.head.startsAt >= rounds.lastStart()));
     return round ? rounds.attend(round) : null;
+  }
+
+  /** @param {import("./index.js").Options} [options] @param {{seed?: number, event?: string | null}} [how] */
+  async function practice(options = {}, { seed, event = fromAddress("event") } = {}) {
+    // An event keeps its room to itself, and practice needs no connection. Then the given options stand.
+    const ofEvent = (event && (await readEvent(event).catch(() => null))?.options) || {};
+    return rounds.practice(Object.keys(ofEvent).length ? ofEvent : options, seed);
   }
 
   /** @type {import("./index.js").Game} */
   const game = {
     manifest: rules.manifest,
     start: (options = {}, { event = fromAddress("event") } = {}) => rounds.start(options, event),
-    practice: (options = {}, { seed } = {}) => rounds.practice(options, seed),
+    practice,
     resume,
     pending: () => rounds.pending(),
     onChange(listener) {

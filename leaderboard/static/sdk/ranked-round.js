@@ -131,6 +131,11 @@ export class RankedRound extends Round {
     return this.#time.isSure;
   }
 
+  /** Whether this page shows it. */
+  get isAttended() {
+    return this.#attended;
+  }
+
   /** Makes this the tab that the round is played in. */
   attend() {
     this.#attended = true;

@@ -3,6 +3,7 @@
 import { toHex } from "../ui/bytes.js";
 import { Clock } from "./clock.js";
 import { SdkError } from "./errors.js";
+import { confirmAnotherTry } from "./event-tries.js";
 import { HiddenPlay } from "./hidden-play.js";
 import { LocalPlay } from "./local-play.js";
 import { RankedRound } from "./ranked-round.js";
@@ -101,6 +102,7 @@ export class Rounds {
 
   /** @param {Options} options @param {string | null} [event] */
   async #start(options, event) {
+    if (event && this.pending().some((round) => round.event === event || round.isAttended)) await confirmAnotherTry();
     const { saved, elapsedMs } = await drawTicket(this.#rules, options, event);
     return this.attend(await this.#openOne(saved, elapsedMs));
   }

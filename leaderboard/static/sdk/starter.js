@@ -5,7 +5,9 @@ import { h, show } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { wordPicker } from "../ui/word-picker.js";
 import { SdkError } from "./errors.js";
+import { EventCard } from "./event-card.js";
 import { chooseOptions, chosenOptions } from "./options.js";
+import { holdTaps, holdTapsBeside } from "./taps.js";
 import { timeLeft } from "./wording.js";
 
 /** @typedef {import("./index.js").Game} Game */
@@ -25,6 +27,8 @@ export class Starter {
   #pickers = h("div", { class: "stack tight" });
   #ranked;
   #controls;
+  /** @type {EventCard | null} */
+  #card = null;
 
   /** @param {Game} game @param {(round: Round) => void} onRound @param {import("./index.js").StarterSettings} how */
   constructor(game, onRound, how) {
@@ -38,7 +42,9 @@ export class Starter {
       icon("play"),
       event ? "Play for the event" : "Play ranked",
     );
-    const practice = h("button", { class: "button", onclick: () => this.#start(() => game.practice(this.options)) }, "Practice");
+    const practise = () => game.practice(this.options, { event });
+    const practice = h("button", { class: "button", onclick: () => this.#start(practise) }, "Practice");
+    if (event) this.#card = new EventCard(event, game.format, (canPlay) => this.#onEventChange(canPlay), signal);
     this.#controls = h(
       "div",
       { class: "stack tight" },
@@ -49,7 +55,7 @@ export class Starter {
     );
     const toEvent =
       event && !beside && h("a", { class: "quiet-link", href: siteUrl(`/games#/event/${encodeURIComponent(event)}`) }, "The event and its table");
-    this.element = h("div", { class: "stack tight" }, this.#failure, this.#controls, toEvent);
+    this.element = h("div", { class: "stack tight" }, this.#failure, this.#card?.element, this.#controls, toEvent);
     this.#showPickers();
     if (beside) this.standBeside(beside);
     if (options) return;
@@ -90,10 +96,21 @@ export class Starter {
         this.#showPickers();
       }
     }
+    holdTapsBeside(this.element, round);
+    let before = "";
     round.onChange(({ status: { stage } }) => {
+      if (stage === before) return;
+      before = stage;
+      if (["playing", "posted", "lost"].includes(stage)) this.#card?.load();
       this.#controls.hidden = stage === "playing";
       this.#ranked.classList.toggle("primary", !["checking", "ready", "posting"].includes(stage));
     });
+  }
+
+  /** @param {boolean} canPlay */
+  #onEventChange(canPlay) {
+    this.#ranked.disabled = !canPlay;
+    holdTaps(this.#controls);
   }
 
   /** @param {() => Promise<Round | null>} begin */
@@ -132,7 +149,10 @@ export class Starter {
     if (round.postWithinMs === null || round === this.#beside) return link.remove();
     if (!link.parentNode) this.#pending.append(link);
     const [title, hint] = link.querySelectorAll("strong, small");
-    [title.textContent, hint.textContent] = pendingInWords(this.#game, round);
+    const [what, advice] = pendingInWords(this.#game, round);
+    const { event = null } = this.#how;
+    const whose = round.event === event ? "" : event ? "Not a try at this event. " : "A try at an event. ";
+    [title.textContent, hint.textContent] = [what, whose + advice];
   }
 }
 

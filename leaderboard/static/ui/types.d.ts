@@ -31,4 +31,6 @@ export interface Head {
   verdict?: any;
   /** Why it cannot be ranked. */
   lost?: string;
+  /** It was a try at an event, and is not counted as one. */
+  givenBack?: boolean;
 }

@@ -6,8 +6,6 @@ import { Sky } from "./sky.js";
 /** @typedef {import("/sdk.js").Round<unknown, import("./sky.js").View>} Round */
 
 const KEYS = ["Space", "ArrowUp", "KeyW"];
-/** The pad outlasts the round, or a thumb that is still tapping would meet the buttons that take its place. */
-const PAD_STAYS_MS = 1000;
 
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
@@ -71,7 +69,7 @@ function draw(round) {
   write("#shields", view.shields);
   write("#time", `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
   write("#banner", bannerOf(round));
-  write("#pad", `${kind === "practice" ? "Practice. " : warning}Hold to climb`);
+  write("#pad", isLive() ? `${kind === "practice" ? "Practice. " : warning}Hold to climb` : "The round is over");
   stage.classList.toggle("live", isLive());
 }
 
@@ -79,6 +77,7 @@ function draw(round) {
 function show(next) {
   let phase = "";
   round = next;
+  // The pad outlasts its round, so that no button moves to where a thumb is still tapping.
   find("#pad").hidden = !isLive();
   round.onChange(draw);
   round.onChange(() => {
@@ -86,7 +85,6 @@ function show(next) {
     phase = next.phase;
     // The button may be held through the countdown, or have been down when the page was reloaded.
     if (phase === "playing" && document.hasFocus()) steer();
-    if (phase === "ended") setTimeout(() => (find("#pad").hidden = !isLive()), PAD_STAYS_MS);
   });
 }
 
