@@ -50,7 +50,7 @@ async def _check_at_start(app: web.Application) -> AsyncIterator[None]:
         folder.rules = await app[DATABASE].read(_last_known, folder, app[_FIRST_RULES])
     if folders:
         with suppress(VerifierAway, RequestRefused):
-            await _agree(app, folders)
+            await agree(app, folders)
     yield
 
 
@@ -58,14 +58,14 @@ async def require_agreement(request: web.Request, folder: Folder) -> None:
     """The verifier may have been restarted with other rules since it was last asked."""
     limit(request, "requests")
     try:
-        await _agree(request.app, [folder])
+        await agree(request.app, [folder])
     except Disagreement as error:
         log.error("%s", error)
         detail = f"{folder.manifest.title} is being changed, so nothing can be ranked just now."
         raise Problem(503, detail, RETRY_AFTER_S) from error
 
 
-async def _agree(app: web.Application, folders: Sequence[Folder]) -> None:
+async def agree(app: web.Application, folders: Sequence[Folder]) -> None:
     offered = await app[VERIFIER].games()
     for folder in folders:
         rules_hash, names = _offer(offered, folder)

@@ -36,7 +36,7 @@ class TryRequest(Body):
 async def issue(app: web.Application, game: Game, wallet: str, asked: TryRequest) -> IssuedTicket:
     database, now_ms = app[DATABASE], app[CLOCK]()
     if await signed_in(app, asked.key) != wallet:
-        raise Problem(401, "You are signed in as another wallet. Sign in again.")
+        raise Problem(401, "You are signed in as another player. Sign in again.")
     event = await database.read(dailies.find_event, app[CATALOG].solo, store.id_in(asked.id), now_ms)
     if event.game != game.name:
         raise Problem(409, f"This event is for {event.game}.")

@@ -54,7 +54,7 @@ export async function checkSignatures(record) {
   expect(verdict.witnessed && (signers.length || wallets.length < seats.length), "A player's signature is missing.");
   const text = signers.length
     ? "One player signed these moves and this score. That the other took part rests on the site's word."
-    : "An account has no wallet and signs nothing. Who played rests on the word of its host.";
+    : "A host's account signs nothing. Who played rests on the word of its host.";
   return { state: "note", text };
 }
 
@@ -68,6 +68,7 @@ export async function checkReplay({ ticket, moves, verdict }, replayLog) {
   try {
     answer = await replayLog(secretHash ? { ...setup, secret: verdict.secret } : setup, moves);
   } catch (error) {
+    if (error instanceof Unchecked) throw error;
     throw new Unchecked(reportIfOfRules(error) ?? `The game's rules did not load. ${await whyNotLoaded()}`);
   }
   expect(answer.verdict === "accept", "One of the moves breaks the game's rules.");
