@@ -1,15 +1,18 @@
 """The list of games, the front page, and what each game serves: its page, its rule files and its boards."""
 
 import asyncio
+import re
+from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 from pathlib import PurePosixPath
 
 from aiohttp import web
+from yarl import URL
 
-from leaderboard.catalog import CATALOG, Game
+from leaderboard.catalog import CATALOG, Game, page_files, versions
 from leaderboard.catalog.agreement import require_agreement
 from leaderboard.catalog.folder import Folder
-from leaderboard.web import pages
+from leaderboard.web import origins, pages
 from leaderboard.web.bodies import json_response
 from rules.portable import portable_module
 
@@ -23,10 +26,9 @@ BOARDS_POLICY = {
 LISTED_FIELDS = (
     *("name", "title", "description", "players", "page_path"),
     *("best", "unit", "options", "choice_names", "hidden"),
+    *("url", "archived", "stats", "decimals", "overall", "daily", "turn_ms", "replay", "screen", "trust"),
 )
 CONTENT_TYPES = {".json": "application/json", ".wasm": "application/wasm"}
-# A game's page is the operator's own code, so it may load and run what it likes.
-PAGE_POLICY = {"Content-Security-Policy": "frame-ancestors 'none'"}
 
 _as_the_verifier_runs_it = lru_cache(maxsize=256)(portable_module)
 
@@ -36,22 +38,29 @@ def setup(app: web.Application) -> None:
     app.router.add_get("/api/games", _get_games)
     pages.add_page(app, "/games", FRONT_PAGE)
     pages.add_page(app, "/", FRONT_PAGE if catalog.folders else _own_page(next(iter(catalog.games.values()))))
-    # An address without a version leads to the latest.
-    for game in sorted(catalog.games.values(), key=lambda each: int(each.name.partition("/")[2])):
+    page_files.setup(app)
+    for game in catalog.games.values():
         _add_pages(app, game)
+    for game in versions.newest(catalog.games.values()):
+        pages.add_spelling(app, f"/games/{game.slug}", game.page_path)
 
 
 def _add_pages(app: web.Application, game: Game) -> None:
     if game.players == 1:
         pages.add_page(app, f"/games/{game.name}/boards", BOARDS_PAGE, BOARDS_POLICY)
-    spellings = [f"/games/{game.slug}", f"/games/{game.name}"]
+    spellings = [f"/games/{game.name}"]
     if game.folder:
         app.router.add_get(game.page_path + "{file:.*}", partial(_get_file, game.folder))
     else:
-        pages.add_page(app, game.page_path, _own_page(game))
+        pages.add_page(app, game.page_path, _own_page(game), _open_to_frames(app, pages.HEADERS))
         spellings += [f"/{game.slug}", f"/{game.built_in}"]
     for spelling in spellings:
         pages.add_spelling(app, spelling, game.page_path)
+
+
+def _open_to_frames(app: web.Application, headers: Mapping[str, str]) -> dict[str, str]:
+    policy = headers["Content-Security-Policy"].replace("frame-ancestors 'none'", origins.frame_policy(app))
+    return {"Content-Security-Policy": policy}
 
 
 def _own_page(game: Game) -> str:
@@ -61,9 +70,14 @@ def _own_page(game: Game) -> str:
 async def _get_games(request: web.Request) -> web.Response:
     catalog = request.app[CATALOG]
     folders_first = sorted(catalog.solo.values(), key=lambda game: game.folder is None)
-    return json_response(
-        {"games": [*map(_describe, folders_first)], "matches": [*map(_describe, catalog.matches.values())]}
-    )
+    return json_response({"games": _listed(folders_first), "matches": _listed(catalog.matches.values())})
+
+
+def _listed(games: Iterable[Game]) -> list[dict[str, object]]:
+    return [
+        _describe(newest) | {"earlier": [*map(_describe, earlier)]}
+        for newest, *earlier in versions.by_game(games)
+    ]
 
 
 def _describe(game: Game) -> dict[str, object]:
@@ -71,9 +85,9 @@ def _describe(game: Game) -> dict[str, object]:
     if folder := game.folder:
         icon = folder.icon()
         file = folder.page_file(icon) if icon else None
-        picture = file and pages.versioned(f"{game.page_path}{icon}", file)
+        picture = file and f"{game.page_path}{icon}?v={page_files.version_of(file)}"
         return about | {
-            "page": folder.has_page(),
+            "page": folder.has_page() or bool(game.url),
             "icon": icon,
             "picture": picture,
             "rules": folder.entry_file,
@@ -88,13 +102,19 @@ def _describe(game: Game) -> dict[str, object]:
 
 
 async def _get_file(folder: Folder, request: web.Request) -> web.StreamResponse:
-    name = request.match_info["file"]
+    # A page with no origin gets a fresh copy of the rules only from a fresh address.
+    name = re.sub(r"^rules/~[0-9]+/", "rules/", request.match_info["file"])
     if name.startswith("rules/") and (rule_file := await _rule_file(folder, name.removeprefix("rules/"))):
         return rule_file
     if path := folder.page_file(f"{name}index.html" if name[-1:] in ("", "/") else name):
-        return await pages.send_file(request, path, PAGE_POLICY)
+        return await page_files.send(request, folder, path)
+    if not name and folder.manifest.url:
+        elsewhere = URL(folder.manifest.url).update_query(request.query)
+        return web.Response(status=302, headers={"Location": str(elsewhere)})
     if not name:
-        return await pages.send_file(request, pages.ROOT / BOARDS_PAGE, BOARDS_POLICY)
+        return await pages.send_file(
+            request, pages.ROOT / BOARDS_PAGE, _open_to_frames(request.app, BOARDS_POLICY)
+        )
     if name.startswith("rules/") and not folder.agreed and name != "rules/rules.js":
         await require_agreement(request, folder)
         return await _get_file(folder, request)

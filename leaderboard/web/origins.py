@@ -1,4 +1,4 @@
-"""Lets pages on the sites of `--allow-origin` use this one. No cookie is involved."""
+"""Lets pages on the sites of `--allow-origin` use this one, and frame its games. No cookie is involved."""
 
 import re
 
@@ -29,6 +29,13 @@ def setup(app: web.Application) -> None:
     if app[SETTINGS].allow_origin:
         app.middlewares.append(_answer_preflights)
         app.on_response_prepare.append(_add_headers)
+
+
+def frame_policy(app: web.Application) -> str:
+    """The content security policy by which a game's own files and the allowed sites may frame it."""
+    allowed = app[SETTINGS].allow_origin
+    # A `*` in the policy would leave out a sandboxed frame, which has no origin.
+    return "" if "*" in allowed else " ".join(("frame-ancestors 'self'", *allowed))
 
 
 def _allowed(request: web.Request) -> bool:

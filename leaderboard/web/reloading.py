@@ -48,5 +48,5 @@ def stamp(games: Path, *, of_pages: bool) -> int:
         if is_of_page == of_pages and (of_pages or path.suffix in RULE_SUFFIXES):
             with suppress(OSError):
                 status = path.stat()
-                files.add((str(path), status.st_mtime_ns, status.st_size))
+                files.add((str(path), status.st_ctime_ns, status.st_mtime_ns, status.st_size))
     return hash(frozenset(files))

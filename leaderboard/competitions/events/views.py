@@ -10,6 +10,7 @@ from leaderboard.accepts.entries import ENTRIES, VISIBLE
 from leaderboard.boards import pages
 from leaderboard.boards.ranking import Ranking
 from leaderboard.catalog import Game
+from leaderboard.catalog.versions import newest
 from leaderboard.competitions.events import dailies, store, tries
 from leaderboard.competitions.events.event import Event, EventKind, Phase
 from leaderboard.competitions.events.schema import EVENTS, TRIES
@@ -101,7 +102,7 @@ def view(db: Connection, viewer: Viewer, event: Event) -> View:
 
 def today(db: Connection, viewer: Viewer) -> dict[str, list[View]]:
     """Each game's daily challenge, and the featured events."""
-    ids = [dailies.daily_id(game, viewer.now_ms) for game in viewer.games]
+    ids = [dailies.daily_id(game.name, viewer.now_ms) for game in newest(viewer.games.values())]
     hidden = set(db.scalars(select(EVENTS.c.id).where(EVENTS.c.id.in_(ids), ~store.SHOWN)))
     featured = on_page(_shown(viewer, listed("open", viewer.now_ms)).filter_by(featured=True), 1)
     return {

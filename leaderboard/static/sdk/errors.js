@@ -48,14 +48,17 @@ export function forPlayer(error, otherwise) {
   return new SdkError(isPassing(error) ? "unreachable" : "refused", message || otherwise, error);
 }
 
+/** @param {string} name @param {unknown} [cause] */
+export const noSuchGame = (name, cause) => new SdkError("refused", `The leaderboard has no game named ${name}.`, cause);
+
 /** For a game whose files did not load. @param {string} name @param {unknown} cause */
 export async function notLoaded(name, cause) {
   console.error(cause);
-  const error = await getJson(`/games/${name}/rules/game.json`).then(
+  const error = await getJson(name.includes("/") ? `/games/${name}/rules/game.json` : "/api/games").then(
     () => null,
     (/** @type {ApiError} */ error) => error,
   );
-  if (error?.status === 404) return new SdkError("refused", `The leaderboard has no game named ${name}.`, cause);
+  if (error?.status === 404) return noSuchGame(name, cause);
   const why = error?.message ?? "The leaderboard is up, but one of the files did not load. If it has been updated, reload the page.";
   return new SdkError("unreachable", `The game could not be loaded. ${why}`, cause);
 }

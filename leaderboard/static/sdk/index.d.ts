@@ -146,7 +146,7 @@ export interface Game<State = any, View = any> {
 }
 
 /**
- * A game's own page needs no `name`, since its address has it.
+ * A game's own page needs no `name`, since its address has it. A name without a version means the newest.
  * `site` is the leaderboard's address, for a copy of this module that it did not serve.
  */
 export function connect<State = any, View = any>(

@@ -1,6 +1,6 @@
 // How long a request may take, and how long to wait before the next.
 
-import { RETRY_WAITS_MS } from "../ui/api.js";
+import { ApiError, RETRY_WAITS_MS } from "../ui/api.js";
 import { isPassing } from "./errors.js";
 
 /** The first two fit inside a seal's window together. The later ones are for a line that is slow, and not dead. */
@@ -43,7 +43,7 @@ export async function withRetries(load) {
     try {
       return await load();
     } catch (error) {
-      if (!(error instanceof TypeError)) throw error;
+      if (!(error instanceof TypeError || (error instanceof ApiError && error.code === "connection"))) throw error;
       await pause(waitMs);
     }
   }

@@ -2,7 +2,7 @@
 
 import { allBoards } from "../sdk/boards.js";
 import { h } from "../ui/dom.js";
-import { playUrl } from "../ui/games.js";
+import { boardsUrl, homeUrl, versionsOf } from "../ui/games.js";
 import { icon } from "../ui/icons.js";
 import { emblem } from "./emblem.js";
 
@@ -21,8 +21,18 @@ export function boardsScreen(game, visit) {
         h("h1", null, h("bdi", null, game.title)),
         h("p", { class: "muted small" }, game.best === "low" ? "The lowest score wins" : "The highest score wins"),
       ),
-      game.page && h("a", { class: "button slim primary", href: playUrl(game) }, icon("play"), "Play"),
+      game.page && h("a", { class: "button slim primary", href: homeUrl(game) }, icon("play"), "Play"),
     ),
     allBoards(game, visit),
+    otherVersions(game),
   );
+}
+
+/** @param {import("../ui/games.js").Game} game */
+function otherVersions(game) {
+  const links = versionsOf(game.name).map((other, place) => {
+    const label = `Version ${other.name.split("/")[1]}${place ? "" : ", the newest"}`;
+    return other !== game && h("a", { class: "quiet-link", href: boardsUrl(other) }, label);
+  });
+  return links.length > 1 && h("nav", { class: "spread wrapping", "aria-label": "Other versions" }, links);
 }

@@ -30,6 +30,8 @@ export const siteUrl = (path) => new URL(`.${path}`, siteRoot).href;
 
 export const socketUrl = (path) => siteUrl(path).replace(/^http/, "ws");
 
+export const openSocket = (path) => new WebSocket(socketUrl(path));
+
 export const getJson = (path) => call(path, {});
 
 /** `keepalive` lets the request finish though the page is closing. */

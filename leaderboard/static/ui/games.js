@@ -13,8 +13,10 @@ import { getJson, siteUrl } from "./api.js";
  * @property {Record<string, string[]>} options
  * @property {string[]} choice_names Its options, and `room` where it has rooms.
  * @property {boolean} hidden
- * @property {boolean} page Whether it can be played here.
+ * @property {boolean} page Whether `page_path` leads to where it is played.
  * @property {string} page_path
+ * @property {string | null} url Its page on another site.
+ * @property {Game[]} [earlier] The newest version has these, the newest first.
  * @property {string | null} picture
  * @property {"rules.js" | "rules.wasm" | null} [rules] A game folder has this.
  * @property {string | null} module A built-in game's definition.
@@ -38,11 +40,27 @@ export const loadGames = () =>
     },
   ));
 
-/** Call it once `loadGames` has answered. @param {string} name */
-export const gameNamed = (name) => [...(catalog?.games ?? []), ...(catalog?.matches ?? [])].find((game) => game.name === name);
+/** The versions of a game, the newest first. Call it once `loadGames` has answered. @param {string} name with or without one */
+export function versionsOf(name) {
+  const [slug] = name.split("/");
+  const newest = [...(catalog?.games ?? []), ...(catalog?.matches ?? [])].find((game) => game.name.startsWith(`${slug}/`));
+  return newest ? [newest, ...(newest.earlier ?? [])] : [];
+}
+
+/** @param {string} name */
+export const gameNamed = (name) => versionsOf(name).find((game) => game.name === name);
+
+/** The catalog, in which an earlier version of this name stands for its game. @param {Catalog} listed @param {string} [name] */
+export function withVersion({ games, matches }, name) {
+  const chosen = (/** @type {Game} */ newest) => newest.earlier?.find((game) => game.name === name) ?? newest;
+  return { games: games.map(chosen), matches: matches.map(chosen) };
+}
 
 /** @param {Game} game */
 export const playUrl = (game) => siteUrl(game.page_path);
+
+/** Where *Play* leads. A portal may not pass a query on, so replays and events take `playUrl`. @param {Game} game */
+export const homeUrl = (game) => game.url ?? playUrl(game);
 
 /** A built-in game's page has its own screens. @param {Game} game */
 const screensUrl = (game) => (game.module ? playUrl(game) : `${playUrl(game)}boards`);

@@ -1,7 +1,7 @@
 // The form that makes an event or a tournament, or edits one that has not started.
 
 import { h, show } from "../../ui/dom.js";
-import { loadGames } from "../../ui/games.js";
+import { loadGames, withVersion } from "../../ui/games.js";
 import { tryAgain } from "../../ui/loaded.js";
 import { actionButton, pathOf, send } from "./requests.js";
 import { NAMES, NO_STAKES } from "./wording.js";
@@ -21,7 +21,7 @@ export function formScreen(kind, isEdit, load, draw) {
   function attempt() {
     show(holder, h("p", { class: "empty" }, "Loading…"));
     Promise.all([loadGames(), load()]).then(
-      (loaded) => show(holder, draw(...loaded)),
+      ([catalog, loaded]) => show(holder, draw(withVersion(catalog, /** @type {Saved | undefined} */ (loaded)?.game), loaded)),
       (error) => show(holder, tryAgain(error, attempt)),
     );
   }
