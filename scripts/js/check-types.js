@@ -6,7 +6,9 @@ import ts from "typescript";
 import { BROWSER, EXEMPT, NOT_OURS, PORTABLE } from "./files.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const UNCHECKED = [...NOT_OURS.map((folder) => `${folder}/*`), ...EXEMPT, "tests", "benchmarks", "**/assembly"];
+/** Its types come with its own packages, so its test checks it. */
+const APART = "examples/phaser";
+const UNCHECKED = [...NOT_OURS.map((folder) => `${folder}/*`), ...EXEMPT, "tests", "benchmarks", "**/assembly", APART];
 const STRICT = {
   allowJs: true,
   checkJs: true,

@@ -7,10 +7,10 @@ export const EXEMPT = readFileSync(new URL("exempt.txt", import.meta.url), "utf8
   .filter((line) => line && !line.startsWith("#"));
 
 /** Tools' output, and what is installed. */
-export const NOT_OURS = ["**/node_modules/**", "**/.*/**", "**/bundled/**", "build/**", "data/**", "dist/**", "mutants/**"];
+export const NOT_OURS = ["**/node_modules/**", "**/.*/**", "**/bundled/**", "**/dist/**", "build/**", "data/**", "mutants/**"];
 
 /** Runs in a page. */
-export const BROWSER = ["leaderboard/**/*", "**/page/**/*"];
+export const BROWSER = ["leaderboard/**/*", "examples/phaser/**/*", "**/page/**/*"];
 
 /** Runs in a page, in the sandbox and in Node alike. All the rest runs in Node. */
 export const PORTABLE = ["rules/**/*", "examples/games/**/*", "verifier/cli/template/**/*"];

@@ -2,6 +2,7 @@
 
 import click
 
+from verifier.cli.adopt import adopt
 from verifier.cli.audit import audit
 from verifier.cli.backup import backup, restore
 from verifier.cli.check import check
@@ -26,7 +27,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, keygen, demo, new, check, copy_rules, replay, export, audit, backup, restore],
+    commands=[serve, keygen, demo, adopt, new, check, copy_rules, replay, export, audit, backup, restore],
     # The context's object is the clock, which a test can replace and no user can.
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "obj": system_clock},
 )

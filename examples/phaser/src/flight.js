@@ -2,7 +2,7 @@
 
 import Phaser from "phaser";
 
-/** @typedef {Phaser.Physics.Arcade.Image} Thing */
+/** @typedef {any} Thing An image with a body. Phaser's groups and callbacks do not keep its type. */
 
 export const WIDTH = 420;
 export const HEIGHT = 700;
@@ -53,7 +53,9 @@ export class Flight extends Phaser.Scene {
     this.keys = this.input.keyboard.createCursorKeys();
     this.target = null;
     this.input.on("pointerdown", this.follow, this).on("pointermove", this.follow, this);
-    this.input.keyboard.on("keydown", () => (this.target = null));
+    this.input.keyboard.on("keydown", () => {
+      this.target = null;
+    });
     this.time.addEvent({ delay: 220, loop: true, callback: () => this.fire() });
     this.time.addEvent({ delay: 1000, loop: true, callback: () => this.countDown() });
     this.dropRock();
@@ -69,7 +71,7 @@ export class Flight extends Phaser.Scene {
     }
     this.ship.angle = this.ship.body.velocity.x / 45;
     for (const group of [this.shots, this.rocks, this.stars]) {
-      for (const thing of [...group.getChildren()]) {
+      for (const /** @type {Thing} */ thing of [...group.getChildren()]) {
         if (thing.y > HEIGHT + 60 || thing.y < (group === this.shots ? 0 : -200)) thing.destroy();
       }
     }
