@@ -21,8 +21,17 @@ _MANIFEST = """{{
   "options": {{ "size": ["small", "large"] }}
 }}
 """
+_MATCH_MANIFEST = """{{
+  "name": {name},
+  "title": {title},
+  "players": 2,
+  "turn_ms": 60000
+}}
+"""
+_TEMPLATES = {1: ("template", _MANIFEST), 2: ("template-match", _MATCH_MANIFEST)}
+"""By the number of players."""
 _PAGE = ("page/index.html", "page/main.js")
-_NEXT_STEPS = """Play it, with a board, and see each edit as you save:
+_NEXT_STEPS = """Play it, and see each edit as you save:
   leaderboard serve --games {folder} --dev
 After a change to its rules:
   verifier check {folder}"""
@@ -30,7 +39,8 @@ After a change to its rules:
 
 @click.command()
 @click.argument("name")
-def new(name: str) -> None:
+@click.option("--players", type=click.IntRange(1, 2), default=1, help="2 for a game that is played as a match.")
+def new(name: str, players: int) -> None:
     """Make a folder with a small working game and its page, to change into yours.
 
     NAME is the folder, such as snake or games/snake. Its last part names the game.
@@ -39,7 +49,8 @@ def new(name: str) -> None:
     folder, version = (Path(versioned[1]), versioned[2]) if versioned else (Path(name.strip()), "1")
     title = folder.resolve().name
     game = f"{'-'.join(title.lower().split())}/{version}"
-    manifest = _MANIFEST.format(
+    template_name, manifest_form = _TEMPLATES[players]
+    manifest = manifest_form.format(
         name=json.dumps(game), title=json.dumps(title[:1].upper() + title[1:])
     ).encode()
     try:
@@ -51,7 +62,7 @@ def new(name: str) -> None:
 
     has_page = any(os.path.lexists(folder / name) for name in _PAGE)
     copied = ["rules.js", *(() if has_page else _PAGE)]
-    template = files("verifier.cli") / "template"
+    template = files("verifier.cli") / template_name
     _write(folder, {"game.json": manifest} | {name: (template / name).read_bytes() for name in copied})
     click.echo(f"Made {game} in {folder}: game.json, {', '.join(copied)}.")
     click.echo(_NEXT_STEPS.format(folder=shlex.quote(str(folder))))

@@ -26,8 +26,8 @@ const KINDS = ["high", "pair", "flush", "run", "triple", "straight_flush"];
 
 /** @returns {State} */
 export function start() {
-  const deck = [...CARDS];
-  const hands = SEATS.map(() => Array.from({ length: HAND }, () => draw(deck)));
+  const deck = shuffled(CARDS);
+  const hands = SEATS.map(() => deck.splice(-HAND));
   return { round: 0, deck, hands, choices: [null, null], tables: TABLES.map(() => [[], []]), last: null };
 }
 
@@ -71,8 +71,14 @@ export function view(state, seat) {
   return { round, ...own, chosen: choices.map(Boolean), last, tables };
 }
 
-/** @param {number[]} deck */
-const draw = (deck) => deck.splice(Math.floor(Math.random() * deck.length), 1)[0];
+/** @param {number[]} cards */
+function shuffled([...cards]) {
+  for (let last = cards.length - 1; last > 0; last--) {
+    const other = Math.floor(Math.random() * (last + 1));
+    [cards[last], cards[other]] = [cards[other], cards[last]];
+  }
+  return cards;
+}
 
 /** @param {State} state @param {Choice[]} choices */
 function lay(state, choices) {
@@ -81,7 +87,7 @@ function lay(state, choices) {
     const hand = state.hands[seat];
     state.tables[table][seat].push(card);
     hand.splice(hand.indexOf(card), 1);
-    if (!over(state)) hand.push(draw(state.deck));
+    if (!over(state)) hand.push(...state.deck.splice(-1));
   });
   state.choices = [null, null];
   state.last = choices.map(({ table }) => table);

@@ -16,9 +16,10 @@ import { instantiate } from "./webassembly.js";
  * @typedef {object} Host
  * @property {(folder: string | URL) => URL} locate
  * @property {(file: URL) => Promise<Uint8Array<ArrayBuffer> | null>} read Gives null if there is no such file.
- * @property {(file: URL, prepare: (realm: typeof globalThis) => void) => Promise<FreshCopy>} importFresh
+ * @property {(file: URL, prepare: Prepare) => Promise<FreshCopy>} importFresh
  * @typedef {{rules: import("./index.js").Rules, realm: typeof globalThis, memory?: WebAssembly.Memory}} FreshCopy
- * @typedef {(prepare: (realm: typeof globalThis) => void) => Promise<FreshCopy>} ImportFresh
+ * @typedef {(prepare: Prepare) => Promise<FreshCopy>} ImportFresh
+ * @typedef {(realm: typeof globalThis, how?: typeof prepareGlobals) => void} Prepare
  */
 
 const DEFAULTS = {
@@ -71,7 +72,9 @@ export async function readFolder(host, folder, hints) {
   const manifest = { title: fields.name, ...DEFAULTS, ...fields };
   const script = new URL("rules.js", base);
   const scripted = hints.rules ? hints.rules === "rules.js" : await host.read(script);
-  if (scripted) return { manifest, code: (prepare) => host.importFresh(script, prepare) };
+  // The SDK brings its own where a page may have no blank frame.
+  const { importFresh = host.importFresh } = /** @type {Partial<Host>} */ (hints);
+  if (scripted) return { manifest, code: (prepare) => importFresh(script, prepare) };
   return { manifest, code: await WebAssembly.compile(await required(host, new URL("rules.wasm", base))) };
 }
 
@@ -84,7 +87,7 @@ export function copierOf(manifest, code) {
   return async (chance) => {
     const copy =
       typeof code === "function"
-        ? await code((/** @type {typeof globalThis} */ realm) => prepareGlobals(realm, chance.random))
+        ? await code(/** @type {Prepare} */ ((realm, how = prepareGlobals) => how(realm, chance.random)))
         : { ...(await instantiate(code, manifest, chance)), realm: globalThis };
     checkExports(copy.rules, manifest);
     return copy;
