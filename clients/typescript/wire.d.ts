@@ -159,6 +159,17 @@ export interface components {
             /** @description An Ed25519 signature, as the wallet handed it over. */
             opponent_signature?: unknown;
             seal?: string | null;
+            resignation?: components["schemas"]["Resignation"] | null;
+        };
+        /**
+         * Resignation
+         * @description A player gave up a match of a built-in game, when its clock read `at_ms`.
+         */
+        Resignation: {
+            seat: number;
+            at_ms: number;
+            /** @description An Ed25519 signature, as the wallet handed it over. */
+            signature?: unknown;
         };
         /**
          * Accept
@@ -215,6 +226,7 @@ export interface components {
             /** @description An Ed25519 signature, as the wallet handed it over. */
             opponent_signature?: unknown;
             seal?: string | null;
+            resignation?: components["schemas"]["Resignation"] | null;
             idempotency_key?: string | null;
         };
         /**
@@ -360,9 +372,10 @@ export interface components {
             /** @description An Ed25519 signature, as the wallet handed it over. */
             opponent_signature?: unknown;
             seal?: string;
+            resignation?: components["schemas"]["Resignation"];
             audience: string;
             verdict: components["schemas"]["Accept"];
-            /** @description 2 with a user or a context, and otherwise 1. */
+            /** @description 3 with a resignation, 2 with a user or a context, and otherwise 1. */
             format: number;
         };
         /**

@@ -86,7 +86,7 @@ CHANGES = {
     "a reject": (verdict_with(verdict="reject"), "verdict"),
     "no verdict": (lambda record: without(record, "verdict"), "verdict"),
     "a junk ticket": (lambda record: record | {"ticket": "junk"}, "ticket cannot be read"),
-    "a newer format": (lambda record: {"format": 3}, "newer verifier"),
+    "a newer format": (lambda record: {"format": 4}, "newer verifier"),
     "a cut line": (lambda record: json.dumps(record)[:-9], "not JSON"),
     "an endless line": (lambda record: '{"a": "' + "x" * 5_000_000, "longer than"),
     "terminal codes": (lambda record: record | {"\x1b[2J": 1}, "?[2J"),

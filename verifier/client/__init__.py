@@ -22,7 +22,7 @@ from verifier.client.transport import CursorGone, RequestRefused, Transport, Ver
 from verifier.crypto.signatures import signed_by
 from verifier.crypto.tickets import read_unchecked
 from verifier.crypto.wallet import wallet_address
-from verifier.protocol.messages import AUDIENCE_HEADER, is_audience, message_to_sign
+from verifier.protocol.messages import AUDIENCE_HEADER, is_audience, message_to_sign, resignation_to_sign
 from verifier.protocol.problems import CannotStart
 from verifier.protocol.schema import (
     Accept,
@@ -35,6 +35,7 @@ from verifier.protocol.schema import (
     Reject,
     ReplayAccept,
     ReplayReject,
+    Resignation,
     View,
     WithSetup,
     read_answer,
@@ -56,6 +57,7 @@ __all__ = [
     "ReplayAccept",
     "ReplayReject",
     "RequestRefused",
+    "Resignation",
     "UnreadableRecord",
     "VerifierAway",
     "VerifierClient",
@@ -63,6 +65,7 @@ __all__ = [
     "is_audience",
     "message_to_sign",
     "read_token",
+    "resignation_to_sign",
     "signed_by",
     "wallet_address",
 ]
@@ -173,6 +176,7 @@ class VerifierClient:
         opponent_score: int | None = None,
         opponent_signature: object = None,
         seal: str | None = None,
+        resignation: Resignation | None = None,
         witnessed: bool = False,
         idempotency_key: str | None = None,
     ) -> Accept | Reject:
@@ -189,6 +193,7 @@ class VerifierClient:
             "opponent_score": opponent_score,
             "opponent_signature": opponent_signature,
             "seal": seal,
+            **({"resignation": resignation} if resignation else {}),
         }
         headers = {"Idempotency-Key": idempotency_key or secrets.token_hex(16)}
         return await self._verdict(

@@ -47,8 +47,8 @@ def _ticket_of(record: Record, catalog: Catalog) -> Ticket:
         raise RulesMissing(excerpt(ticket.game) + version)
     if ticket.audience not in (None, record.audience):
         raise BadRecord("Its `audience` is not the one that its ticket was issued for.")
-    if record.format != record_format(ticket):
-        raise BadRecord(f"Its format is {record.format}, where its ticket calls for {record_format(ticket)}.")
+    if record.format != (due := record_format(ticket, record)):
+        raise BadRecord(f"Its format is {record.format}, where its ticket calls for {due}.")
     return ticket
 
 

@@ -12,7 +12,7 @@ from verifier.core.judge import Judgement
 from verifier.crypto.tickets import Ticket
 from verifier.ledger.contract import Claim, Entry, Played
 from verifier.protocol.messages import log_digest
-from verifier.protocol.schema import Accept, Record, Reject, flatten
+from verifier.protocol.schema import Accept, Record, Reject, Submission, flatten
 
 REMEMBER_PAST_EXPIRY_MS = 3_600_000
 
@@ -76,7 +76,7 @@ def make_claim(accept: Accept, judgement: Judgement, idempotency_key: str | None
         *msgspec.structs.astuple(submission),
         audience=judgement.terms.audience,
         verdict=msgspec.Raw(verdict),
-        format=record_format(ticket),
+        format=record_format(ticket, submission),
     )
     record.moves = msgspec.Raw(judgement.log_json)  # type: ignore[assignment]  # written once already
     return Claim(
@@ -97,8 +97,13 @@ def remember_until_ms(ticket: Ticket) -> int:
     return ticket.expires_at_ms + replay_ms + REMEMBER_PAST_EXPIRY_MS
 
 
-def record_format(ticket: Ticket) -> int:
-    """A reader of format 1 would call a user's record bad, and rank one with a context among the others."""
+def record_format(ticket: Ticket, submission: Submission) -> int:
+    """A reader of format 1 would call a user's record bad, and rank one with a context among the others.
+
+    One of format 2 knows no resignation.
+    """
+    if submission.resignation:
+        return 3
     return 2 if ticket.context or ticket.has_user else 1
 
 

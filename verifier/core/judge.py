@@ -5,7 +5,7 @@ from hashlib import sha256
 import msgspec
 
 from rules.contract import IllegalMove, Outcome, Replay
-from verifier.core import rejects
+from verifier.core import rejects, resignations
 from verifier.core.setups import with_secret
 from verifier.core.terms import Terms
 from verifier.crypto.signatures import SignatureFault, check_signature
@@ -51,6 +51,8 @@ class Judgement:
         if submission.opponent_score == 0 and not ticket.opponent:
             submission.opponent_score = None  # a typed language's number that was not set
         _check_players(submission, ticket, relayed)
+        if submission.resignation:
+            resignations.check_game(self.game)
         self.log_json = msgspec.json.encode(submission.moves)
         self.digest = round_digest(submission.ticket, self.log_json)
 
@@ -67,9 +69,15 @@ class Judgement:
             signers += [
                 ("opponent_signature", opponent, submission.opponent_score, submission.opponent_signature)
             ]
+        if resignation := submission.resignation:
+            if reject := resignations.signature_fault(resignation, ticket, self.terms.audience):
+                return reject
+            if signers[resignation.seat][-1] is None:  # It stands for that player's signature of the result.
+                del signers[resignation.seat]
         if self._relayed:
             # One player is enough, so a loser cannot hold the result up, but each signature must be right.
-            signers = [each for each in signers if each[-1] is not None or is_user(each[1])] or signers
+            given = [each for each in signers if each[-1] is not None or is_user(each[1])]
+            signers = given if given or resignation else signers
         for field, wallet, score, signature in signers:
             if is_user(wallet):
                 setattr(submission, field, None)  # nothing checks it, so no record may show it
@@ -88,6 +96,11 @@ class Judgement:
         if isinstance(played, IllegalMove):
             return rejects.illegal_move(ticket, played)
         outcome = played.outcome
+        if resignation := self.submission.resignation:
+            ended = resignations.outcome_of(resignation, self.game, ticket, self.submission.moves)
+            if isinstance(ended, IllegalMove):
+                return rejects.illegal_move(ticket, ended)
+            outcome = ended
         if reject := _score_fault(self.submission, ticket, outcome) or self._time_fault(outcome, now_ms):
             return reject
         return Accept(

@@ -41,7 +41,7 @@ _DESCRIPTIONS = {
     "secret": "What a hidden game's chance came from, as 64 hex digits.",
     "secret_hash": "The SHA-256 of the `secret` that the accept will give.",
     "witnessed": "Whether the host's word stood in for a signature.",
-    "format": "2 with a user or a context, and otherwise 1.",
+    "format": "3 with a resignation, 2 with a user or a context, and otherwise 1.",
     "more": "The page is empty, but the feed goes on: ask again with its cursor.",
     "view": "What the rules' `view` gives.",
 }

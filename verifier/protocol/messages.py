@@ -43,6 +43,12 @@ def message_to_sign(template: str, ticket: str, moves: Log, score: int) -> str:
     return template.format(score=score, digest=round_digest(ticket, msgspec.json.encode(moves)))
 
 
+def resignation_to_sign(template: str, match: str, wallets: tuple[str, str]) -> str:
+    """`match` is the ticket's context, or else its id. A move that is made meanwhile changes nothing here."""
+    digest = sha256(msgspec.json.encode([match, *wallets])).hexdigest()
+    return template.replace("score {score}", "my resignation").format(digest=digest)
+
+
 def card_message(audience: str, signed_at_ms: int, tag: str, colour: str, motto: str) -> str:
     return (
         f"Set player card on {audience} at {signed_at_ms}. No transaction, no fee. "

@@ -15,7 +15,7 @@ from rules.contract import Frame, Outcome, Setup
 from rules.manifest import Stat
 from verifier.protocol.problems import ProblemCode
 
-NEWEST_RECORD_FORMAT = 2
+NEWEST_RECORD_FORMAT = 3
 USER_PREFIX = "user:"
 MAX_BATCH_ROUNDS = 100
 
@@ -73,6 +73,14 @@ class LogSoFar(Request):
     moves: Moves
 
 
+class Resignation(Request):
+    """A player gave up a match of a built-in game, when its clock read `at_ms`."""
+
+    seat: Annotated[int, Meta(ge=0, le=1)]
+    at_ms: int
+    signature: Signature = None
+
+
 class Submission(Request):
     """A finished game. In a match, each player signs the message with their own score."""
 
@@ -83,6 +91,7 @@ class Submission(Request):
     opponent_score: int | None = None
     opponent_signature: Signature = None
     seal: Annotated[str, Meta(max_length=1024)] | None = None
+    resignation: Resignation | None = None
 
 
 class BatchRound(Submission):
