@@ -23,6 +23,10 @@ def report_cost(game: FolderGame, rounds: list[Round], report: Report) -> None:
     )
     share = _cpu_per_second(game, dearest) / game.manifest.work
     report.note("Cost", f"at that rate, a long round takes {_percent(share)} of the cap on work.")
+    warn_of_caps(game, share, memory, report)
+
+
+def warn_of_caps(game: FolderGame, share: float, memory: int, report: Report) -> None:
     if share > _CLOSE_TO_A_CAP:
         enough = math.ceil(game.manifest.work * share / _CLOSE_TO_A_CAP)
         advice = f"Raise `work` to {enough}, or make" if enough <= MAX_WORK else "Make"
@@ -31,7 +35,7 @@ def report_cost(game: FolderGame, rounds: list[Round], report: Report) -> None:
             "game.json",
         )
     if memory > MEMORY_CAP_BYTES * _CLOSE_TO_A_CAP:
-        report.warning("A longer round may pass the cap on memory, and would be lost.")
+        report.warning("A longer round may pass the cap on memory, and would be lost.", "game.json")
 
 
 def _cpu_per_second(game: FolderGame, played: Round) -> float:
