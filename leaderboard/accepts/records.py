@@ -55,7 +55,7 @@ class Record(Struct):
 
 
 class _Written(Struct):
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     audience: str
     verdict: dict[str, Any]
     moves: msgspec.Raw

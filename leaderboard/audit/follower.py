@@ -47,7 +47,7 @@ class Follower:
         self.standings = Standings(scratch, self.history)
         self.boards = GameBoards(scratch, self.standings, catalog.solo)
         self.events = Events(scratch, self.history, self.standings, catalog.solo, access.events)
-        self.ladders = Ladders(scratch, self.history, catalog.matches)
+        self.ladders = Ladders(scratch, self.history, catalog.matches.values())
         self.tournaments = Tournaments(scratch, self.history, report)
         self._records = Records(checker, self.history, report)
         scratch.create("CREATE TABLE withheld (position INTEGER PRIMARY KEY, reason TEXT)")

@@ -1,5 +1,6 @@
 """What the log has said so far of accepts, of reviews and of who is who. Every table rests on this."""
 
+from leaderboard.accepts.records import Record
 from leaderboard.audit.scratch import Scratch
 from leaderboard.catalog import Catalog
 from leaderboard.log import leaves
@@ -21,7 +22,7 @@ _UNMARKS = {"restore": "hidden", "unapprove": "approved"}
 class History:
     def __init__(self, scratch: Scratch, catalog: Catalog) -> None:
         self._scratch, self._catalog = scratch, catalog
-        self._with_rules = set(catalog.solo)
+        self._with_rules = set(catalog.games)
         self._meeting_rules: dict[int, int] = {}
         """The leaf at which each version began."""
         self.latest_ms = 0
@@ -32,6 +33,7 @@ class History:
             CREATE INDEX accepts_by_player ON accepts (player);
             CREATE INDEX accepts_by_opponent ON accepts (opponent) WHERE opponent IS NOT NULL;
             CREATE INDEX accepts_by_context ON accepts (context) WHERE context IS NOT NULL;
+            CREATE TABLE resignations (match TEXT PRIMARY KEY) WITHOUT ROWID;
             CREATE TABLE hidden (subject TEXT PRIMARY KEY);
             CREATE TABLE approved (subject TEXT PRIMARY KEY);
             CREATE TABLE erased (player TEXT PRIMARY KEY);
@@ -47,6 +49,14 @@ class History:
         if self._scratch.run(statement, position, *who, *what).rowcount:
             return position
         return int(self._scratch.value("SELECT position FROM accepts WHERE ticket_id = ?", leaf.ticket_id))
+
+    def repeats_a_resignation(self, record: Record) -> bool:
+        """A signed one holds for every ticket of its two players that has its match's name."""
+        verdict = record.verdict
+        if verdict.outcome.ending != "resigned" or verdict.game not in self._catalog.built_in:
+            return False
+        match = f"{verdict.wallet} {verdict.opponent} {verdict.context or verdict.ticket_id}"
+        return not self._scratch.run("INSERT OR IGNORE INTO resignations VALUES (?)", match).rowcount
 
     def review(self, leaf: leaves.Review) -> None:
         if table := _MARKS.get(leaf.action):

@@ -9,6 +9,7 @@ from leaderboard.audit.scratch import Scratch
 from leaderboard.audit.tables import MAX_PAGE_BYTES, Page, Row
 from leaderboard.audit.visitor import Visitor
 from leaderboard.boards.ranking import Standing
+from leaderboard.catalog import Game
 from leaderboard.log import leaves
 from leaderboard.ratings import results
 from leaderboard.ratings.ladder import Match, rate, standing_of
@@ -24,9 +25,9 @@ class LadderTable:
 
     page_rows = results.PAGE_ROWS
 
-    def __init__(self, scratch: Scratch, history: History, game: str) -> None:
-        self._scratch, self._history, self._game = scratch, history, game
-        self._path = f"api/{game.partition('/')[0]}/ladder"
+    def __init__(self, scratch: Scratch, history: History, game: Game) -> None:
+        self._scratch, self._history, self._game = scratch, history, game.name
+        self._path = f"{game.api_paths[-1][1:]}/ladder"
         self.title = f"The ladder /{self._path}"
         self._rated_up_to: int | None = None
 
@@ -87,9 +88,9 @@ class LadderTable:
 
 
 class Ladders:
-    def __init__(self, scratch: Scratch, history: History, games: Iterable[str]) -> None:
+    def __init__(self, scratch: Scratch, history: History, games: Iterable[Game]) -> None:
         self._scratch, self._history = scratch, history
-        self.tables = {game: LadderTable(scratch, history, game) for game in games}
+        self.tables = {game.name: LadderTable(scratch, history, game) for game in games}
         scratch.create("""
             CREATE TABLE matches (game TEXT, position INTEGER, meeting INTEGER,
                 PRIMARY KEY (game, position)) WITHOUT ROWID;

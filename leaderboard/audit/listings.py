@@ -17,6 +17,7 @@ class Game(Struct):
     name: Name
     best: str
     options: dict[str, list[str]]
+    earlier: list["Game"] = []
 
 
 class Listed(Struct):
@@ -31,6 +32,7 @@ class Today(Struct):
 
 class _Games(Struct):
     games: list[Game]
+    matches: list[Game] = []
 
 
 class _Page(Struct):
@@ -39,7 +41,9 @@ class _Page(Struct):
 
 
 async def games(visitor: Visitor) -> list[Game]:
-    return (await visitor.read("api/games", _Games)).games
+    """For one player or two, in every version."""
+    listed = await visitor.read("api/games", _Games)
+    return [each for game in (*listed.games, *listed.matches) for each in (game, *game.earlier)]
 
 
 async def today(visitor: Visitor) -> Today:

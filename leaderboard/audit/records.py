@@ -67,6 +67,8 @@ class Records:
         else:
             self._report.counts["witnessed" if record.verdict.witnessed else "signed"] += 1
             self._report.audiences.note(record.audience)
+            if self._history.repeats_a_resignation(record):
+                self._report.fault(f"{title} uses a resignation that has counted before.")
             return Checked(record, issued_at)
         return Checked(record, None)
 

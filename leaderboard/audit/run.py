@@ -86,10 +86,11 @@ class Audit:
 
     async def _tables(self, visitor: Visitor, log: Follower) -> AsyncIterator[Iterable[Table]]:
         """First those that the log has, and then those that only the site's lists name."""
-        today, games = await listings.today(visitor), await self._games_to_compare(visitor, log)
+        today, compared = await listings.today(visitor), await self._games_to_compare(visitor, log)
+        games = [game for game in compared if game.players == 1]
         for game in games:
             yield log.boards.tables(game, today.now, self._access.rooms)
-        yield log.ladders.tables.values()
+        yield [log.ladders.tables[game.name] for game in compared if game.players == 2]
         yield log.events.tables()
         yield log.tournaments.tables()
         for event in today.dailies[: len(self._catalog.solo)]:
@@ -104,7 +105,7 @@ class Audit:
 
     async def _games_to_compare(self, visitor: Visitor, log: Follower) -> list[Game]:
         """Those built in, and each other that the site serves by the rules that are here."""
-        ours, built_in = self._catalog.solo, self._catalog.built_in
+        ours, built_in = self._catalog.games, self._catalog.built_in
         served = {game.name: game for game in await listings.games(visitor)}
         for name, listed in served.items():
             if name not in built_in and not _is_the_same(listed, ours.get(name)):

@@ -7,7 +7,7 @@ from typing import Any, Self
 import msgspec
 
 from leaderboard.catalog.folder import Folder
-from leaderboard.catalog.position import Pace, Position
+from leaderboard.catalog.position import Pace, Position, RemoteRules
 from rules.contract import BadSetup, Setup
 from rules.manifest import Manifest, chosen_word
 
@@ -73,6 +73,6 @@ class Game(Manifest, frozen=True, kw_only=True):
         """What an entry says of its setup, from its verdict."""
         return {"setup": {name: fields.get(name) for name in self.setup_fields}}
 
-    def start(self, setup: Setup) -> Position:
+    def start(self, setup: Setup) -> Position | RemoteRules:
         """The position in which a match begins."""
-        raise NotImplementedError(f"{self.name} is no game for two.")
+        return RemoteRules(self)

@@ -6,6 +6,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from rules import IllegalMove, Log, Move, Outcome
+from rules.manifest import Manifest
 
 
 class Position(Protocol):
@@ -29,6 +30,18 @@ class Position(Protocol):
     def after(self, move: Move) -> "Position | IllegalMove": ...
 
 
+class RemoteRules(Struct, frozen=True):
+    """Stands in for the position of a folder's match. Only the verifier runs its rules."""
+
+    manifest: Manifest
+    outcome: Outcome = Outcome(0, 0, "draw", "not_started", 0, (), "")
+    """Until the verifier has been asked."""
+
+    def stamp(self, seat: int, path: Sequence[int], clock_ms: int) -> list[int]:
+        manifest = self.manifest
+        return [min(clock_ms * manifest.ticks_per_s // 1000, manifest.end_tick - 1), seat, *path]
+
+
 class Pace(Struct, frozen=True, kw_only=True):
     """How a game's clock starts and stops."""
 
@@ -40,8 +53,10 @@ class Pace(Struct, frozen=True, kw_only=True):
     """The clock stands still in an outage of ours. A match that cannot pause is called off instead."""
 
 
-def advance(position: Position, moves: Log) -> Position:
+def advance(position: Position | RemoteRules, moves: Log) -> Position | RemoteRules:
     """The position after moves that the host has already taken."""
+    if isinstance(position, RemoteRules):
+        return position
     for move in moves:
         following = position.after(move)
         if isinstance(following, IllegalMove):

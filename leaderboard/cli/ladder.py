@@ -4,10 +4,8 @@ import asyncio
 
 import click
 
-from leaderboard import built_in
-from leaderboard.catalog import Catalog
 from leaderboard.cli.options import on_the_database
-from leaderboard.ratings.ladder import Ladder
+from leaderboard.ratings.ladder import Ladder, games_with_matches
 from leaderboard.ratings.rebuild import Superseded, rebuild
 from leaderboard.storage import Database
 
@@ -16,7 +14,7 @@ from leaderboard.storage import Database
 @on_the_database
 def rebuild_ladder(database: Database) -> None:
     """Work out the ratings again from the stored results. Play goes on meanwhile."""
-    rated = [rebuild_now(database, Ladder(game)) for game in Catalog(built_in.GAMES).matches]
+    rated = [rebuild_now(database, Ladder(game)) for game in asyncio.run(database.read(games_with_matches))]
     if None not in rated:
         click.echo(f"Rebuilt the ladder. Matches rated: {sum(filter(None, rated))}.")
 

@@ -10,6 +10,7 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from leaderboard.live.messages import (
+    Abort,
     Away,
     Decline,
     FromHost,
@@ -19,6 +20,7 @@ from leaderboard.live.messages import (
     Ping,
     Ready,
     Refusal,
+    Resign,
     Sign,
 )
 from leaderboard.live.refusal import Refused
@@ -40,7 +42,7 @@ CONNECTIONS = web.AppKey("live connections", set["Connection"])
 UPGRADE_WARNINGS = web.AppKey("live upgrade warnings", RateLimiter)
 
 _DECODER: msgspec.json.Decoder[FromPage] = msgspec.json.Decoder(
-    Hello | Ready | Away | Decline | Move | Sign | Ping, strict=False
+    Hello | Ready | Away | Decline | Move | Resign | Abort | Sign | Ping, strict=False
 )
 
 log = logging.getLogger(__name__)
@@ -51,6 +53,7 @@ class Connection:
         self.id = secrets.token_hex(8)
         self.wallet: str | None = None
         self.movable = False
+        self.stays = False
         self.moves_sent = 0
         self._socket = socket
         self._request = request
@@ -77,7 +80,9 @@ class Connection:
         try:
             yield
         except Refused as refused:
-            self.send(Refusal(reason=refused.reason, detail=refused.detail, final=refused.final))
+            self.send(
+                Refusal(reason=refused.reason, detail=refused.detail, rule=refused.rule, final=refused.final)
+            )
         except Problem as limited:
             self.send(Refusal(reason="flooding", detail=limited.detail))
         except StorageError as error:
@@ -134,7 +139,7 @@ def decode(data: bytes) -> FromPage:
     try:
         message = _DECODER.decode(data)
         # A signature is stored and passed on, and must stay readable wherever it goes.
-        if not isinstance(message, Sign) or _depth(message.signature) <= MAX_SIGNATURE_DEPTH:
+        if not isinstance(message, Sign | Resign) or _depth(message.signature) <= MAX_SIGNATURE_DEPTH:
             return message
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Refused("bad_message", f"The message cannot be read: {error}.") from error

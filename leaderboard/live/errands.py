@@ -1,6 +1,7 @@
 """A match's calls to the verifier. Each is safe to make again, after a failure or on another process."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
@@ -22,12 +23,20 @@ from leaderboard.live.events import (
     WitnessRefused,
 )
 from leaderboard.live.live_match import LiveMatch
-from leaderboard.live.match import Match, Origin, Seat, Stopwatch, Ticket
+from leaderboard.live.match import Match, Origin, Seat, Stopwatch, Ticket, Views
 from leaderboard.live.ready_check import READY_WITHIN_MS
 from leaderboard.runtime.clock import Clock
 from leaderboard.storage import Database
 from rules import Log
-from verifier.client import Accept, Reject, RequestRefused, VerifierClient
+from verifier.client import (
+    Accept,
+    IssuedTicket,
+    Reject,
+    RequestRefused,
+    Resignation,
+    VerifierAway,
+    VerifierClient,
+)
 
 LOST_TICKET_REASONS = ("ticket_expired", "ticket_void", "ticket_invalid")
 LATE_SEAL_REASONS = ("seal_required", "seal_invalid")
@@ -36,7 +45,16 @@ log = logging.getLogger(__name__)
 
 
 class Errands:
-    def __init__(self, verifier: VerifierClient, feed: Feed, database: Database, clock: Clock) -> None:
+    def __init__(
+        self,
+        verifier: VerifierClient,
+        feed: Feed,
+        database: Database,
+        clock: Clock,
+        check_rules: Callable[[IssuedTicket], Awaitable[None]],
+    ) -> None:
+        """`check_rules` raises `VerifierAway` for a ticket of other rules than the site's."""
+        self._check_rules = check_rules
         self._verifier = verifier
         self._feed = feed
         self._database = database
@@ -53,6 +71,7 @@ class Errands:
     ) -> Match:
         """A match at its ready check, for `store.start`. Its first ticket only gives it its setup."""
         issued = await self._verifier.ticket(game.name, wallets[0], opponent=wallets[1])
+        await self._check_rules(issued)
         ticket, position = Ticket.received(issued, self._clock()), game.start(issued.setup)
         return Match(
             id=match_id,
@@ -82,7 +101,7 @@ class Errands:
                 return await self._seal(match, moves)
             case Post():
                 return await self._post(match, moves)
-        return await self._renew(match)
+        return await self.renew(match)
 
     async def _seal(self, match: Match, moves: Log) -> Event:
         seal = ""  # A ticket that is too old to seal is refused again, and dealt with, when it is posted.
@@ -115,14 +134,22 @@ class Errands:
         return Rejected(ticket_id)
 
     async def _verdict(self, match: Match, moves: Log) -> Accept | Reject:
+        signatures, resignation = [seat.signature for seat in match.seats], None
+        if match.resignation:
+            seat = match.resignation.seat
+            resignation, signatures[seat] = (
+                Resignation(seat, match.outcome.duration_ms, signatures[seat]),
+                None,
+            )
         post = partial(
             self._verifier.verify,
             match.ticket.text,
             moves,
             match.outcome.score,
-            match.seats[0].signature,
+            signatures[0],
             opponent_score=match.outcome.opponent_score,
-            opponent_signature=match.seats[1].signature,
+            opponent_signature=signatures[1],
+            resignation=resignation,
             idempotency_key=match.id,
         )
         if all(match.signed):
@@ -132,9 +159,14 @@ class Errands:
                 return verdict
         return await post(witnessed=True)
 
-    async def _renew(self, match: Match) -> Event:
-        # The same log needs the same setup, and only a request with a context may choose a seed.
-        context = match.context or (f"match:{match.id}" if "seed" in match.setup else None)
+    async def renew(self, match: Match) -> Event:
+        context = match.ticket_context
         setup = {**match.setup, "context": context} if context else match.setup
         issued = await self._verifier.ticket(match.game, match.wallets[0], opponent=match.wallets[1], **setup)
-        return Renewed(match.ticket.id, match.signed, Ticket.received(issued, self._clock()))
+        await self._check_rules(issued)
+        opening = None
+        if match.is_remote and match.status == "ready_check":
+            if isinstance(first := await self._verifier.match_move(issued.ticket, []), Reject):
+                raise VerifierAway(first.detail)
+            opening = Views.of(first), first.outcome
+        return Renewed(match.ticket.id, match.signed, Ticket.received(issued, self._clock()), opening)

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from leaderboard.live.match import Match, Ticket
+from leaderboard.live.match import Match, Proposal, Ticket, Views
 from rules import Outcome
 
 
@@ -46,8 +46,48 @@ class Declined(Event, frozen=True):
 class Moved(Event, frozen=True):
     seat: int
     index: int
-    """In turns, the move's place in the log. In real time, its place among this seat's own moves."""
+    """Its place among this seat's own moves, or in a built-in game of turns its place in the log."""
     path: list[int]
+
+
+class Resigned(Event, frozen=True):
+    seat: int
+    signature: Any = None
+    """Already checked. A folder's match needs none."""
+
+
+class Aborted(Event, frozen=True):
+    seat: int
+
+
+class Ruled(Event, frozen=True):
+    """The verifier finds a proposal legal."""
+
+    proposal: Proposal
+    views: Views
+    outcome: Outcome
+
+
+class Dropped(Event, frozen=True):
+    """The verifier has refused a proposal."""
+
+    proposal: Proposal
+
+
+class Interrupted(Event, frozen=True):
+    """The verifier will take neither this proposal nor any other."""
+
+    proposal: Proposal
+
+
+class Stalled(Event, frozen=True):
+    """The verifier, which runs this match's rules, is away."""
+
+    since_ms: int
+
+
+class Resumed(Event, frozen=True):
+    """It is back."""
 
 
 class TicketEvent(Event, frozen=True):
@@ -95,6 +135,8 @@ class Renewed(TicketEvent, frozen=True):
     signed: tuple[bool, bool]
     """Who had signed the old ticket when the new one was asked for."""
     ticket: Ticket
+    opening: tuple[Views, Outcome] | None = None
+    """How a folder's match starts under it."""
 
 
 class Effect(Struct, frozen=True):
@@ -108,6 +150,12 @@ class AppendMove(Effect, frozen=True):
 
 class Announce(Effect, frozen=True):
     """The match has been called off or has ended, or its result has been verified or given up."""
+
+
+class Ask(Effect, frozen=True):
+    """The verifier must rule on this before the match can go on."""
+
+    proposal: Proposal
 
 
 class Errand(Effect, frozen=True):

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from leaderboard.catalog.position import Position, advance
+from leaderboard.catalog.position import Position, RemoteRules, advance
 from leaderboard.identity.players import Player
-from leaderboard.live import store
+from leaderboard.live import ready_check, store
 from leaderboard.live.connection import Connection
 from leaderboard.live.events import AppendMove, Effect, Event, Excused
 from leaderboard.live.match import Match, StoredMatch
@@ -22,6 +22,7 @@ from leaderboard.live.step import step
 from leaderboard.runtime.clock import Clock
 from leaderboard.runtime.outages import Outages
 from leaderboard.storage import Database, StorageError
+from verifier.client import resignation_to_sign
 
 RETRY_S = 0.5
 
@@ -39,16 +40,30 @@ class Services:
         can_wait = match.pace.can_pause or match.status != "playing"
         return self.outages.excused_ms(*match.exposed_span(now_ms), with_handovers=can_wait)
 
+    def absent_from(self, match: StoredMatch) -> list[bool] | None:
+        """Who is to blame for a ready check that came to nothing. None where we are, or it has not."""
+        if match.status != "called_off" or match.has_ended:
+            return None
+        our_fault = match.held_up or self.outages.excused_ms(match.ticket.received_at, match.ready_by)
+        return None if our_fault and match.declined_by is None else ready_check.absent_from(match)
+
 
 class LiveMatch:
     def __init__(
-        self, services: Services, stored: store.Update, start: Position, players: tuple[Player, Player]
+        self,
+        services: Services,
+        stored: store.Update,
+        start: Position | RemoteRules,
+        players: tuple[Player, Player],
+        ratings: list[int | None],
     ) -> None:
         self.match = Match(**asdict(stored.match), position=advance(start, stored.moves))
         self.moves = stored.moves
         self.version = stored.version
         self.audience = Audience(services.presence, self.match.id, self.match.wallets, self._tell_all)
-        self._players = players
+        self.asking = asyncio.Lock()
+        """Held while a move waits for the verifier, so that this process asks about one at a time."""
+        self._players, self._ratings = players, ratings
         self._services = services
         self._changing = asyncio.Lock()
         self._news = asyncio.Event()
@@ -71,6 +86,17 @@ class LiveMatch:
         now_ms = self._services.clock()
         return self.at(now_ms).clock_ms(now_ms)
 
+    @property
+    def paused(self) -> bool:
+        return self._services.outages.failing or (self.match.status == "playing" and self.match.held_up)
+
+    def resign_message(self) -> str | None:
+        """What a player signs to give up a match whose log has no entry for that."""
+        match = self.match
+        if match.status != "playing" or match.is_remote:
+            return None
+        return resignation_to_sign(match.ticket.message_template, match.resignation_name, match.wallets)
+
     def ready_within_ms(self) -> int | None:
         left_ms = max(0, self.match.ready_by - self._services.clock())
         return left_ms if self.match.status == "ready_check" else None
@@ -90,7 +116,7 @@ class LiveMatch:
                     return effects
                 await self._read_update()
 
-    async def catch_up(self, version: int) -> None:
+    async def catch_up(self, version: int = sys.maxsize) -> None:
         async with self._changing:
             if self.version < version:
                 await self._read_update()
@@ -124,13 +150,17 @@ class LiveMatch:
         return update is not None
 
     def _take(self, match: Match, version: int, new_moves: list[list[int]]) -> None:
+        # Nobody may learn of a move that was only tried.
+        before = self.match
+        is_news = match.proposal == before.proposal or replace(before, proposal=match.proposal) != match
         self.match, self.version = match, version
         self.moves += new_moves
         if tuple(player.wallet for player in self._players) != match.wallets:  # One has been erased.
             known = {player.wallet: player for player in self._players}
             first, second = (known.get(wallet, Player(wallet, False, None)) for wallet in match.wallets)
             self._players = first, second
-        self._tell_all()
+        if is_news:
+            self._tell_all()
 
     def _hear(self, version: str | int) -> None:
         self._published_version = max(self._published_version, int(version))
@@ -155,22 +185,37 @@ class LiveMatch:
             self.tell(connection)
 
     def _state_for(self, connection: Connection) -> State:
-        match, over = self.match, self.match.has_result
-        moves_from, connection.moves_sent = connection.moves_sent, len(self.moves)
+        match, over, views = self.match, self.match.has_result, self.match.views
+        seat = match.wallets.index(connection.wallet) if connection.wallet in match.wallets else None
+        playing, is_secret = match.status == "playing", match.is_hidden and not over
+        shown = [] if is_secret else self.moves
+        moves_from, connection.moves_sent = connection.moves_sent, len(shown)
         return State(
             players=self._players,
+            ratings=self._ratings,
+            seat=seat,
             present=self.audience.present,
             watchers=self.audience.watchers,
             setup=match.setup,
             moves_from=moves_from,
-            moves=self.moves[moves_from:],
+            moves=shown[moves_from:],
+            moves_made=None if seat is None else match.seats[seat].moves_made,
+            turn=match.owing if playing else [],
+            view=views.seen_from(seat) if views else None,
+            scores=views.scores if views and not is_secret else None,
+            due_ms=match.outcome.duration_ms if playing else None,
             clock_ms=self.clock_ms(),
-            paused=self._services.outages.failing,
+            paused=self.paused,
             status=match.status,
             origin=match.origin,
             ready=list(match.ready),
             ready_within_ms=self.ready_within_ms(),
             declined_by=match.declined_by,
+            absent=self._services.absent_from(match),
+            can_abort=match.can_abort,
+            aborted_by=match.aborted_by,
+            resign_message=None if seat is None else self.resign_message(),
+            played=match.both_moved,
             interrupted=match.interrupted,
             outcome=match.outcome if over else None,
             ticket=match.ticket if over else None,
@@ -178,5 +223,5 @@ class LiveMatch:
             held_up=match.held_up,
             renewed=match.renewed,
             witnessed=match.witnessed,
-            final=match.closed,
+            final=match.closed and not connection.stays,
         )

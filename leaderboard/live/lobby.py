@@ -24,7 +24,7 @@ FULL = "Every table is taken. Your match starts when one is free."
 NO_VERIFIER = "The verifier is away. Your match starts as soon as it is back."
 NO_STORAGE = "The site cannot save anything just now. Your match starts as soon as it can."
 OTHER_GAME = "You are playing a match of another game. This one can start when that has ended."
-HIDDEN_WALLET = "A moderator has hidden this wallet, so it can play only by a link."
+HIDDEN_WALLET = "A moderator has hidden you, so you can play only by a link."
 NO_SHOW = (
     "You have missed several matches, so you are paired in {minutes} min at the soonest. "
     "You can play a friend by a link meanwhile."

@@ -5,9 +5,9 @@ from typing import Any, Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from leaderboard.catalog.position import Pace, Position
+from leaderboard.catalog.position import Pace, Position, RemoteRules
 from rules import Outcome
-from verifier.client import IssuedTicket
+from verifier.client import IssuedTicket, MatchView
 
 Status = Literal["ready_check", "called_off", "playing", "signing", "verified", "unrecorded"]
 
@@ -67,6 +67,42 @@ class Seat(Struct, frozen=True):
     signature: Any = None
 
 
+class Views(Struct, frozen=True):
+    """What a folder's rules last said of its match. It is stored, so any process can show it at any time."""
+
+    seats: tuple[Any, Any]
+    watcher: Any
+    turn: list[int]
+    scores: list[int]
+
+    @classmethod
+    def of(cls, answer: MatchView) -> Self:
+        return cls((answer.views[0], answer.views[1]), answer.view, list(answer.turn), list(answer.scores))
+
+    def seen_from(self, seat: int | None) -> Any:
+        return self.watcher if seat is None else self.seats[seat]
+
+
+class Proposal(Struct, frozen=True):
+    """An entry for a folder's log, on which the verifier has yet to rule."""
+
+    number: int
+    """Its place in the log."""
+    move: list[int]
+    sent: tuple[int, list[int]] | None
+    """The index and the path that its page sent. None for a resignation."""
+    arrived_at: int
+    reading_ms: int
+
+
+class SignedResignation(Struct, frozen=True):
+    """From a built-in game, whose log has no entry for one. Its seat holds its signature."""
+
+    seat: int
+    match: str
+    """What the signed line calls the match. Any later ticket must have this as its context."""
+
+
 class StoredMatch(Struct, frozen=True, kw_only=True):
     """All of a match but its log, so its size does not depend on the number of moves."""
 
@@ -86,6 +122,10 @@ class StoredMatch(Struct, frozen=True, kw_only=True):
     declined_by: int | None = None
     interrupted: bool = False
     """It was called off after its start, for an outage of ours."""
+    aborted_by: int | None = None
+    resignation: SignedResignation | None = None
+    views: Views | None = None
+    proposal: Proposal | None = None
     stopwatch: Stopwatch
     """The game's clock while playing. After the end, how long the result has waited to be signed."""
     last_move_ms: int = 0
@@ -94,6 +134,7 @@ class StoredMatch(Struct, frozen=True, kw_only=True):
     seal: str | None = None
     retry_at: int = 0
     held_up: bool = False
+    """It waits for the verifier. If it is being played, its clock stands still."""
     renewed: bool = False
     witnessed: bool = False
 
@@ -126,6 +167,28 @@ class StoredMatch(Struct, frozen=True, kw_only=True):
         return self.started and self.status != "playing"
 
     @property
+    def has_ended(self) -> bool:
+        """With a result or without, after it had started."""
+        return self.has_result or self.interrupted or self.aborted_by is not None
+
+    @property
+    def can_abort(self) -> bool:
+        """Whoever gave a match a context counts on its result."""
+        return self.status == "playing" and not self.both_moved and self.context is None
+
+    @property
+    def ticket_context(self) -> str | None:
+        """That of its next ticket. The same log needs the same seed, and only a context may choose one."""
+        if self.resignation:
+            return self.resignation.match
+        return self.context or (f"match:{self.id}" if "seed" in self.setup else None)
+
+    @property
+    def resignation_name(self) -> str:
+        """What a signed resignation calls it."""
+        return self.ticket_context or self.ticket.id
+
+    @property
     def closed(self) -> bool:
         return self.status in ("called_off", "verified", "unrecorded")
 
@@ -146,7 +209,8 @@ class StoredMatch(Struct, frozen=True, kw_only=True):
         since_ms = self.stopwatch.since_ms
         if self.pace.countdown_ms and not self.move_count and since_ms is not None and now_ms < since_ms:
             return now_ms - since_ms
-        return max(self.stopwatch.read(now_ms), self.last_move_ms)
+        reading_ms = self.stopwatch.reading_ms if self.held_up else self.stopwatch.read(now_ms)
+        return max(reading_ms, self.last_move_ms)
 
     def clock_ms(self, now_ms: int) -> int:
         if self.status != "playing":
@@ -165,4 +229,24 @@ class StoredMatch(Struct, frozen=True, kw_only=True):
 
 
 class Match(StoredMatch, frozen=True, kw_only=True):
-    position: Position
+    position: Position | RemoteRules
+
+    @property
+    def is_remote(self) -> bool:
+        return isinstance(self.position, RemoteRules)
+
+    @property
+    def is_hidden(self) -> bool:
+        return isinstance(self.position, RemoteRules) and self.position.manifest.hidden
+
+    @property
+    def can_renew(self) -> bool:
+        """Whether its log would hold under a new ticket. In a hidden game, each has a secret of its own."""
+        return not self.is_hidden
+
+    @property
+    def owing(self) -> list[int]:
+        """The seats whose turn it is. In real time, that is both."""
+        if isinstance(self.position, RemoteRules):
+            return self.views.turn if self.views else []
+        return [0, 1] if self.position.turn is None else [self.position.turn]

@@ -1,8 +1,9 @@
 """A player who keeps leaving opponents without a game waits before being paired with a stranger again."""
 
+from itertools import compress
+
 from sqlalchemy import delete, select
 
-from leaderboard.live import ready_check
 from leaderboard.live.live_match import Services
 from leaderboard.live.match import Match
 from leaderboard.live.tables import NO_SHOWS
@@ -22,7 +23,7 @@ def wait_ms(count: int) -> int:
 def note(services: Services, db: Connection, match: Match) -> None:
     """A listener. It hears of a match's end once, and of its call-off once."""
     now_ms = services.clock()
-    if wallets := _to_blame(services, match, now_ms):
+    if wallets := _to_blame(services, match):
         lock(db, "no-shows")
         db.execute(delete(NO_SHOWS).where(NO_SHOWS.c.last_at <= now_ms - FORGET_AFTER_MS))
     for wallet in wallets:
@@ -31,20 +32,15 @@ def note(services: Services, db: Connection, match: Match) -> None:
         upsert(db, NO_SHOWS, row)
 
 
-def _to_blame(services: Services, match: Match, now_ms: int) -> list[str]:
+def _to_blame(services: Services, match: Match) -> list[str]:
+    # In turns, a player who never got one is not to blame.
+    silent = [not seat.moves_made and number in match.owing for number, seat in enumerate(match.seats)]
     if match.status == "signing":
-        # In turns, a player who never got one is not to blame.
-        owing = match.position.turn
-        return [
-            each.wallet
-            for seat, each in enumerate(match.seats)
-            if not each.moves_made and owing in (None, seat)
-        ]
-    lapsed = match.status == "called_off" and match.declined_by is None
-    if not lapsed or match.origin.kind != "queue" or match.interrupted or match.held_up:
-        return []
-    if services.outages.excused_ms(match.ticket.received_at, now_ms):
-        return []
-    return [
-        wallet for wallet, absent in zip(match.wallets, ready_check.absent_from(match), strict=True) if absent
-    ]
+        blamed = [] if match.outcome.ending == "resigned" else silent
+    elif match.origin.kind != "queue" or match.declined_by is not None:
+        blamed = []
+    elif match.aborted_by is not None:
+        blamed = [seat == match.aborted_by and silent[seat] for seat in (0, 1)]
+    else:
+        blamed = services.absent_from(match) or []
+    return list(compress(match.wallets, blamed))

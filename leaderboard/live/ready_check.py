@@ -48,7 +48,9 @@ def step(match: Match, event: Event, now_ms: int) -> Step:
             return match.with_seat(0, confirmed_at=None).with_seat(1, confirmed_at=None), []
         case Unanswered() if not match.held_up:
             return replace(match, held_up=True), []
-        case Renewed(_, _, ticket) if _both_are_there(match, now_ms):
+        case Renewed(_, _, ticket, opening) if _both_are_there(match, now_ms):
+            if opening:
+                match = replace(match, views=opening[0], outcome=opening[1])
             # The countdown starts after the ticket's issue and within a round trip of it, so no result is
             # too early for the verifier, and a seal made as the match ends is in time.
             stopwatch = Stopwatch(ticket.received_at + match.pace.countdown_ms)

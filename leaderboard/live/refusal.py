@@ -7,8 +7,9 @@ class Refused(Exception):
     After a `final` one there is no use in connecting again.
     """
 
-    def __init__(self, reason: str, detail: str, *, final: bool = False) -> None:
+    def __init__(self, reason: str, detail: str, *, rule: str | None = None, final: bool = False) -> None:
         super().__init__(detail)
         self.reason = reason
         self.detail = detail
+        self.rule = rule
         self.final = final

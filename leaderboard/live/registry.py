@@ -9,6 +9,7 @@ from leaderboard.identity.hidden import is_hidden
 from leaderboard.identity.players import Player, find_players
 from leaderboard.live import store
 from leaderboard.live.live_match import LiveMatch, Services
+from leaderboard.ratings.ladder import Ladder
 from leaderboard.storage import Connection
 
 
@@ -42,18 +43,21 @@ class MatchRegistry:
     async def _load(self, match_id: str) -> LiveMatch | None:
         found = await self.services.database.read(_find, match_id)
         if found and match_id not in self._matches:
-            stored, players = found
+            stored, players, ratings = found
             if game := self.games.get(stored.match.game):
                 start = game.start(stored.match.setup)
-                self._matches[match_id] = LiveMatch(self.services, stored, start, players)
+                self._matches[match_id] = LiveMatch(self.services, stored, start, players, ratings)
         return self._matches.get(match_id)
 
 
-def _find(db: Connection, match_id: str) -> tuple[store.Update, tuple[Player, Player]] | None:
+def _find(
+    db: Connection, match_id: str
+) -> tuple[store.Update, tuple[Player, Player], list[int | None]] | None:
     if (stored := store.read(db, match_id)) is None:
         return None
     match = stored.match
     if match.closed and any(is_hidden(db, subject) for subject in (match.ticket.id, *match.wallets)):
         return None
     players = find_players(db, match.wallets)
-    return stored, (players[match.wallets[0]], players[match.wallets[1]])
+    ratings = Ladder(match.game).ratings_of(db, match.wallets)
+    return stored, (players[match.wallets[0]], players[match.wallets[1]]), [*map(ratings.get, match.wallets)]

@@ -13,6 +13,7 @@ from leaderboard.live.app_keys import REGISTRY
 from leaderboard.live.events import Declined
 from leaderboard.live.match import Status, StoredMatch
 from leaderboard.live.tables import MATCHES, SEATS
+from leaderboard.ratings.ladder import Ladder
 from leaderboard.storage import Connection
 from leaderboard.web.app_keys import DATABASE, SITE_CLOCK
 from leaderboard.web.bodies import Body, json_response, read_json, read_wallet
@@ -29,8 +30,10 @@ class InvitationRequest(Body):
 class Listed(Struct):
     id: str
     players: list[Player]
+    ratings: list[int | None]
     status: Status
-    moves: int
+    moves: int | None
+    """None in a hidden game."""
     board: str
     clock_ms: int
 
@@ -78,27 +81,31 @@ async def get_rematch(game: Game, request: web.Request) -> web.Response:
 async def get_matches(game: Game, request: web.Request) -> web.Response:
     """The newest live matches. With `wallet`, all of that wallet's that are not closed."""
     wallet = read_wallet(request.query["wallet"]) if "wallet" in request.query else None
-    total, newest = await request.app[DATABASE].read(_newest, game.name, wallet)
+    total, newest = await request.app[DATABASE].read(newest_matches, game.name, wallet, LISTED_MATCHES)
     services, now_ms, listed = request.app[REGISTRY].services, request.app[SITE_CLOCK](), []
-    for match, players in newest:
+    for match, players, ratings in newest:
         clock_ms = match.excusing(services.excused_ms(match, now_ms)).clock_ms(now_ms)
-        listed.append(
-            Listed(match.id, players, match.status, match.move_count, match.outcome.board, clock_ms)
-        )
+        moves = None if game.hidden else match.move_count
+        listed.append(Listed(match.id, players, ratings, match.status, moves, match.outcome.board, clock_ms))
     return json_response({"total": total, "matches": listed})
 
 
-def _newest(
-    db: Connection, game: str, wallet: str | None
-) -> tuple[int, list[tuple[StoredMatch, list[Player]]]]:
+def newest_matches(
+    db: Connection, game: str, wallet: str | None, count: int
+) -> tuple[int, list[tuple[StoredMatch, list[Player], list[int | None]]]]:
+    """How many there are, and each of the newest with its players and their ratings."""
     chosen = (MATCHES.c.game == game) & (
         _watchable() if wallet is None else _seated(SEATS.c.wallet == wallet)
     )
     states = select(MATCHES.c.state).where(chosen).order_by(MATCHES.c.started_at.desc(), MATCHES.c.id)
-    matches = [store.decode(state) for state in db.scalars(states.limit(LISTED_MATCHES))]
+    matches = [store.decode(state) for state in db.scalars(states.limit(count))]
     total = db.execute(select(func.count()).select_from(MATCHES).where(chosen)).scalar_one()
-    players = find_players(db, [each for match in matches for each in match.wallets])
-    return total, [(match, [players[each] for each in match.wallets]) for match in matches]
+    wallets = [each for match in matches for each in match.wallets]
+    players, ratings = find_players(db, wallets), Ladder(game).ratings_of(db, wallets)
+    return total, [
+        (match, [players[each] for each in match.wallets], [*map(ratings.get, match.wallets)])
+        for match in matches
+    ]
 
 
 def _watchable() -> ColumnElement[bool]:

@@ -2,18 +2,19 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from aiohttp import web
 
 from leaderboard.catalog import Game
 from leaderboard.identity import passes
 from leaderboard.live import events, invitations, rematches
-from leaderboard.live.app_keys import ERRANDS, LOBBY, MESSAGE_LIMITER, REGISTRY
+from leaderboard.live.app_keys import ERRANDS, LOBBY, MESSAGE_LIMITER, REFEREE, REGISTRY
 from leaderboard.live.connection import CANNOT_SAVE, Connection, decode, new_socket, open_connection
-from leaderboard.live.events import Declined, Joined, Moved, Signed
+from leaderboard.live.events import Aborted, Declined, Joined, Moved, Resigned, Signed
 from leaderboard.live.live_match import LiveMatch
 from leaderboard.live.messages import (
+    Abort,
     Away,
     Decline,
     Found,
@@ -23,6 +24,7 @@ from leaderboard.live.messages import (
     Pong,
     Ready,
     Refusal,
+    Resign,
     Sign,
     Welcome,
 )
@@ -70,7 +72,8 @@ async def match_socket(game: Game, request: web.Request) -> web.StreamResponse:
                 raise Refused("not_found", "No match has this link.", final=True)
             await _admit(request, connection, live)
             connection.send(Welcome(wallet=connection.wallet))
-            with live.attended_by(connection):
+            news = rematches.told_to(connection, request.app[DATABASE], live.match)
+            with live.attended_by(connection), news if connection.stays else nullcontext():
                 async for message in _messages(request, connection, live):
                     with connection.refusing():
                         await _act(request.app, live, connection, message)
@@ -79,7 +82,7 @@ async def match_socket(game: Game, request: web.Request) -> web.StreamResponse:
 
 async def _greet(request: web.Request, connection: Connection, pass_left_ms: int = 0) -> None:
     hello = await connection.hello()
-    connection.movable = hello.movable
+    connection.movable, connection.stays = hello.movable, hello.stays
     if hello.pass_key:
         valid_at_ms = request.app[SITE_CLOCK]() + pass_left_ms
         connection.wallet = await request.app[DATABASE].read(passes.holder, hello.pass_key, valid_at_ms)
@@ -88,9 +91,7 @@ async def _greet(request: web.Request, connection: Connection, pass_left_ms: int
 
 async def _invitation(game: Game, request: web.Request, wallet: str) -> invitations.Invitation | None:
     if match_id := request.match_info.get("match_id"):
-        if rematch := await request.app[DATABASE].read(rematches.find, game.name, match_id, wallet):
-            return rematch
-        raise Refused("not_found", rematches.NOT_FOUND, final=True)
+        return await request.app[DATABASE].read(rematches.find, game.name, match_id, wallet)
     if (invitation_id := request.match_info.get("invitation_id")) is None:
         return None
     app = request.app
@@ -123,9 +124,8 @@ async def _messages(
             message = decode(data)
             if isinstance(message, Ping):
                 clock_ms, left_ms = (live.clock_ms(), live.ready_within_ms()) if live else (None, None)
-                connection.send(
-                    Pong(clock_ms=clock_ms, ready_within_ms=left_ms, paused=request.app[OUTAGES].failing)
-                )
+                paused = live.paused if live else request.app[OUTAGES].failing
+                connection.send(Pong(clock_ms=clock_ms, ready_within_ms=left_ms, paused=paused))
             else:
                 yield message
 
@@ -147,7 +147,11 @@ async def _act(app: web.Application, live: LiveMatch, connection: Connection, me
         case Decline():
             await live.apply(Declined(seat))
         case Move(index, path):
-            await _move(app, live, Moved(seat, index, path))
+            await _play(app, live, Moved(seat, index, path))
+        case Resign(signature):
+            await _resign(app, live, seat, signature)
+        case Abort():
+            await live.apply(Aborted(seat))
         case Sign(signature):
             await _sign(live, seat, signature)
         case _:
@@ -156,7 +160,15 @@ async def _act(app: web.Application, live: LiveMatch, connection: Connection, me
         live.tell(connection)
 
 
-async def _move(app: web.Application, live: LiveMatch, moved: Moved) -> None:
+async def _resign(app: web.Application, live: LiveMatch, seat: int, signature: object) -> None:
+    if live.match.status == "ready_check":  # Its ticket, which the line may name, is yet to come.
+        raise Refused("not_started", "The match has not started.")
+    if message := live.resign_message():
+        _require_signature(live.match.wallets[seat], message, signature)
+    await _play(app, live, Resigned(seat, signature))
+
+
+async def _play(app: web.Application, live: LiveMatch, event: Moved | Resigned) -> None:
     arrived_ms = app[SITE_CLOCK]()
     try:
         async with asyncio.timeout(RECORD_WAIT_S):
@@ -165,7 +177,7 @@ async def _move(app: web.Application, live: LiveMatch, moved: Moved) -> None:
                 await asyncio.sleep(RECORD_POLL_S)
     except TimeoutError:
         raise Refused("storage", CANNOT_SAVE) from None
-    await live.apply(moved, arrived_ms)
+    await app[REFEREE].play(live, event, arrived_ms)
 
 
 async def _sign(live: LiveMatch, seat: int, signature: object) -> None:
@@ -176,6 +188,10 @@ async def _sign(live: LiveMatch, seat: int, signature: object) -> None:
         return
     score = match.outcome.opponent_score if seat else match.outcome.score
     message = message_to_sign(match.ticket.message_template, match.ticket.text, live.moves, score)
-    if not signed_by(match.wallets[seat], message, signature):
-        raise Refused("bad_signature", f"The wallet in this seat must sign this line: {message}")
+    _require_signature(match.wallets[seat], message, signature)
     await live.apply(Signed(match.ticket.id, seat, signature))
+
+
+def _require_signature(wallet: str, message: str, signature: object) -> None:
+    if not signed_by(wallet, message, signature):
+        raise Refused("bad_signature", f"The player in this seat must sign this line: {message}")

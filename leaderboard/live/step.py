@@ -2,22 +2,31 @@
 
 from msgspec.structs import replace
 
-from leaderboard.live import ready_check
+from leaderboard.catalog.position import RemoteRules
+from leaderboard.live import ready_check, rulings
 from leaderboard.live.events import (
+    Aborted,
     Accepted,
     Announce,
     AppendMove,
+    Ask,
+    Dropped,
     Event,
     Excused,
+    Interrupted,
     Joined,
     Moved,
     Post,
     Rejected,
     Renewed,
     RenewTicket,
+    Resigned,
+    Resumed,
+    Ruled,
     Seal,
     Sealed,
     Signed,
+    Stalled,
     Step,
     Tick,
     TicketEvent,
@@ -26,9 +35,10 @@ from leaderboard.live.events import (
     Unanswered,
     WitnessRefused,
 )
-from leaderboard.live.match import Match, Stopwatch, StoredMatch, Ticket
+from leaderboard.live.match import Match, SignedResignation, Stopwatch, StoredMatch, Ticket
 from leaderboard.live.refusal import Refused
 from rules import MAX_MOVES, IllegalMove
+from rules.resignation import resigned
 
 SECOND_SIGNATURE_WAIT_MS = 30_000
 SIGNING_WAIT_MS = 7 * 24 * 3_600_000
@@ -44,15 +54,23 @@ def step(match: Match, event: Event, now_ms: int) -> Step:
         case "playing" | "signing", Excused(total_ms):
             return match if total_ms == match.stopwatch.excused_ms else match.excusing(total_ms), []
         case "playing", _ if match.stopwatch.excused_ms and not match.pace.can_pause:
-            return replace(match, status="called_off", interrupted=True), [Announce()]
+            return _call_off(replace(match, interrupted=True))
         case _, Moved():
             return _move(match, event, now_ms)
+        case _, Resigned():
+            return _resign(match, event, now_ms)
+        case _, Aborted(seat):
+            return _abort(match, seat)
         case _, TicketEvent(ticket_id) if ticket_id != match.ticket.id:
             pass
         case "ready_check", _:
             return ready_check.step(match, event, now_ms)
+        case "playing", Tick() if match.proposal:
+            return match, [Ask(match.proposal)]
         case "playing", Tick(known_until_ms) if match.is_out_of_time(known_until_ms):
-            return _end(match, match.stopwatch.reaches_at(match.outcome.duration_ms))
+            return _end(match, match.stopwatch.reaches_at(match.outcome.duration_ms) or now_ms)
+        case "playing", _ if isinstance(match.position, RemoteRules):
+            return _hear_from_the_verifier(match, match.position, event, now_ms)
         case "signing", Tick(known_until_ms):
             return _await_verdict(match, known_until_ms, now_ms)
         case "signing", Joined() if _needs_fresh_ticket(match, now_ms):
@@ -67,7 +85,7 @@ def step(match: Match, event: Event, now_ms: int) -> Step:
         case "signing", TooEarly(_, retry_after_ms):
             return replace(match, retry_at=now_ms + retry_after_ms, held_up=False), []
         case "signing", TicketLost():
-            return match, [RenewTicket()]
+            return (match, [RenewTicket()]) if match.can_renew else _give_up(match)
         case "signing", WitnessRefused():
             return _go_without_witness(match, now_ms)
         case "signing", Rejected():
@@ -89,29 +107,36 @@ def wake_at(match: StoredMatch) -> int | None:
     if match.status == "ready_check":
         return ready_check.wake_at(match)
     if match.status == "playing":
-        return match.stopwatch.reaches_at(match.deadline_ms)
+        if match.proposal:
+            return 0 if match.held_up else match.proposal.arrived_at + rulings.TAKE_OVER_MS
+        return 0 if match.held_up else match.stopwatch.reaches_at(match.deadline_ms)
     if match.seal is None:
         return _due_at(match)
     return _post_at(match) if any(match.signed) else match.stopwatch.reaches_at(SIGNING_WAIT_MS)
 
 
 def _move(match: Match, moved: Moved, now_ms: int) -> Step:
-    seat, turn, sent = match.seats[moved.seat], match.position.turn, (moved.index, moved.path)
+    seat, rules, sent = match.seats[moved.seat], match.position, (moved.index, moved.path)
     if seat.last_sent == sent:
         return match, []
-    if not (match.started or match.interrupted) or match.clock_ms(now_ms) < 0:
-        raise Refused("not_started", "The match has not started.")
-    if match.status != "playing" or match.is_out_of_time(now_ms):
-        raise Refused("match_over", "The match is over.")
-    next_index = seat.moves_made if turn is None else match.move_count
-    if turn not in (None, moved.seat) or moved.index != next_index:
+    if match.proposal:
+        return match, [Ask(match.proposal)]
+    _require_play(match, now_ms)
+    is_in_turns = not isinstance(rules, RemoteRules) and rules.turn is not None
+    if moved.seat not in match.owing or moved.index != (match.move_count if is_in_turns else seat.moves_made):
         raise Refused("out_of_turn", f"It is not your turn to make move {moved.index}.")
-    if match.move_count == MAX_MOVES:
-        raise Refused("illegal_move", f"A match has at most {MAX_MOVES} moves.")
-    move = match.position.stamp(moved.seat, moved.path, match.played_ms(now_ms))
-    position = match.position.after(move)
+    if match.move_count == (
+        most := rules.manifest.max_moves if isinstance(rules, RemoteRules) else MAX_MOVES
+    ):
+        raise Refused("illegal_move", f"A match has at most {most} moves.")
+    if isinstance(rules, RemoteRules):
+        if not moved.path:  # The verifier would take that for a resignation.
+            raise Refused("illegal_move", "A move has at least one number.", rule="bad_shape")
+        return rulings.propose(match, rules, moved.seat, sent, now_ms)
+    move = rules.stamp(moved.seat, moved.path, match.played_ms(now_ms))
+    position = rules.after(move)
     if isinstance(position, IllegalMove):
-        raise Refused("illegal_move", position.detail)
+        raise Refused("illegal_move", position.detail, rule=position.rule)
 
     append = AppendMove(match.move_count, move)
     match = replace(
@@ -122,12 +147,73 @@ def _move(match: Match, moved: Moved, now_ms: int) -> Step:
         outcome=position.outcome,
         position=position,
     )
+    return _go_on(match, append, now_ms)
+
+
+def _resign(match: Match, event: Resigned, now_ms: int) -> Step:
+    if match.has_result and match.outcome.ending == "resigned":
+        return match, []
+    if match.proposal:
+        return match, [Ask(match.proposal)]
+    _require_play(match, now_ms)
+    if isinstance(match.position, RemoteRules):
+        return rulings.propose(match, match.position, event.seat, None, now_ms)
+    match = replace(
+        match.with_seat(event.seat, signature=event.signature),
+        resignation=SignedResignation(event.seat, match.resignation_name),
+        # The grace for late moves lies beyond the game's own end.
+        outcome=resigned(
+            match.outcome, event.seat, min(match.played_ms(now_ms), match.outcome.duration_ms - 1)
+        ),
+    )
+    return _end(match, now_ms)
+
+
+def _abort(match: Match, seat: int) -> Step:
+    if match.aborted_by is not None:
+        return match, []
+    if not match.can_abort:
+        detail = "A match can be aborted only until both have moved, and not in a tournament."
+        raise Refused("cannot_abort", detail)
+    return _call_off(replace(match, aborted_by=seat))
+
+
+def _require_play(match: Match, now_ms: int) -> None:
+    if not (match.started or match.has_ended) or match.clock_ms(now_ms) < 0:
+        raise Refused("not_started", "The match has not started.")
+    if match.status != "playing" or match.is_out_of_time(now_ms):
+        raise Refused("match_over", "The match is over.")
+
+
+def _hear_from_the_verifier(match: Match, rules: RemoteRules, event: Event, now_ms: int) -> Step:
+    match event:
+        case Ruled(proposal) if rulings.is_open(match, proposal):
+            append = AppendMove(proposal.number, proposal.move)
+            return _go_on(rulings.take(match, rules, event, now_ms), append, now_ms)
+        case Dropped(proposal) if proposal == match.proposal:
+            return replace(match, proposal=None), []
+        case Interrupted(proposal) if rulings.is_open(match, proposal):
+            return _call_off(replace(match, interrupted=True))
+        case Stalled(since_ms) if not match.held_up:
+            return rulings.stall(match, since_ms, now_ms), []
+        case Resumed() if match.held_up and not match.proposal:
+            return rulings.resume(match, now_ms), []
+        case Renewed(_, _, ticket):
+            return replace(match, ticket=ticket, renewed=True), []
+    return match, []
+
+
+def _go_on(match: Match, append: AppendMove, now_ms: int) -> Step:
     match, effects = _end(match, now_ms) if match.is_out_of_time(now_ms) else (match, [])
     return match, [append, *effects]
 
 
+def _call_off(match: Match) -> Step:
+    return replace(match, status="called_off", proposal=None, held_up=False), [Announce()]
+
+
 def _end(match: Match, ended_at: int) -> Step:
-    return replace(match, status="signing", stopwatch=Stopwatch(ended_at)), [Announce()]
+    return replace(match, status="signing", stopwatch=Stopwatch(ended_at), held_up=False), [Announce()]
 
 
 def _await_verdict(match: Match, known_until_ms: int, now_ms: int) -> Step:
@@ -149,7 +235,7 @@ def _post_at(match: StoredMatch) -> int:
 
 
 def _needs_fresh_ticket(match: Match, now_ms: int) -> bool:
-    return not any(match.signed) and now_ms + TIME_TO_SIGN_MS > match.ticket.expires_at
+    return match.can_renew and not any(match.signed) and now_ms + TIME_TO_SIGN_MS > match.ticket.expires_at
 
 
 def _go_without_witness(match: Match, now_ms: int) -> Step:
@@ -166,7 +252,10 @@ def _give_up(match: Match) -> Step:
 
 
 def _renew(match: Match, ticket: Ticket, now_ms: int) -> Match:
-    first, second = (replace(seat, signature=None) for seat in match.seats)
+    kept = match.resignation and match.resignation.seat
+    first, second = (
+        seat if number == kept else replace(seat, signature=None) for number, seat in enumerate(match.seats)
+    )
     return replace(
         match,
         ticket=ticket,

@@ -106,6 +106,21 @@ def due(db: Connection, now_ms: int) -> dict[str, int]:
     return {row.id: row.version for row in db.execute(_DUE, {"now": now_ms})}
 
 
+def running(db: Connection, games: Sequence[str]) -> Sequence[str]:
+    """These games' matches that are being played, and whose clocks run."""
+    seated = MATCHES.c.id.in_(select(SEATS.c.match_id).where(SEATS.c.playing))
+    chosen = select(MATCHES.c.id).filter_by(status="playing").where(MATCHES.c.game.in_(games), seated)
+    return db.scalars(chosen.where(MATCHES.c.wake_at > 0)).all()
+
+
+def holds_players(db: Connection, match_id: str) -> bool:
+    return db.scalar(select(SEATS.c.wallet).filter_by(match_id=match_id, playing=True).limit(1)) is not None
+
+
+def free_players(db: Connection, match_id: str) -> None:
+    db.execute(update(SEATS).filter_by(match_id=match_id, playing=True).values(playing=False))
+
+
 def count_playing(db: Connection) -> int:
     return db.execute(select(func.count()).where(SEATS.c.playing)).scalar_one() // 2
 

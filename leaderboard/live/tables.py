@@ -14,7 +14,7 @@ MATCHES = table(
     # Rises by one with each save.
     Column("version", Integer, nullable=False),
     Column("wake_at", Integer),
-    # A `StoredMatch` as JSON, so a change to that class needs an upgrade of the schema.
+    # A `StoredMatch` as JSON, so any change to that class but a new field with a default needs a migration.
     Column("state", Blob, nullable=False),
     Index("matches_by_wake_at", "wake_at"),
     Index("matches_by_invitation", "invitation_id"),

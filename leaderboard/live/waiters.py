@@ -85,7 +85,7 @@ def amend(db: Connection, arrived: Sequence[Waiter], left: Collection[Waiter]) -
     db.execute(delete(WAITERS).where(WAITERS.c.connection.in_(connections)))
     for waiter in arrived:
         db.execute(WAITERS.insert(), asdict(waiter))
-    publish(db, CHANNEL, "")
+    _announce(db, [*arrived, *left])
     return listing(db)
 
 
@@ -96,7 +96,14 @@ def seat(db: Connection, pair: tuple[Waiter, Waiter], match: Match) -> None:
     listed = select(func.count()).where(WAITERS.c.connection.in_([waiter.connection for waiter in pair]))
     if db.scalar(listed) == len(pair) and (invitation_id is None or invitations.is_open(db, invitation_id)):
         store.start(db, match, invitation_id)
+    _announce(db, pair)
+
+
+def _announce(db: Connection, changed: Iterable[Waiter]) -> None:
     publish(db, CHANNEL, "")
+    for invitation_id in {waiter.invitation_id or "" for waiter in changed}:
+        if invitation_id.startswith(invitations.REMATCH):
+            publish(db, invitation_id, "")
 
 
 def pairs(waiters: Iterable[Waiter]) -> Iterator[tuple[Waiter, Waiter]]:

@@ -46,7 +46,7 @@ def leaf_of(record: Record, aliases: Aliases) -> leaves.Accept:
         context=None if verdict.context is None else aliases.of(verdict.context),
         room=record.room and aliases.of(record.room),
         in_tournament=in_tournament(verdict),
-        unplayed=is_unplayed(verdict),
+        unplayed=is_unplayed(record),
         score=verdict.score,
         result=verdict.outcome.result,
         accepted_at=verdict.accepted_at,

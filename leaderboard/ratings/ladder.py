@@ -103,6 +103,8 @@ class Change(NamedTuple):
 @dataclass(frozen=True)
 class Ladder:
     game: str
+    setup_fields: Sequence[str] = ()
+    """What its results show of their setups, for a replay."""
 
     @property
     def name(self) -> str:
@@ -115,11 +117,16 @@ class Ladder:
     def shown(self, db: Connection) -> str:
         return self.edition(db.scalar(_SHOWN, {"game": self.game}) or 0)
 
+    def ratings_of(self, db: Connection, wallets: Sequence[str]) -> dict[str, int]:
+        """Of those among them who stand on the ladder."""
+        skills = find_skills(db, self.shown(db), wallets)
+        return {wallet: skill.rating for wallet, skill in skills.items() if is_ranked(wallet, skill)}
+
     def count(self, db: Connection, entry_id: int, record: Record) -> None:
         verdict = record.verdict
         if verdict.opponent not in (None, verdict.wallet):
             insert_new(db, MATCHES, {"game": self.game, "entry": entry_id, "result": verdict.outcome.result})
-            count_meeting(db, entry_id, verdict)
+            count_meeting(db, entry_id, record)
             add_matches(db, self.shown(db), self.matches_after(db, entry_id - 1, 1))
 
     def outdate(self, db: Connection) -> int:
@@ -131,6 +138,10 @@ class Ladder:
     def matches_after(self, db: Connection, entry_id: int, count: int) -> Sequence[Match]:
         rows = db.execute(_MATCHES_AFTER, {"game": self.game, "after": entry_id, "count": count})
         return [Match(*row) for row in rows]
+
+
+def games_with_matches(db: Connection) -> Sequence[str]:
+    return db.scalars(select(MATCHES.c.game).distinct().order_by(MATCHES.c.game)).all()
 
 
 def find_skills(db: Connection, edition: str, wallets: Sequence[str]) -> dict[str, Skill]:

@@ -12,9 +12,10 @@ The rule has a version, and a match stays under the one that held when it was lo
 
 from typing import NamedTuple
 
+import msgspec
 from sqlalchemy import Column, Index, bindparam, func, insert, select
 
-from leaderboard.accepts.records import Verdict
+from leaderboard.accepts.records import Record, Verdict
 from leaderboard.storage import Connection, Integer, Text, insert_new, table
 
 RULE_VERSION = 2
@@ -37,13 +38,18 @@ class PairDay(NamedTuple):
         return cls(game, min(wallet, opponent), max(wallet, opponent), at_ms // DAY_MS)
 
 
-def is_unplayed(verdict: Verdict) -> bool:
+def is_unplayed(record: Record) -> bool:
     """Whether a player of a match never moved.
 
     The signals count each side's `flips` in real time, and both sides' `moves` in a game of turns.
+    A folder's log names the seat of each move, and an entry with no more than that is a resignation.
     """
+    verdict = record.verdict
     if verdict.opponent is None:
         return False
+    if record.fields.get("rules_hash"):
+        moves = msgspec.json.decode(record.moves, type=list[list[int]])
+        return len({move[1] for move in moves if move[2:]}) < 2
     signals = verdict.signals
     return 0 in (signals.get("flips"), signals.get("opponent_flips")) or signals.get("moves") in (0, 1)
 
@@ -107,12 +113,13 @@ def meetings_so_far(db: Connection, pair: PairDay) -> int:
     return db.scalar(_SO_FAR, pair._asdict()) or 0
 
 
-def count_meeting(db: Connection, entry_id: int, verdict: Verdict) -> None:
+def count_meeting(db: Connection, entry_id: int, record: Record) -> None:
+    verdict = record.verdict
     assert verdict.opponent
     pair = PairDay.of(verdict.game, verdict.wallet, verdict.opponent, verdict.accepted_at)
     number = uncounted_number(
         _version_for(db, verdict.game, entry_id),
-        unplayed=is_unplayed(verdict),
+        unplayed=is_unplayed(record),
         in_tournament=in_tournament(verdict),
         exempt=is_exempt(db, verdict.context),
     )

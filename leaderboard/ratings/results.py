@@ -1,6 +1,7 @@
 """A ladder and its verified matches, as the public sees them."""
 
 from collections.abc import AsyncIterator, Sequence
+from typing import Any, Literal
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
@@ -12,7 +13,7 @@ from leaderboard.accepts.records import read_record
 from leaderboard.boards.ranking import Ranking
 from leaderboard.identity.players import Player, find_player, find_players
 from leaderboard.ratings.ladder import HISTORY, Ladder, find_skills
-from leaderboard.ratings.meetings import MEETINGS, is_rated
+from leaderboard.ratings.meetings import MEETINGS, UNPLAYED, is_rated
 from leaderboard.ratings.rebuild import outdated
 from leaderboard.ratings.skill import Skill
 from leaderboard.storage import Connection, Database, Integer
@@ -67,12 +68,15 @@ class Result(Struct):
     accepted_at: int
     witnessed: bool
     rated: bool
+    unrated_because: Literal["unplayed", "meetings"] | None
     seats: list[Seat]
     """The first player's, and the second's."""
     outcome: Outcome
     moves: msgspec.Raw
     seed: int | UnsetType
     """Only in a game that has one."""
+    setup: dict[str, Any]
+    """What its rules start from."""
 
 
 class History(Struct):
@@ -101,13 +105,13 @@ def history_page(db: Connection, ladder: Ladder, wallet: str, page: int) -> Hist
     standing = None if rank is None else _standing(player, rank, skill)
     newest = skill.matches - (page - 1) * PAGE_ROWS
     played = db.scalars(_PLAYED, {"edition": edition, "wallet": wallet, "newest": newest, "count": PAGE_ROWS})
-    rows = _results(db, edition, played.all())
+    rows = _results(db, ladder, edition, played.all())
     return History(player, standing, skill.matches, PAGE_ROWS, rows)
 
 
 def find_result(db: Connection, ladder: Ladder, ticket_id: str) -> Result | None:
     entry_ids = db.scalars(_ENTRY, {"ticket_id": ticket_id}).all()
-    return next(iter(_results(db, ladder.shown(db), entry_ids)), None)
+    return next(iter(_results(db, ladder, ladder.shown(db), entry_ids)), None)
 
 
 async def records(database: Database, ladder: Ladder) -> AsyncIterator[list[bytes]]:
@@ -123,7 +127,7 @@ def _standing(player: Player, rank: int, skill: Skill) -> Standing:
     return Standing(player, rank, skill.rating, skill.wins, skill.draws, skill.losses)
 
 
-def _results(db: Connection, edition: str, entry_ids: Sequence[int]) -> list[Result]:
+def _results(db: Connection, ladder: Ladder, edition: str, entry_ids: Sequence[int]) -> list[Result]:
     """A match that a review has hidden is left out at once, though a rebuild has yet to unrate it."""
     changes = db.execute(_CHANGES, {"edition": edition, "ids": entry_ids}).all()
     players = find_players(db, {row.wallet for row in changes})
@@ -140,9 +144,15 @@ def _results(db: Connection, edition: str, entry_ids: Sequence[int]) -> list[Res
             verdict.accepted_at,
             verdict.witnessed,
             is_rated(meeting),
+            None if is_rated(meeting) else "unplayed" if meeting == UNPLAYED else "meetings",
             both,
             verdict.outcome,
             record.moves,
             record.fields.get("seed", UNSET),
+            {
+                name: record.fields[name]
+                for name in ladder.setup_fields
+                if record.fields.get(name) is not None
+            },
         )
     return [results[entry_id] for entry_id in entry_ids if entry_id in results]

@@ -19,7 +19,7 @@ from leaderboard.web.problems import Problem
 def setup(app: web.Application) -> None:
     add_get = app.router.add_get
     for game in app[CATALOG].matches.values():
-        ladder = Ladder(game.name)
+        ladder = Ladder(game.name, game.setup_fields)
         for path in game.api_paths:
             add_get(f"{path}/ladder", partial(get_ladder, ladder))
             add_get(f"{path}/ladder/records.jsonl", partial(get_records, game.slug, ladder), allow_head=False)

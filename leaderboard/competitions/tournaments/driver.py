@@ -13,7 +13,6 @@ from leaderboard.live import store as matches
 from leaderboard.live.errands import Errands
 from leaderboard.live.events import Declined
 from leaderboard.live.match import Origin, StoredMatch
-from leaderboard.live.ready_check import absent_from
 from leaderboard.live.registry import MatchRegistry
 from leaderboard.runtime.clock import Clock
 from leaderboard.storage import StorageError
@@ -139,11 +138,10 @@ class Driver:
                 await live.apply(Declined(seat))
 
     async def _after_call_off(self, game: due.Game, match: StoredMatch) -> None:
-        down_ms = self._outages.excused_ms(match.ticket.received_at, self._site_clock())
-        if (down_ms or match.held_up or match.interrupted) and match.declined_by is None:
+        if (absent := self._registry.services.absent_from(match)) is None:
             await self._database.write(games.note, game.pairing, stage="waiting", match_id=None)
         elif match.declined_by is not None or self._outages.known_until_ms >= match.ready_by:
-            await self._walk_over(game, absent_from(match))
+            await self._walk_over(game, absent)
 
     async def _wait_for_the_busy(self, game: due.Game) -> None:
         if game.pairing.busy_since is None:

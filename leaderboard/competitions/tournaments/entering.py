@@ -43,7 +43,7 @@ def check_in(db: Connection, wallet: str, tournament_id: str, now_ms: int) -> To
 
 def _check_may_join(db: Connection, tournament: Tournament, wallet: str) -> None:
     if is_hidden(db, wallet):
-        raise Problem(403, "A review has hidden this wallet, so it can join no tournament.")
+        raise Problem(403, "A review has hidden you, so you can join no tournament.")
     if not store.is_shown(db, tournament):
         raise Problem(403, "A review has hidden this tournament, so nobody else can join it.")
     if places_taken(db, tournament) >= tournament.capacity:

@@ -64,7 +64,7 @@ def remove(db: Connection, by: By, tournament_id: str, wallet: str, _now_ms: int
     if tournament.phase not in UNFINISHED:
         raise Problem(409, "This tournament is over, so nobody can be removed.")
     if (entrant := store.entrant(db, tournament, wallet)) is None:
-        raise Problem(404, "That wallet has not signed up for this tournament.")
+        raise Problem(404, "That player has not signed up for this tournament.")
     # Or a maker could clear the way to the podium, for themselves or a friend.
     if by is not None and _has_scored(db, tournament, wallet):
         raise Problem(409, "That player has scored in a game, so only the site's operator can remove them.")

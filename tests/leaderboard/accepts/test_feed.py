@@ -107,7 +107,7 @@ async def test_readers_that_race_count_each_accept_once_and_in_order(database, w
 async def test_an_unreadable_record_stops_nothing_and_counts_once_it_can_be_read(
     database, written, monkeypatch
 ):
-    written.records += [b"7", golf(1, score=2**70), golf(2, format=3), golf(3), golf(4, score=4)]
+    written.records += [b"7", golf(1, score=2**70), golf(2, format=4), golf(3), golf(4, score=4)]
 
     def older_release(text):
         if b'"user:3"' in text:

@@ -4,7 +4,7 @@ import asyncio
 import json
 
 from leaderboard.live import store
-from leaderboard.live.app_keys import ERRANDS, REGISTRY
+from leaderboard.live.app_keys import ERRANDS, REFEREE, REGISTRY
 from leaderboard.live.scheduler import Scheduler
 from leaderboard.web.app_keys import OUTAGES, SITE_CLOCK
 from tests.support.vectors import vectors
@@ -87,7 +87,8 @@ async def wait_in_lobby(site, pass_key, invitation_id=None, slug="beads"):
 async def a_tick(site):
     """Return once the scheduler has had its say on the present time, for every match that is due."""
     await site.app[OUTAGES].beat()
-    scheduler = Scheduler(site.app[REGISTRY], site.app[ERRANDS])
+    await site.app[REFEREE].probe()
+    scheduler = Scheduler(site.app[REGISTRY], site.app[ERRANDS], site.app[REFEREE])
     for match_id, version in (await site.database.read(store.due, site.app[SITE_CLOCK]())).items():
         await scheduler.attend(match_id, version)
 
