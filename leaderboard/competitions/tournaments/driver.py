@@ -55,9 +55,9 @@ class Driver:
                 await asyncio.sleep(POLL_S)
 
     async def due_steps(self) -> dict[str, Step]:
-        now_ms = self._wall_clock()
+        now_ms, offered = self._wall_clock(), list(self._registry.games)
         tournaments, contexts, reviewed = await self._database.read(
-            lambda db: (due.tournaments(db, now_ms), due.games(db), honours.are_behind(db))
+            lambda db: (due.tournaments(db, offered, now_ms), due.games(db, offered), honours.are_behind(db))
         )
         steps: dict[str, Step] = {
             each.context: partial(self._attend_tournament, each) for each in tournaments

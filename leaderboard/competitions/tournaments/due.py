@@ -1,5 +1,6 @@
 """What the driver has to attend to, read from the database alone. So a restart forgets nothing."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import and_, exists, or_, select
@@ -44,15 +45,18 @@ class Game(NamedTuple):
     """For each seat, whether its player is in a match."""
 
 
-def tournaments(db: Connection, now_ms: int) -> list[Tournament]:
+def tournaments(db: Connection, offered: Sequence[str], now_ms: int) -> list[Tournament]:
     """Those whose start has come, and those whose round is over."""
     starting = (TOURNAMENTS.c.phase == "coming") & (TOURNAMENTS.c.starts_at <= now_ms)
-    return store.find_all(db, select(TOURNAMENTS).where(starting | _BETWEEN_ROUNDS))
+    return store.find_all(
+        db, select(TOURNAMENTS).where(starting | _BETWEEN_ROUNDS, TOURNAMENTS.c.game.in_(offered))
+    )
 
 
-def games(db: Connection) -> list[str]:
+def games(db: Connection, offered: Sequence[str]) -> list[str]:
     """The contexts of the pairings that have no match, or have fallen behind theirs."""
-    return list(db.scalars(_GAMES))
+    is_offered = exists().where(TOURNAMENTS.c.id == PAIRINGS.c.tournament, TOURNAMENTS.c.game.in_(offered))
+    return list(db.scalars(_GAMES.where(is_offered)))
 
 
 def game(db: Connection, context: str) -> Game | None:

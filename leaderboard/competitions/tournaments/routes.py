@@ -6,6 +6,7 @@ from aiohttp import web
 from msgspec.structs import asdict
 from sqlalchemy import Select
 
+from leaderboard.catalog import CATALOG
 from leaderboard.competitions.routes import Routes, SignedIn, answer, now, page_number
 from leaderboard.competitions.tournaments import entering, makers, views
 from leaderboard.competitions.tournaments.driver import Driver
@@ -16,6 +17,7 @@ from leaderboard.live.app_keys import ERRANDS, REGISTRY
 from leaderboard.runtime.background import keep_running
 from leaderboard.web.app_keys import CLOCK, DATABASE, STEADY_CLOCK
 from leaderboard.web.bodies import read_number
+from leaderboard.web.problems import Problem
 
 DRIVER = web.AppKey("tournament driver", Driver)
 VIEWS = web.AppKey("tournament views", LatestViews)
@@ -47,13 +49,15 @@ async def get_own(request: web.Request) -> web.Response:
 
 @routes.get("/api/tournaments/players/{wallet}/calls")
 async def get_calls(request: web.Request) -> web.Response:
-    parts = await request.app[DATABASE].read(views.parts_of, _player(request))
+    parts = await request.app[DATABASE].read(views.parts_of, _games(request), _player(request))
     return answer({"parts": parts}, now(request))
 
 
 @routes.get("/api/tournaments/players/{wallet}/honours")
 async def get_honours(request: web.Request) -> web.Response:
-    found = await request.app[DATABASE].read(views.honours_of, _player(request), page_number(request))
+    found = await request.app[DATABASE].read(
+        views.honours_of, _games(request), _player(request), page_number(request)
+    )
     return answer(found, now(request))
 
 
@@ -75,6 +79,10 @@ async def post_withdrawal(request: web.Request) -> web.Response:
     return await TOURNAMENTS.change(request, entering.withdraw, TOURNAMENTS.id(request))
 
 
+def _games(request: web.Request) -> list[str]:
+    return list(request.app[CATALOG].matches)
+
+
 def _player(request: web.Request) -> str:
     return read_player(request.match_info["wallet"])
 
@@ -87,11 +95,15 @@ async def _show(request: web.Request, tournament_id: str) -> web.Response:
     if query.get("known") == stamp:
         return answer({"stamp": stamp}, now(request))
     view = await request.app[VIEWS].get(tournament_id, stamp)
+    if view.game not in _games(request):
+        raise Problem(404, "This tournament's game is not offered here now.")
     return answer(asdict(view.of_round(round)), now(request))
 
 
 async def _page(request: web.Request, tournaments: Select[Any]) -> web.Response:
-    found = await request.app[DATABASE].read(views.page_of, tournaments, page_number(request))
+    found = await request.app[DATABASE].read(
+        views.page_of, views.of_games(_games(request), tournaments), page_number(request)
+    )
     return answer(found, now(request))
 
 

@@ -139,6 +139,11 @@ def newest_first() -> Select[Any]:
     return select(TOURNAMENTS).order_by(TOURNAMENTS.c.starts_at.desc(), TOURNAMENTS.c.id)
 
 
+def of_games(games: Sequence[str], tournaments: Select[Any]) -> Select[Any]:
+    """Those of a game that the site no longer offers stay stored, and are not shown."""
+    return tournaments.where(TOURNAMENTS.c.game.in_(games))
+
+
 def page_of(db: Connection, tournaments: Select[Any], page: int) -> dict[str, Any]:
     rows = [summary(db, each) for each in _page(db, tournaments, page)]
     return {"tournaments": rows, **paging(db, tournaments)}
@@ -148,7 +153,7 @@ def _page(db: Connection, tournaments: Select[Any], page: int) -> Sequence[Tourn
     return store.find_all(db, on_page(tournaments, page))
 
 
-def parts_of(db: Connection, wallet: str) -> list[Part]:
+def parts_of(db: Connection, games: Sequence[str], wallet: str) -> list[Part]:
     """The earliest first."""
     in_it = select(ENTRANTS.c.tournament).filter_by(wallet=wallet)
     coming = (TOURNAMENTS.c.phase == "coming") & TOURNAMENTS.c.id.in_(
@@ -156,7 +161,7 @@ def parts_of(db: Connection, wallet: str) -> list[Part]:
     )
     running = (TOURNAMENTS.c.phase == "running") & TOURNAMENTS.c.id.in_(in_it.filter_by(status="checked_in"))
     own = select(TOURNAMENTS).where(coming | running).order_by(TOURNAMENTS.c.starts_at, TOURNAMENTS.c.id)
-    return [_part(db, tournament, wallet) for tournament in _page(db, own, 1)]
+    return [_part(db, tournament, wallet) for tournament in _page(db, of_games(games, own), 1)]
 
 
 def _part(db: Connection, tournament: Tournament, wallet: str) -> Part:
@@ -169,9 +174,10 @@ def _part(db: Connection, tournament: Tournament, wallet: str) -> Part:
     return Part(summary(db, tournament), entrant.status, None, None)
 
 
-def honours_of(db: Connection, wallet: str, page: int) -> dict[str, Any]:
+def honours_of(db: Connection, games: Sequence[str], wallet: str, page: int) -> dict[str, Any]:
     """The newest first. `medals` counts the first, second and third places."""
     won = select(ENTRANTS.c.tournament, ENTRANTS.c.medal).filter_by(wallet=wallet).where(ENTRANTS.c.medal > 0)
+    won = won.where(ENTRANTS.c.tournament.in_(of_games(games, select(TOURNAMENTS.c.id))))
     places = dict(db.execute(won).all())
     tournaments = newest_first().where(TOURNAMENTS.c.id.in_(won.with_only_columns(ENTRANTS.c.tournament)))
     return {

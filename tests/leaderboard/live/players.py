@@ -17,6 +17,7 @@ class Socket:
     def __init__(self, socket):
         self.socket = socket
         self.state = None
+        self.heard = []
 
     async def send(self, kind, **fields):
         await self.socket.send_json({"type": kind, **fields})
@@ -27,7 +28,7 @@ class Socket:
         try:
             async with asyncio.timeout(PATIENCE_S):
                 async for frame in self.socket:
-                    seen = json.loads(frame.data)
+                    self.heard.append(seen := json.loads(frame.data))
                     if seen["type"] == "state":
                         known = self.state["moves"][: seen["moves_from"]] if self.state else []
                         self.state = seen = seen | {"moves": known + seen["moves"]}

@@ -62,7 +62,7 @@ async def test_each_bad_message_is_refused_in_words_and_changes_nothing(site, ga
         (game.amber, '{"type":"sign","signature":"x"}', "not_over", "no result"),
         (game.amber, '{"type":"sign","signature":' + "[" * 2000 + "]" * 2000 + "}", "bad_message", "nested"),
         (game.amber, '{"type":"hello"}', "bad_message", "only once"),
-        (game.amber, '{"type":"surrender"}', "bad_message", "resign"),
+        (game.amber, '{"type":"surrender"}', "bad_message", "surrender"),
         (game.amber, "move 17 12", "bad_message", "cannot be read"),
         (game.amber, " " * 5000, "too_large", "4096 bytes"),
     ]:
