@@ -29,7 +29,7 @@ export async function viewPicture(game, played) {
 }
 
 /** @param {any} value @returns {Node | string} */
-function drawView(value, depth = 0) {
+export function drawView(value, depth = 0) {
   const rows = rowsOf(value);
   if (rows) return grid(rows);
   if (isPlain(value)) return text(value);
