@@ -16,7 +16,7 @@ import { loadGame } from "../rules/js/runner/index.js";
 const BEADS_MOVES = 100;
 const [count, folder, ...asked] = process.argv.slice(2);
 const { random } = new Chance();
-const now = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
+const now = () => process.cpuUsage().user / 1000;
 
 /** @template T @param {T[]} list */
 const anyOf = (list) => list[Math.floor(random() * list.length)];

@@ -15,19 +15,31 @@ import { anyOf } from "./search.js";
  * @property {string[]} sights What it saw at the start, and after each step.
  */
 
-/** @typedef {{draws: number[], moves: (Move | undefined)[]}} Guess What is missing is chosen when it is first needed. */
-/** @typedef {{step: number, distance: number, drawn: number[]}} Misfit `drawn` is the count of draws up to each sight. */
+/**
+ * What is missing is chosen when it is first needed.
+ * @typedef {object} Guess
+ * @property {(number | undefined)[]} draws
+ * @property {(number | undefined)[]} moves For each step, how far down the rival's legal moves it went, from 0 to 1.
+ */
 
-const MOST_TRIALS = 200_000;
+/** @typedef {{part: keyof Guess, index: number}} Place */
+/** @typedef {{step: number, sight: string, distance: number, drawn: number}} Misfit The first sight that differs. */
+
+const MOST_TRIALS = 50_000;
 /** How much worse a guess may get by chance, which takes it out of a dead end. */
-const TEMPERATURE = 0.4;
+const TEMPERATURE = 0.15;
+/** After so many trials for each draw and step, with no progress, a change is kept whatever it spoils. */
+const PATIENCE = 10;
 /** How often a change that mends this sight is kept, though it spoils an earlier one. */
 const BOLDNESS = 0.1;
+/** How often a place is tried again, where it changed what is wrong without mending it. */
+const PERSISTENCE = 0.97;
 
 export class Guesser {
   /** Kept from one move to the next, when most of it still fits. @type {Guess} */
   #guess = { draws: [], moves: [] };
   #start;
+  #compared = { wanted: "", parsed: null, distances: /** @type {Map<string, number>} */ (new Map()) };
 
   /** @param {(series: import("../runner/chance.js").Series) => Promise<FolderPosition>} start */
   constructor(start) {
@@ -37,14 +49,21 @@ export class Guesser {
   /** Changes the guess until it fits, the earliest sight first. Gives whether it does. @param {Memory} memory @param {import("./search.js").Effort} effort */
   async fit(memory, { random, hasTime }) {
     let { misfit } = await this.#play(this.#guess, memory, random);
-    for (let trials = 0; misfit && trials < MOST_TRIALS && hasTime(); trials++) {
-      const { step, distance } = misfit;
-      const changed = changeOf(this.#guess, memory, misfit, random);
+    /** @type {Place | null} */
+    let suspect = null;
+    for (let trials = 0, stuck = 0; misfit && trials < MOST_TRIALS && hasTime(); trials++, stuck++) {
+      const { step, sight, distance, drawn } = misfit;
+      const /** @type {Place} */ place = suspect && random() < PERSISTENCE ? suspect : anyPlace(memory, step, drawn, random);
+      const changed = without(this.#guess, place);
       // Most changes are no help, which that one sight is enough to show.
       const there = (await this.#play(changed, memory, random, step, step)).misfit;
-      if (there && (there.step < step || there.distance > distance - TEMPERATURE * Math.log(random()))) continue;
+      const isAsBad = there?.step === step && there.distance === distance;
+      if (place !== suspect) suspect = isAsBad && there.sight !== sight ? place : null;
+      const isPatient = stuck < PATIENCE * (drawn + step);
+      if (isPatient && there && (there.step < step || there.distance > distance - TEMPERATURE * Math.log(random()))) continue;
       const first = (await this.#play(changed, memory, random)).misfit;
-      if (first && first.step < step && (there || random() > BOLDNESS)) continue;
+      if (isPatient && first && first.step < step && (there || random() > BOLDNESS)) continue;
+      if (first?.step !== step || first.distance !== distance) [suspect, stuck] = [null, 0];
       [this.#guess, misfit] = [changed, first];
     }
     return !misfit;
@@ -52,13 +71,20 @@ export class Guesser {
 
   /** The present position by a guess that fits. Each call tries to move on to another. @param {Memory} memory @param {() => number} random */
   async imagine(memory, random) {
-    const changed = copyOf(this.#guess);
-    if (random() < 0.8) delete changed.draws[Math.floor(random() * changed.draws.length)];
-    if (random() < 0.5) forgetMove(changed, memory, memory.steps.length, random);
+    const changed = without(this.#guess, anyPlace(memory, memory.steps.length, this.#guess.draws.length, random));
     const { position, misfit } = await this.#play(changed, memory, random);
     if (misfit) return (await this.#play(this.#guess, memory, random, Infinity)).position;
     this.#guess = changed;
     return position;
+  }
+
+  /** Most trials show something that an earlier one showed. @param {string} wanted @param {string} given */
+  #distance(wanted, given) {
+    if (wanted !== this.#compared.wanted) this.#compared = { wanted, parsed: JSON.parse(wanted), distances: new Map() };
+    const { parsed, distances } = this.#compared;
+    const distance = distances.get(given) ?? distanceOf(parsed, JSON.parse(given));
+    distances.set(given, distance);
+    return distance;
   }
 
   /**
@@ -69,74 +95,45 @@ export class Guesser {
   async #play(guess, { seat, steps, sights }, random, from = 0, to = steps.length) {
     const anyDraw = seriesOf(random);
     const position = await this.#start((place) => (guess.draws[place] ??= anyDraw(place)));
-    const drawn = [];
     for (let step = 0; step <= to; step++) {
-      const isPlayed = step === 0 || playStep(position, guess, steps, step - 1, random);
-      drawn.push(position.drawn);
-      if (!isPlayed) return { position, misfit: { step, distance: Infinity, drawn } };
-      const sight = step < from ? sights[step] : position.seenBy(seat);
+      const isPlayed = step === 0 || playStep(position, steps[step - 1], () => (guess.moves[step - 1] ??= random()));
+      const sight = !isPlayed ? "" : step < from ? sights[step] : position.seenBy(seat);
       if (sight === sights[step]) continue;
-      return { position, misfit: { step, distance: distanceOf(JSON.parse(sights[step]), JSON.parse(sight)), drawn } };
+      const distance = isPlayed ? this.#distance(sights[step], sight) : Infinity;
+      return { position, misfit: { step, sight, distance, drawn: position.drawn } };
     }
     return { position, misfit: null };
   }
 }
 
+/** Gives whether it could be played. @param {FolderPosition} position @param {Memory["steps"][0]} step @param {() => number} guessed */
+function playStep(position, { tick, seat, move }, guessed) {
+  const played = position.turn().includes(seat) && (move ?? anyOf(position.moves(seat), guessed));
+  return Boolean(played) && position.play(seat, /** @type {Move} */ (played), tick);
+}
+
+/** @param {Guess} guess @param {Place} place */
+function without({ draws, moves }, { part, index }) {
+  const copy = { draws: draws.slice(), moves: moves.slice() };
+  copy[part][index] = undefined;
+  return copy;
+}
+
 /**
- * Gives whether it could be played.
- * @param {FolderPosition} position @param {Guess} guess @param {Memory["steps"]} steps @param {number} index @param {() => number} random
+ * A draw or a move of the rival's that comes before a sight. Of the moves, it is most often the last.
+ * @param {Memory} memory @param {number} step @param {number} drawn @param {() => number} random @returns {Place}
  */
-function playStep(position, guess, steps, index, random) {
-  const { tick, seat, move } = steps[index];
-  if (!position.turn().includes(seat)) return false;
-  if (move) return position.play(seat, move, tick);
-  const guessed = guess.moves[index];
-  if (guessed && position.play(seat, guessed, tick)) return true;
-  const other = anyOf(position.moves(seat), random);
-  return Boolean(other) && position.play(seat, (guess.moves[index] = [...other]), tick);
-}
-
-/** @param {Guess} guess @returns {Guess} */
-const copyOf = ({ draws, moves }) => ({ draws: draws.slice(), moves: moves.slice() });
-
-/** Forgets a draw, a move of the rival's, or both. @param {Guess} guess @param {Memory} memory @param {Misfit} misfit @param {() => number} random */
-function changeOf(guess, memory, { step, drawn }, random) {
-  const changed = copyOf(guess);
-  const kind = random();
-  if (kind < 0.9) {
-    const first = random() < 0.3 && drawn[step - 1] < drawn[step] ? drawn[step - 1] : 0;
-    do delete changed.draws[first + Math.floor(random() * (drawn[step] - first))];
-    while (random() < 0.2);
-  }
-  if (kind > 0.4) {
-    do forgetMove(changed, memory, step, random);
-    while (random() < 0.2);
-  }
-  return changed;
-}
-
-/** Most often the rival's last move before a sight. @param {Guess} guess @param {Memory} memory @param {number} step @param {() => number} random */
-function forgetMove(guess, { steps }, step, random) {
+function anyPlace({ steps }, step, drawn, random) {
   const rivals = [...steps.keys()].filter((index) => index < step && !steps[index].move);
-  if (rivals.length > 0) guess.moves[random() < 0.7 ? rivals[rivals.length - 1] : anyOf(rivals, random)] = undefined;
+  if (rivals.length === 0 || (drawn > 0 && random() < 0.75)) return { part: "draws", index: Math.floor(random() * drawn) };
+  return { part: "moves", index: random() < 0.6 ? rivals[rivals.length - 1] : anyOf(rivals, random) };
 }
 
-/** How many values differ. An item that is in a list but out of place, as in a sorted hand, counts less. @param {any} wanted @param {any} given @returns {number} */
+/** How many values differ. @param {any} wanted @param {any} given @returns {number} */
 function distanceOf(wanted, given) {
   if (Object(wanted) !== wanted || Object(given) !== given) return wanted === given ? 0 : 1;
   let distance = 0;
   for (const key in given) if (!(key in wanted)) distance++;
-  for (const key in wanted) {
-    const apart = distanceOf(wanted[key], given[key]);
-    const isElsewhere = apart > 0 && Array.isArray(given) && given.some((item) => isSame(wanted[key], item));
-    distance += isElsewhere ? 0.1 : apart;
-  }
+  for (const key in wanted) distance += distanceOf(wanted[key], given[key]);
   return distance;
-}
-
-/** @param {any} one @param {any} other @returns {boolean} */
-function isSame(one, other) {
-  if (Object(one) !== one || Object(other) !== other) return one === other;
-  for (const key in one) if (!isSame(one[key], other[key])) return false;
-  return Object.keys(one).length === Object.keys(other).length;
 }
