@@ -88,15 +88,17 @@ def create_app(
     app[OUTAGES] = Outages(database, site_clock)
     app[VERIFIER] = verifier
     app[DATABASE] = database
-    app[CATALOG] = Catalog(built_in.GAMES, settings.games)
+    app[CATALOG] = Catalog(built_in.offered(settings), settings.games)
     app[FEED] = Feed(verifier, database, projections_of(app[CATALOG]), clock)
     app.cleanup_ctx.append(_close_last)
 
     app[OUTAGES].setup(app)
     monitoring.setup(app)
-    app.add_routes([*player_routes.routes, *sign_in_routes.routes])
+    player_routes.setup(app)
+    app.add_routes(sign_in_routes.routes)
     pages.setup(app)
-    look_routes.setup(app)
+    built_in_pages = [game.page_path for game in app[CATALOG].built_in.values()]
+    look_routes.setup(app, built_in_pages, has_matches=bool(app[CATALOG].matches))
     origins.setup(app)
     limits.setup(app)
     downloads.setup(app)

@@ -8,7 +8,7 @@ from leaderboard.boards import copies, ranking, standings
 from leaderboard.catalog import agreement
 from leaderboard.competitions.events import schema as events
 from leaderboard.competitions.tournaments import schema as tournaments
-from leaderboard.identity import erased, hidden, passes, players
+from leaderboard.identity import erased, hidden, names, passes, players
 from leaderboard.live import tables as live
 from leaderboard.log import history, store
 from leaderboard.moderation import schema as moderation
@@ -24,6 +24,7 @@ _MODULES = (
         agreement,
         erased,
         hidden,
+        names,
         passes,
         players,
         audiences,

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
 from typing import Any
 
 import click
@@ -23,8 +24,11 @@ from leaderboard.monitoring import LOG_LINES_DROPPED
 from leaderboard.runtime.clock import Clock
 from leaderboard.runtime.settings import PER_ADDRESS, PER_WALLET, CannotStart, Settings
 from leaderboard.web.origins import read_origin
+from rules.text import forbidden_character
 from verifier.client import read_token, wallet_address
 from verifier.runtime.logs import route_logging
+
+MAX_TITLE_CHARACTERS = 60
 
 
 def _networks(
@@ -50,6 +54,19 @@ def _public_url(_context: click.Context, _flag: click.Parameter, text: str | Non
         return read_public_url(text) if text else None
     except ValueError as error:
         raise click.BadParameter(f"{error}. Give one like https://play.example.") from None
+
+
+def _title(_context: click.Context, _flag: click.Parameter, text: str | None) -> str | None:
+    title = " ".join((text or "").split())
+    if len(title) > MAX_TITLE_CHARACTERS:
+        raise click.BadParameter(f"It has {len(title)} characters, and {MAX_TITLE_CHARACTERS} is the most.")
+    if character := forbidden_character(title):
+        raise click.BadParameter(f"It may not hold the character U+{ord(character):04X}.")
+    return title or None
+
+
+def _names(_context: click.Context, _flag: click.Parameter, texts: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(" ".join(texts).replace(",", " ").lower().split())
 
 
 def _wallets(_context: click.Context, _flag: click.Parameter, texts: tuple[str, ...]) -> tuple[str, ...]:
@@ -96,7 +113,28 @@ def _wallets(_context: click.Context, _flag: click.Parameter, texts: tuple[str, 
 )
 @setting("--metrics-host", help="The address that the metrics are served on.")
 @games_option
+@setting(
+    "--built-in",
+    multiple=True,
+    callback=_names,
+    metavar="NAMES",
+    help="Which of our games to offer: all, none, or their names, separated by commas.",
+)
+@setting("--title", callback=_title, help="The site's name, on every page and in the SDK's sheets.")
+@setting(
+    "--logo",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A square picture for the header, the browser's tab and a link's preview.",
+)
 @looks_option
+@setting(
+    "--default-look",
+    multiple=True,
+    callback=_names,
+    metavar="LOOKS",
+    help="The arena, the skin or both that players see until they choose, such as daylight,candy.",
+)
+@setting("--no-wallets", is_flag=True, help="Players have a name and a guest key, and no wallet is offered.")
 @setting("--dev", is_flag=True, help="Load --games anew as they are edited, and keep no boards.")
 @setting(
     "--allow-origin",

@@ -63,13 +63,13 @@ def check_may_make(
     if by is None:
         return
     if is_hidden(db, by):
-        raise Problem(403, f"A review has hidden this wallet, so it can make no {noun}.")
+        raise Problem(403, f"A review has hidden this account, so it can make no {noun}.")
     if unfinished >= MAX_UNFINISHED:
         raise Problem(
             409, f"You have {MAX_UNFINISHED} {noun}s coming or running. Wait for one, or cancel it."
         )
     if count(db, made_today) >= most_a_day:
-        raise Problem(409, f"A wallet can make {most_a_day} {noun}s in 24 hours. Try again later.")
+        raise Problem(409, f"A player can make {most_a_day} {noun}s in 24 hours. Try again later.")
 
 
 def own(competition: C, by: By) -> C:

@@ -1,8 +1,11 @@
-"""What a review has hidden: a wallet, a card, an entry or a competition."""
+"""What a review has hidden: a wallet, a card, an entry, a competition or a room's title."""
 
 from sqlalchemy import Column, bindparam, select
 
 from leaderboard.storage import Connection, Text, table
+
+ROOM_PREFIX = "room:"
+"""Before a room's code, it names that room's title to a review."""
 
 HIDDEN = table("hidden", Column("subject", Text, primary_key=True), clustered=True)
 

@@ -1,11 +1,16 @@
 """Routes for cards and guest keys, which both games share."""
 
+import asyncio
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from aiohttp import web
 
 from leaderboard.identity import players
 from leaderboard.identity.players import read_player
+from leaderboard.runtime.background import keep_running
+from leaderboard.storage import Connection, Database
 from leaderboard.web.app_keys import CLOCK, DATABASE, VERIFIER
 from leaderboard.web.bodies import Body, json_response, read_json, read_wallet
 from leaderboard.web.limits import limit
@@ -15,6 +20,7 @@ from verifier.client import CardReject, signed_by
 GUEST_DECLARATION = "This is a guest key, kept in a browser."
 CARD_DELETION = "Delete player card on {audience} at {signed_at}. No transaction, no fee."
 DELETION_FRESH_FOR_MS = 600_000
+NAMES_A_WRITE = 20
 
 routes = web.RouteTableDef()
 
@@ -39,6 +45,23 @@ class Deletion(Body):
     signature: Any
 
 
+def setup(app: web.Application) -> None:
+    app.add_routes(routes)
+    keep_running(app, partial(_name_earlier_players, app[DATABASE]))
+
+
+async def _name_earlier_players(database: Database) -> None:
+    def name(db: Connection, wallets: Sequence[str]) -> None:
+        for wallet in wallets:
+            if players.find_player(db, wallet).guest or players.stored_card(db, wallet):  # Not erased since.
+                players.update_name(db, wallet)
+
+    wallets = await database.read(players.unnamed)
+    for start in range(0, len(wallets), NAMES_A_WRITE):
+        await database.write(name, wallets[start : start + NAMES_A_WRITE])
+    await asyncio.Future()
+
+
 @routes.get("/api/site")
 async def get_site(request: web.Request) -> web.Response:
     """What a card's message names. A phone's own clock may be too wrong to sign with."""
@@ -49,7 +72,8 @@ async def get_site(request: web.Request) -> web.Response:
 @routes.get("/api/players/{wallet}")
 async def get_player(request: web.Request) -> web.Response:
     wallet = read_player(request.match_info["wallet"])
-    return json_response(await request.app[DATABASE].read(players.find_profile, wallet))
+    as_guest = request.query.get("as") == "guest"
+    return json_response(await request.app[DATABASE].read(players.find_profile, wallet, as_guest))
 
 
 @routes.post("/api/guests")
@@ -79,7 +103,7 @@ async def post_card(request: web.Request) -> web.Response:
     if isinstance(verdict, CardReject):
         raise Problem(403, verdict.detail)
     if not await request.app[DATABASE].write(players.save_card, verdict):
-        raise Problem(409, "This wallet has changed or deleted its card since, and that stays.")
+        raise Problem(409, "This account has changed or deleted its card since, and that stays.")
     return json_response(await request.app[DATABASE].read(players.find_profile, verdict.wallet))
 
 
@@ -87,7 +111,7 @@ async def post_card(request: web.Request) -> web.Response:
 async def post_card_deletion(request: web.Request) -> web.Response:
     wallet, signed_at = await read_deletion(request, "cards", CARD_DELETION)
     if not await request.app[DATABASE].write(players.delete_card, wallet, signed_at):
-        raise Problem(409, "This wallet has signed a later card, which stays.")
+        raise Problem(409, "This account has signed a later card, which stays.")
     return json_response(await request.app[DATABASE].read(players.find_profile, wallet))
 
 

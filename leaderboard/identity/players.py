@@ -1,14 +1,17 @@
-"""How each wallet is shown: its card, and whether it is a guest key."""
+"""How each wallet is shown: its card or given name, and whether it is a guest key."""
 
 import re
 from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
-from sqlalchemy import Column, RowMapping, bindparam, exists, select
+from msgspec.structs import astuple
+from sqlalchemy import Column, RowMapping, bindparam, exists, select, union
 
 from leaderboard.identity.erased import ERASED_PREFIX, is_erased_since
 from leaderboard.identity.hidden import HIDDEN, is_hidden
+from leaderboard.identity.names import NAMES, name_to_give, skeleton
+from leaderboard.identity.offensive import is_offensive
 from leaderboard.storage import Connection, Integer, Text, insert_new, lock, table, upsert
 from leaderboard.web.problems import Problem
 from verifier.client import CardAccept, wallet_address
@@ -34,6 +37,16 @@ _SHOWN_CARDS = select(CARDS).where(
     CARDS.c.wallet.in_(bindparam("wallets", expanding=True)),
     CARDS.c.tag != _DELETED["tag"],
     ~exists().where(HIDDEN.c.subject.in_([CARDS.c.wallet, CARD_PREFIX + CARDS.c.wallet])),
+    ~exists().where(NAMES.c.wallet == CARDS.c.wallet, NAMES.c.held),
+)
+_OTHERS = NAMES.alias("others")
+_HAS_NAMESAKE = exists().where(
+    _OTHERS.c.skeleton == NAMES.c.skeleton,
+    _OTHERS.c.wallet != NAMES.c.wallet,
+    ~exists().where(HIDDEN.c.subject == _OTHERS.c.wallet),
+)
+_NAMES = select(NAMES.c.wallet, NAMES.c.given, _HAS_NAMESAKE).where(
+    NAMES.c.wallet.in_(bindparam("wallets", expanding=True))
 )
 
 
@@ -43,16 +56,20 @@ class Card(Struct):
     motto: str
 
 
-class Player(Struct):
+class Player(Struct, omit_defaults=True):
     wallet: str
     guest: bool
     card: Card | None
+    name: str | None = None
+    """What a guest is called while no card is shown."""
+    namesake: bool = False
+    """Whether another player's name looks like this one's."""
 
 
-class Profile(Player, omit_defaults=True):
+class Profile(Player):
     """What a player is told of themselves."""
 
-    hidden: Literal["wallet", "card"] | None = None
+    hidden: Literal["wallet", "card", "held"] | None = None
 
 
 def player_id(typed: str) -> str:
@@ -72,20 +89,28 @@ def find_players(db: Connection, wallets: Iterable[str]) -> dict[str, Player]:
     asked = {"wallets": list(wallets)}
     guests = set(db.scalars(_GUESTS, asked))
     cards = {row.wallet: Card(row.tag, row.colour, row.motto) for row in db.execute(_SHOWN_CARDS, asked)}
-    return {wallet: Player(wallet, wallet in guests, cards.get(wallet)) for wallet in asked["wallets"]}
+    players = {wallet: Player(wallet, wallet in guests, cards.get(wallet)) for wallet in asked["wallets"]}
+    for wallet, given, namesake in db.execute(_NAMES, asked):
+        players[wallet].name = None if wallet in cards else given
+        players[wallet].namesake = bool(namesake)
+    return players
 
 
 def find_player(db: Connection, wallet: str) -> Player:
     return find_players(db, [wallet])[wallet]
 
 
-def find_profile(db: Connection, wallet: str) -> Profile:
-    player = find_player(db, wallet)
-    profile = Profile(wallet, player.guest, player.card)
+def find_profile(db: Connection, wallet: str, as_guest: bool = False) -> Profile:
+    """With `as_guest`, a key that has not played yet has the name that it is going to get."""
+    profile = Profile(*astuple(find_player(db, wallet)))
+    if as_guest and not (profile.card or profile.name):
+        profile.name = name_to_give(db, wallet)
     if is_hidden(db, wallet):
         profile.hidden = "wallet"
     elif is_hidden(db, CARD_PREFIX + wallet):
         profile.hidden = "card"
+    elif db.scalar(select(NAMES.c.held).filter_by(wallet=wallet)):
+        profile.hidden = "held"
     return profile
 
 
@@ -96,7 +121,8 @@ def stored_card(db: Connection, wallet: str) -> Card | None:
 
 
 def mark_guest(db: Connection, wallet: str) -> None:
-    insert_new(db, GUESTS, {"wallet": wallet})
+    if insert_new(db, GUESTS, {"wallet": wallet}):
+        update_name(db, wallet)
 
 
 def save_card(db: Connection, card: CardAccept) -> bool:
@@ -108,6 +134,9 @@ def save_card(db: Connection, card: CardAccept) -> bool:
     if is_erased_since(db, card.wallet, card.signed_at):
         return False
     upsert(db, CARDS, row)
+    # What a moderator has let through stays so while only its colour changes.
+    if not stored or (stored["tag"], stored["motto"]) != (card.tag, card.motto):
+        update_name(db, card.wallet, held=is_offensive(card.tag, card.motto))
     return True
 
 
@@ -117,7 +146,30 @@ def delete_card(db: Connection, wallet: str, signed_at: int) -> bool:
     if stored and stored["signed_at"] > signed_at:
         return bool(stored["tag"] == _DELETED["tag"])
     upsert(db, CARDS, {"wallet": wallet, "signed_at": signed_at, **_DELETED})
+    update_name(db, wallet, held=False)
     return True
+
+
+def update_name(db: Connection, wallet: str, held: bool | None = None) -> None:
+    """Call it after anything that changes which name is shown. With no `held`, an earlier answer stays."""
+    lock(db, f"card {wallet}")
+    stored, card = db.execute(select(NAMES).filter_by(wallet=wallet)).first(), stored_card(db, wallet)
+    given = stored.given if stored else None
+    if given is None and db.scalar(select(GUESTS).filter_by(wallet=wallet)):
+        given = name_to_give(db, wallet)
+    if held is None:
+        held = stored.held if stored else card is not None and is_offensive(card.tag, card.motto)
+    shown = card.tag if card and not held and not is_hidden(db, CARD_PREFIX + wallet) else given
+    upsert(db, NAMES, {"wallet": wallet, "given": given, "held": held, "skeleton": shown and skeleton(shown)})
+
+
+def unnamed(db: Connection) -> list[str]:
+    """The guests and holders of cards whom an earlier release stored."""
+    lacking = (
+        select(each.c.wallet).where(~exists().where(NAMES.c.wallet == each.c.wallet))
+        for each in (GUESTS, CARDS)
+    )
+    return list(db.scalars(union(*lacking)))
 
 
 def _locked_card(db: Connection, wallet: str) -> RowMapping | None:

@@ -44,7 +44,7 @@ async def post_pass(request: web.Request) -> web.Response:
     if challenge is None:
         raise Problem(403, NO_CHALLENGE)
     if not signed_by(challenge.wallet, challenge.message, answer.signature):
-        raise Problem(403, "The signature is not this wallet's signature of the challenge. Try again.")
+        raise Problem(403, "The signature is not this account's signature of the challenge. Try again.")
     if (key := await database.write(passes.grant, challenge, now_ms)) is None:
         raise Problem(403, NO_CHALLENGE)
     return json_response({"wallet": challenge.wallet, "key": key})

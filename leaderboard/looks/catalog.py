@@ -1,6 +1,7 @@
 """The looks that a site offers: the built-in ones, and then an operator's."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -23,6 +24,19 @@ log = logging.getLogger(__name__)
 def load(folder: Path | None = None) -> Looks:
     """Raises `BadLook` for the first file at fault."""
     return _with_files(_built_in(), _files_in(folder) if folder else [])
+
+
+def with_defaults_first(looks: Looks, names: Sequence[str]) -> Looks:
+    """Pages take the first of each kind as the default, so it needs no badge. Raises `BadLook`."""
+    by_id = {look.id: look for look in looks}
+    defaults: dict[str, Look] = {}
+    for name in names:
+        if (look := by_id.pop(name.removesuffix(".css"), None)) is None:
+            raise BadLook(f"--default-look: there is no look {name!r}. Choose from {', '.join(by_id)}.")
+        if other := defaults.get(look.kind):
+            raise BadLook(f"--default-look takes one {look.kind}, and has both {other.id} and {look.id}.")
+        defaults[look.kind] = replace(look, badge=None)
+    return (*defaults.values(), *by_id.values())
 
 
 @cache

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, func, select
 
 from leaderboard.accepts import entries
 from leaderboard.accepts.entries import VISIBLE
+from leaderboard.identity.players import stored_card, update_name
 from leaderboard.moderation import marks, review
 from leaderboard.moderation.notes import one_line
 from leaderboard.moderation.subjects import Subject, find_subject, hidden_through
@@ -56,6 +57,8 @@ def perform(db: Connection, act: Act, moderator: str | None, now_ms: int) -> lis
             changed = review.decide(db, subject.name, act.action, act.reason, now_ms, moderator)
         if act.action in ("hide", "approve"):
             marks.close(db, subject.name)
+        if subject.kind == "card" and stored_card(db, subject.wallets[0]):
+            update_name(db, subject.wallets[0], held=False)  # Somebody has now looked at it.
         changes.append(changed)
     return [_outcome(db, act.action, *each) for each in zip(act.subjects, changes, strict=True)]
 
@@ -75,7 +78,7 @@ def _outcome(db: Connection, action: Action, subject: Subject, changed: bool) ->
 def _reach(db: Connection, action: Action, subject: Subject) -> str:
     if subject.kind == "event":
         return f" It is the event “{subject.title}”."
-    if subject.kind == "card" or action not in ("hide", "restore"):
+    if subject.kind in ("card", "room") or action not in ("hide", "restore"):
         return ""
 
     def count(*conditions: ColumnElement[bool]) -> int:

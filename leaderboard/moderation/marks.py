@@ -12,7 +12,7 @@ from leaderboard.identity.hidden import HIDDEN
 from leaderboard.moderation.schema import MARKS
 from leaderboard.storage import Connection, insert_new
 
-Kind = Literal["top_place", "report", "odd_signals", "near_copy", "staged"]
+Kind = Literal["top_place", "report", "held_name", "odd_signals", "near_copy", "staged"]
 
 WAITING = (
     MARKS.c.open

@@ -32,7 +32,7 @@ def report(db: Connection, reporter: str, typed: str, ground: Ground, note: str,
     if len(note := one_line(note)) > MAX_NOTE_CHARACTERS:
         raise Problem(400, f"A note has at most {MAX_NOTE_CHARACTERS} characters.")
     if is_hidden(db, reporter):
-        raise Problem(403, "A moderator has hidden this wallet, so it can report nothing.")
+        raise Problem(403, "A moderator has hidden this account, so it can report nothing.")
     subject = find_subject(db, typed).name
     source = f"{reporter} {subject}"
     lock(db, "reports")

@@ -44,3 +44,19 @@ SESSIONS = table(
     Column("audience", Text, nullable=False),
     Column("expires_at", Integer, nullable=False),
 )
+# One row: where the latest process to start has the desk for passkeys. A command's link needs it.
+ADDRESS = table("desk_address", Column("url", Text, primary_key=True))
+INVITATIONS = table(
+    "desk_invitations",
+    Column("key_hash", Blob, primary_key=True),
+    Column("moderator", Text, nullable=False),
+    Column("expires_at", Integer, nullable=False),
+)
+PASSKEYS = table(
+    "desk_passkeys",
+    Column("id", Blob, primary_key=True),
+    Column("moderator", Text, nullable=False),
+    Column("public_key", Blob, nullable=False),
+    Column("sign_count", Integer, nullable=False),
+    Column("enrolled_at", Integer, nullable=False),
+)

@@ -1,4 +1,4 @@
-"""What a review can be about: an entry, a wallet, a card or an event."""
+"""What a review can be about: an entry, a wallet, a card, an event or a room's title."""
 
 from contextlib import suppress
 from typing import Literal
@@ -11,26 +11,28 @@ from leaderboard.accepts.listing import NotFound
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.competitions.events import store as events
 from leaderboard.competitions.tournaments import store as tournaments
-from leaderboard.identity.hidden import is_hidden
+from leaderboard.identity.hidden import ROOM_PREFIX, is_hidden
 from leaderboard.identity.players import CARD_PREFIX, player_id
 from leaderboard.storage import Connection
+from rules.contract import BadSetup
+from rules.noku.room import read_room
 
 
 class Subject(Struct, frozen=True):
-    kind: Literal["entry", "wallet", "card", "event"]
+    kind: Literal["entry", "wallet", "card", "event", "room"]
     name: str
     """What reviews and marks store."""
     wallets: tuple[str, ...]
     """Those who played it, own it or made it."""
     title: str = ""
-    """An event's, or what an entry scored."""
+    """An event's or a room's, or what an entry scored."""
     source: str | None = None
     """The ticket id of the entry that an event asks to beat."""
 
 
 def find_subject(db: Connection, typed: str) -> Subject:
     """Read a name or a link. Raises `NotFound`."""
-    if subject := _player(typed) or _entry(db, ticket_id_in(typed)) or _event(db, typed):
+    if subject := _player(typed) or _entry(db, ticket_id_in(typed)) or _event(db, typed) or _room(typed):
         return subject
     raise NotFound(f"{typed!r} is neither an entry's ticket id nor a wallet, card:WALLET or an event's link.")
 
@@ -60,6 +62,13 @@ def _event(db: Connection, typed: str) -> Subject | None:
         )
     if found := tournaments.named(db, typed):
         return Subject("event", found.context, (found.maker,) if found.maker else (), found.title)
+    return None
+
+
+def _room(typed: str) -> Subject | None:
+    with suppress(BadSetup):
+        room = read_room(typed)
+        return Subject("room", ROOM_PREFIX + room.code, (), room.title)
     return None
 
 

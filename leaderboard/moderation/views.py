@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from leaderboard.accepts.entries import APPROVED, ENTRIES, REVIEWS
@@ -80,6 +81,10 @@ def decisions_page(db: Connection, page: int) -> Page:
     return Page(total, review.latest(db, PAGE_ROWS, (page - 1) * PAGE_ROWS))
 
 
+def _with_any_card(db: Connection, wallet: str) -> Player:
+    return replace(find_player(db, wallet), card=stored_card(db, wallet))
+
+
 def _items(db: Connection, names: Sequence[str]) -> list[Item]:
     return [_item(db, find_subject(db, name)) for name in names]
 
@@ -90,9 +95,7 @@ def _item(db: Connection, subject: Subject) -> Item:
     accepted_at, result = db.execute(entry.where(ENTRIES.c.ticket_id == subject.name)).first() or (None, None)
     return Item(
         subject=subject,
-        players=[
-            Player(each, find_player(db, each).guest, stored_card(db, each)) for each in subject.wallets
-        ],
+        players=[_with_any_card(db, each) for each in subject.wallets],
         hidden=is_hidden(db, subject.name),
         hidden_through=hidden_through(db, subject),
         reviewed=db.scalar(select(APPROVED).filter_by(subject=subject.name)) is not None,

@@ -23,6 +23,11 @@ class Settings:
     metrics_port: int | None = None
     games: Path | None = None
     looks: Path | None = None
+    title: str | None = None
+    logo: Path | None = None
+    default_look: tuple[str, ...] = ()
+    built_in: tuple[str, ...] = ("all",)
+    no_wallets: bool = False
     dev: bool = False
     moderators: tuple[str, ...] = ()
     allow_origin: tuple[str, ...] = ()

@@ -71,7 +71,7 @@ def limit(request: web.Request, kind: str, wallet: str | None = None) -> None:
     if wallet is not None:
         # Anybody can name a wallet, so it is counted for each address apart: no stranger can lock it out.
         caller = f"{client_address(request)} {hash(wallet)}"
-        _count(request.app, kind, "for this wallet", caller, request.app[SETTINGS].per_wallet)
+        _count(request.app, kind, "for this player", caller, request.app[SETTINGS].per_wallet)
     _count_address(request, kind)
 
 

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from aiohttp import web
 
 import rules
-from leaderboard.web import building, reloading
+from leaderboard.web import branding, building, reloading
 
 ROOT = Path(__file__).parents[1]
 STATIC = ROOT / "static"
@@ -50,20 +50,29 @@ def setup(app: web.Application) -> None:
     app.router.add_get("/sdk.js", _get_built)
     app.router.add_get(r"/static/bundled/{name:\w[\w.-]{0,99}}", _get_built)
     app.router.add_static("/static", STATIC)
-    for page in ROOT.glob("built_in/*/page"):
-        address = f"/{page.relative_to(ROOT).as_posix()}"
-        app.router.add_get(address + "/game.{kind:js|css}", _get_built)
-        app.router.add_get(f"{address}/icon.svg", partial(send_file, path=page / "icon.svg"))
-        app.router.add_static(address, page)
     app.router.add_static("/rules", RULES_JS)
     app.on_response_prepare.append(_add_headers)
 
 
-def add_page(app: web.Application, path: str, file: str, headers: Mapping[str, str] | None = None) -> None:
-    """Serve a file of this package at an address of its own."""
+def add_built_in(app: web.Application, folder: str) -> None:
+    """Serve the files of a built-in game's page."""
+    address, page = f"/built_in/{folder}/page", ROOT / "built_in" / folder / "page"
+    app.router.add_get(address + "/game.{kind:js|css}", _get_built)
+    app.router.add_get(f"{address}/icon.svg", partial(send_file, path=page / "icon.svg"))
+    app.router.add_static(address, page)
+
+
+def add_page(
+    app: web.Application,
+    path: str,
+    file: str,
+    headers: Mapping[str, str] | None = None,
+    title: str | None = None,
+) -> None:
+    """Serve a file of this package at an address of its own. `title` takes the place of the file's."""
 
     async def get_page(request: web.Request) -> web.StreamResponse:
-        return await send_file(request, ROOT / file, headers)
+        return await send_file(request, ROOT / file, headers, title)
 
     app.router.add_get(path, get_page)
     add_spelling(app, path, path)
@@ -95,13 +104,13 @@ def _version(file: Path) -> str:
 
 
 async def send_file(
-    request: web.Request, path: Path, headers: Mapping[str, str] | None = None
+    request: web.Request, path: Path, headers: Mapping[str, str] | None = None, title: str | None = None
 ) -> web.StreamResponse:
     if path.suffix != ".html":
         is_versioned = request.query.get("v") == _version(path)
         return web.FileResponse(path, headers={**(headers or {}), **(FOR_GOOD if is_versioned else {})})
     if path.is_relative_to(ROOT):
-        page, headers = await _built_page(request, path, HEADERS | dict(headers or {}))
+        page, headers = await _built_page(request, path, HEADERS | dict(headers or {}), title)
     elif reloading.VERSION in request.app:
         page = await asyncio.to_thread(path.read_bytes)
     else:
@@ -114,11 +123,13 @@ async def send_file(
 
 
 async def _built_page(
-    request: web.Request, source: Path, headers: dict[str, str]
+    request: web.Request, source: Path, headers: dict[str, str], title: str | None
 ) -> tuple[bytes, dict[str, str]]:
     """With headers whose policy allows the page's own inline scripts, and no others."""
     built = await asyncio.to_thread(lambda: (building.built() / source.relative_to(ROOT)).read_text("utf-8"))
-    page = built.replace("{root}", way_to_root(request)).replace("{looks}", request.app[LOOKS_SCRIPT])
+    root = way_to_root(request)
+    page = built.replace("{root}", root).replace("{looks}", request.app[LOOKS_SCRIPT])
+    page = branding.branded(request, page, root, title)
     digests = (
         hashlib.sha256(text.encode()).digest() for text in re.findall("(?s)<script>(.*?)</script>", page)
     )

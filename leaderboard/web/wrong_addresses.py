@@ -8,7 +8,7 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from leaderboard.web import pages
+from leaderboard.web import branding, pages
 
 SCREEN = re.compile(r"#|(?=/(?:room|replay|match|join|event)/.)")
 """Where the page's own part of a link starts, after a program has escaped or dropped its `#`."""
@@ -44,7 +44,8 @@ async def answer_people(request: web.Request, handler: Handler) -> web.StreamRes
 
 
 def failure_page(request: web.Request, status: int, title: str, detail: str) -> web.Response:
-    page = PAGE.format(root=pages.way_to_root(request), title=escape(title), detail=escape(detail))
+    root = pages.way_to_root(request)
+    page = branding.branded(request, PAGE.format(root=root, title=escape(title), detail=escape(detail)), root)
     return web.Response(status=status, text=page, content_type="text/html")
 
 

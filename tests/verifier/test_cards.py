@@ -4,7 +4,9 @@ from tests.support.service import AUDIENCE
 from tests.verifier.rounds import AMBER, STRANGER, assert_problem, without
 
 TAGS = ["José", "Иван", "さくら", "李明", "שלום", "محمد_٣", "हिन्दी", "น้ำ", "မြှော်", "𐐀𐐨", "e\u0301" * 16]
+TAGS += ["李", "김", "さくら・ゆき", "Gal·la", "བསྟན་འཛིན་རྒྱ་མཚོ", "ශ්\u200dරියානි", "علی\u200cنقی"]
 BAD_TAGS = [
+    *("さ", "・ab", "a・・b", "علی\u200c\u200cنقی", "\u200dශ්", "कि" * 17),
     *("a", "a" * 17, "é" * 17, "e\u0301", "a" * 5000, "a b", "ab\n", "a🎲", "a²", "a\u20dd"),
     *("\u0301ab", "a1\u0301", "b" + "\u0351" * 6),
     *(f"ab{hidden}" for hidden in "\u200b\u200d\u200f\u202e\u2067\xad\xa0\ufeff\u3164\u115f\u034f\ufe0f"),

@@ -13,9 +13,15 @@ from verifier.protocol.schema import Card, CardAccept, CardReject
 FRESH_FOR_MS = 600_000
 MAX_MOTTO_LENGTH = 60
 
-# A tag is matched with one symbol for each character: L for a letter, M for a mark, 0 for a digit, _ or -.
+# A tag is matched with one symbol for each character: L for a letter, M for a mark or a joiner, S for
+# what separates syllables or names, and 0 for a digit, _ or -.
 _TAG_SYMBOLS = {"Lu": "L", "Ll": "L", "Lt": "L", "Lm": "L", "Lo": "L", "Mn": "M", "Mc": "M", "Nd": "0"}
-_TAG = re.compile(r"(?=.{2,16}\Z)(?:LM{0,5}|0)+")
+_OTHER_SYMBOLS = {"_": "0", "-": "0", "\u200c": "M", "\u200d": "M", "\xb7": "S", "\u0f0b": "S", "\u30fb": "S"}
+_TAG = re.compile(r"(?=.{1,32}\Z)(?:LM{0,5}S?|0){1,16}")
+# One Han or Hangul character is a whole name.
+_TOO_SHORT = re.compile(r"[^\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003ffff]")
+# Arabic and Indic scripts spell with joiners.
+_STRAY_JOINER = re.compile(r"(?<![\u0600-\u0dff])[\u200c\u200d]")
 _INVISIBLE_LETTER_OR_MARK = re.compile(
     r"[\u115f\u1160\u3164\uffa0\U00013441\U00013442\U00016fe4"  # fillers and blanks
     r"\u034f\u2d7f\U0001107f\u17b4\u17b5"  # joiners, and Khmer's unwritten vowels
@@ -53,12 +59,14 @@ def _check_fields(tag: str, colour: str, motto: str) -> None:
 def _check_tag(tag: str) -> None:
     """Counted in its composed form, so that it does not matter how a keyboard spells an accent."""
     composed = unicodedata.normalize("NFC", tag) if len(tag) <= _LONGEST_DECOMPOSED_TAG else ""
-    if not _TAG.fullmatch("".join(map(_tag_symbol, composed))):
+    if stray := _STRAY_JOINER.search(composed):
+        raise Problem(f"The `tag` may hold U+{ord(stray[0]):04X} only in an Arabic or Indic script.")
+    if not _TAG.fullmatch("".join(map(_tag_symbol, composed))) or _TOO_SHORT.fullmatch(composed):
         raise Problem("The `tag` must be 2 to 16 letters of any script with their marks, digits, _ and -.")
 
 
 def _tag_symbol(character: str) -> str:
-    symbol = "0" if character in "_-" else _TAG_SYMBOLS.get(unicodedata.category(character))
+    symbol = _OTHER_SYMBOLS.get(character) or _TAG_SYMBOLS.get(unicodedata.category(character))
     if symbol is None or _INVISIBLE_LETTER_OR_MARK.match(character):
         raise Problem(f"The `tag` may not hold the character U+{ord(character):04X}.")
     return symbol

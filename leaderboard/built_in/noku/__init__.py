@@ -10,6 +10,7 @@ from leaderboard.boards.board import Board
 from leaderboard.boards.paging import board_page, filtered
 from leaderboard.boards.routes import chosen_board, send_entry
 from leaderboard.catalog import Game
+from leaderboard.identity.hidden import ROOM_PREFIX, is_hidden
 from leaderboard.web.app_keys import DATABASE
 from leaderboard.web.bodies import json_response
 from leaderboard.web.downloads import send_records
@@ -51,6 +52,12 @@ async def get_records(request: web.Request) -> web.StreamResponse:
 @routes.get("/api/noku/entries/{ticket_id}")
 async def get_entry(request: web.Request) -> web.Response:
     return await send_entry(GAME, request)
+
+
+@routes.get("/api/noku/rooms/{board}")
+async def get_room(request: web.Request) -> web.Response:
+    subject = ROOM_PREFIX + _board(request).setup
+    return json_response({"title_hidden": await request.app[DATABASE].read(is_hidden, subject)})
 
 
 def _board(request: web.Request) -> Board:

@@ -79,7 +79,7 @@ def remove(db: Connection, by: By, event_id: str, wallet: str, now_ms: int) -> E
     if event.final:
         raise Problem(409, "This event's table is final.")
     if not db.scalar(select(TRIES.c.ticket_id).filter_by(wallet=wallet, context=event.context).limit(1)):
-        raise Problem(404, "That wallet has not taken part in this event.")
+        raise Problem(404, "That player has not taken part in this event.")
     if insert_new(db, REMOVED, {"context": event.context, "wallet": wallet, "removed_at": now_ms}):
         public_log.log_removal(db, event.context, wallet, now_ms)
     standings.withdraw(db, event.board, wallet)

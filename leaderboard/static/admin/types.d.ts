@@ -1,10 +1,10 @@
 import type { Player } from "../ui/ranking.js";
 
 export type Action = "hide" | "restore" | "approve" | "unapprove" | "dismiss";
-export type MarkKind = "top_place" | "report" | "odd_signals" | "near_copy" | "staged";
+export type MarkKind = "top_place" | "report" | "held_name" | "odd_signals" | "near_copy" | "staged";
 
 export interface Subject {
-  kind: "entry" | "wallet" | "card" | "event";
+  kind: "entry" | "wallet" | "card" | "event" | "room";
   name: string;
   wallets: string[];
   title: string;

@@ -6,6 +6,7 @@ import { h } from "../ui/dom.js";
 export const MARKS = {
   top_place: "Top place",
   report: "Report",
+  held_name: "Held name",
   odd_signals: "Odd signals",
   near_copy: "Near copy",
   staged: "Staged?",
@@ -25,7 +26,7 @@ export const when = (atMs) => new Date(atMs).toLocaleString(undefined, { dateSty
 
 /** @param {import("./types.js").Subject} subject */
 export function titleOf({ kind, title }) {
-  const text = { entry: title, event: `event: ${title}`, wallet: "wallet", card: "card" }[kind];
+  const text = { entry: title, event: `event: ${title}`, room: `room: ${title}`, wallet: "player", card: "card" }[kind];
   return text[0].toUpperCase() + text.slice(1);
 }
 

@@ -6,6 +6,7 @@ import { scoreMessage } from "../../rules/messages.js";
 import { ApiError, postJson } from "../ui/api.js";
 import { shortAddress } from "../ui/player.js";
 import { requireSigner } from "../ui/sign-in.js";
+import { site } from "../ui/site.js";
 import { SdkError, forPlayer } from "./errors.js";
 import { RETRY_MS, pause, persist, timeoutMs, tryNow } from "./retries.js";
 import { statusInWords } from "./status.js";
@@ -115,7 +116,7 @@ export class Posting {
       if (signer.address !== wallet) {
         throw new SdkError(
           "refused",
-          `This round belongs to ${shortAddress(wallet)}. Switch to that account to post it.`,
+          `This round belongs to ${site.wallets ? shortAddress(wallet) : "another guest key"}. Switch to that account to post it.`,
         );
       }
       const signature = await signer.sign(message);

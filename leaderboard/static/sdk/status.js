@@ -80,7 +80,7 @@ function whenReady({ head, result, rules: { manifest, moveName } }, problem) {
 /** @param {import("./types.js").SoloGame} rules @param {import("./types.js").Verdict} verdict */
 function verdictInWords({ manifest, moveName }, { score, rank, total, best, copy, hidden }) {
   const verified = `Verified: ${formatScore(manifest, score)}.`;
-  if (hidden) return `${verified} But a moderator has hidden this wallet, so it is on no board.`;
+  if (hidden) return `${verified} But a moderator has hidden this account, so it is on no board.`;
   if (copy) {
     return `${verified} But these very ${moveName}s were posted before, so this round is marked as a copy and not ranked.`;
   }

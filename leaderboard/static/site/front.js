@@ -3,7 +3,7 @@
 import { todaySection } from "./events/lists.js";
 import { getJson } from "../ui/api.js";
 import { h, show } from "../ui/dom.js";
-import { boardsUrl, loadGames, playUrl } from "../ui/games.js";
+import { boardsUrl, homeUrl, loadGames, playUrl } from "../ui/games.js";
 import { icon } from "../ui/icons.js";
 import { loaded } from "../ui/loaded.js";
 import { looksLink } from "../ui/looks-link.js";
@@ -72,6 +72,6 @@ const card = (game, line, [label, href]) =>
       "div",
       { class: "row fill" },
       h("a", { class: "button slim", href, "aria-label": `${label} of ${game.title}` }, icon("trophy"), label),
-      game.page && h("a", { class: "button slim primary", href: playUrl(game), "aria-label": `Play ${game.title}` }, icon("play"), "Play"),
+      (game.page || game.url) && h("a", { class: "button slim primary", href: homeUrl(game), "aria-label": `Play ${game.title}` }, icon("play"), "Play"),
     ),
   );

@@ -2,9 +2,10 @@ import { dailyScreen, eventScreen } from "./events/event-screen.js";
 import { editEventScreen, newEventScreen } from "./events/form.js";
 import { eventsScreen } from "./events/lists.js";
 import { siteUrl } from "../ui/api.js";
-import { FIRST_PAGE } from "../ui/built-in.js";
+import { FIRST_PAGE, isOffered } from "../ui/built-in.js";
 import { mountHeader } from "../ui/header.js";
 import { startRouter } from "../ui/router.js";
+import { site } from "../ui/site.js";
 import { editTournamentScreen, newTournamentScreen } from "./tournaments/form.js";
 import { tournamentsScreen } from "./tournaments/lists.js";
 import { tournamentScreen } from "./tournaments/tournament-screen.js";
@@ -15,7 +16,7 @@ const toFirstPage = () => location.replace(siteUrl(FIRST_PAGE.path + location.ha
 await mountHeader();
 startRouter(
   {
-    ...Object.fromEntries(FIRST_PAGE.screens.map((name) => [name, toFirstPage])),
+    ...(isOffered(FIRST_PAGE.path) && Object.fromEntries(FIRST_PAGE.screens.map((name) => [name, toFirstPage]))),
     "": frontScreen,
     events: eventsScreen,
     event: eventScreen,
@@ -30,6 +31,6 @@ startRouter(
   [
     { screen: "", label: "Games", icon: "play" },
     { screen: "events", label: "Events", icon: "flag", also: ["event", "daily", "new-event", "edit-event"] },
-    { screen: "tournaments", label: "Tournaments", icon: "trophy", also: ["tournament", "new-tournament", "edit-tournament"] },
+    ...(site.tournaments ? [{ screen: "tournaments", label: "Tournaments", icon: "trophy", also: ["tournament", "new-tournament", "edit-tournament"] }] : []),
   ],
 );

@@ -4,6 +4,7 @@
 // an Error that is fit to show. `introduce` tells the leaderboard what it must know before a first score.
 
 import { guestSeed, guestSigner, keepGuestSeed, newGuestSeed } from "./guest.js";
+import { site } from "./site.js";
 import { Stored, readEntry, storedKeys, writeEntry } from "./storage.js";
 import { WalletError, openRequest } from "./wallet-requests.js";
 import * as wallets from "./wallets.js";
@@ -73,7 +74,7 @@ async function followChoice() {
   const choice = lastChoice.get();
   const stillHolds = choice?.guest ? signer?.guest : choice && choice.wallet === connection?.wallet.name;
   if (!stillHolds) become(null, null);
-  const wallet = wallets.solanaWallets().find(({ name }) => name === choice?.wallet) ?? null;
+  const wallet = wallets.solanaWallets().find(({ name }) => site.wallets && name === choice?.wallet) ?? null;
   const restoring = wallet ? wallets.reconnect(wallet) : choice?.guest && guestSeed() && guestSigner(guestSeed());
   // A locked wallet refuses, and the player then connects by hand.
   const next = await Promise.resolve(restoring).catch(() => null);

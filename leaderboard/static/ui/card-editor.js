@@ -5,9 +5,10 @@ import { TAG_RULE, cardFaults, cleanCard, deleteCard, saveCard } from "./cards.j
 import { h, show } from "./dom.js";
 import { rememberFocus } from "./focus.js";
 import { HIDDEN, hiddenNotice } from "./hidden.js";
-import { currentPlayer, refreshMe } from "./me.js";
+import { cardChanged, currentPlayer, refreshMe } from "./me.js";
 import { playerCard } from "./player.js";
 import { openSheet } from "./sheet.js";
+import { site } from "./site.js";
 import { toast } from "./toast.js";
 
 const COLOURS = {
@@ -19,11 +20,26 @@ const COLOURS = {
   Violet: "#a98bff",
 };
 
-export function editCard() {
+export const editCard = () => openEditor(false);
+
+export const changeName = () => openEditor(true);
+
+/** What the button that opens the editor says. @param {{card: object | null, hidden?: string, unknown?: boolean}} me */
+export const editLabel = ({ card, hidden, unknown }) => (unknown ? "Your card" : card || hidden === "held" ? "Edit card" : "Make a card");
+
+/** An empty form would invite the player to write over a card that only failed to load. */
+async function openEditor(nameOnly) {
+  if (currentPlayer()?.unknown) await refreshMe();
   const me = currentPlayer();
+  if (me?.unknown) toast("Your card did not load. Try again in a moment.");
+  else if (me) showEditor(me, nameOnly);
+}
+
+function showEditor(me, nameOnly) {
+  const noun = nameOnly ? "name" : "card";
   const tag = h("input", {
     name: "tag",
-    value: me.card?.tag,
+    value: me.card?.tag ?? me.name,
     required: true,
     dir: "auto",
     autocomplete: "nickname",
@@ -37,24 +53,30 @@ export function editCard() {
   const motto = h("input", { name: "motto", value: me.card?.motto, dir: "auto", autocomplete: "off" });
   const preview = h("div", { class: "panel" });
   const failure = h("p", { class: "notice bad", role: "alert" });
-  const save = h("button", { class: "button primary" }, "Sign and save");
-  const remove = h(
-    "button",
-    { class: "button", type: "button", onclick: () => send(deleteCard, "Your card is deleted.") },
-    "Delete my card",
-  );
+  const save = h("button", { class: "button primary" }, site.wallets && !(nameOnly && me.guest) ? "Sign and save" : "Save");
+  const remove = h("button", { class: "button", type: "button", onclick: askToDelete }, "Delete my card");
   const card = () => cleanCard({ tag: tag.value, colour: colour.value, motto: motto.value });
 
   function update() {
     const faults = cardFaults(card());
     tag.setCustomValidity(faults.tag);
     motto.setCustomValidity(faults.motto);
-    show(preview, playerCard({ ...me, card: { ...card(), tag: card().tag || "Your tag" } }));
+    show(preview, playerCard({ ...me, namesake: false, card: { ...card(), tag: card().tag || "Your name" } }));
   }
 
   function submit(event) {
     event.preventDefault();
-    send(saveCard, "Your card is saved.");
+    send(saveCard, `Your ${noun} is saved.`);
+  }
+
+  function askToDelete() {
+    const confirm = () => (question.close(), send(deleteCard, "Your card is deleted."));
+    const question = openSheet(
+      "Delete your card?",
+      h("p", { class: "muted" }, "Your name, colour and motto leave the site. Your scores stay."),
+      h("button", { class: "button primary", onclick: () => question.close() }, "Keep it"),
+      h("button", { class: "button", onclick: confirm }, "Delete it"),
+    );
   }
 
   async function send(change, done) {
@@ -63,10 +85,10 @@ export function editCard() {
     show(failure);
     try {
       await signer.introduce();
-      const { hidden } = await change(signer, card());
-      await refreshMe();
+      const profile = await change(signer, card());
+      cardChanged(profile);
       sheet.close();
-      toast(hidden && change === saveCard ? HIDDEN[hidden] : done);
+      toast(profile.hidden && change === saveCard ? HIDDEN[profile.hidden] : done);
     } catch (error) {
       show(failure, error.message);
       failure.scrollIntoView({ block: "nearest" });
@@ -86,25 +108,23 @@ export function editCard() {
     });
   });
   const sheet = openSheet(
-    "Your player card",
+    nameOnly ? "Your name" : "Your player card",
     h(
       "form",
       { class: "stack", oninput: update, onsubmit: submit },
       hiddenNotice(me),
-      preview,
-      h("label", { class: "field" }, "Tag", tag, h("small", null, TAG_RULE)),
-      h(
-        "div",
-        { class: "field", role: "group", "aria-label": "Colour" },
-        "Colour",
-        h("div", { class: "row" }, swatches, colour),
-      ),
-      h("label", { class: "field" }, "Motto", motto),
+      !nameOnly && preview,
+      h("label", { class: "field" }, nameOnly || !site.wallets ? "Name" : "Tag", tag, h("small", null, TAG_RULE)),
+      !nameOnly && [
+        h("div", { class: "field", role: "group", "aria-label": "Colour" }, "Colour", h("div", { class: "row" }, swatches, colour)),
+        h("label", { class: "field" }, "Motto", motto),
+      ],
       failure,
       save,
-      (me.card || me.hidden) && remove,
+      !nameOnly && (me.card || me.hidden) && remove,
     ),
   );
   sheet.closed.then(onSignerChange(sheet.close));
   update();
+  if (nameOnly) tag.select();
 }

@@ -9,13 +9,16 @@ import { ApiError, getJson, postJson } from "./api.js";
 export const TAG_RULE = "2 to 16 letters of any script, digits, _ or -";
 
 const MAX_MOTTO_CODE_POINTS = 60;
-const TAG = /^(?=.{2,16}$)(?:\p{L}[\p{Mn}\p{Mc}]{0,5}|[\p{Nd}_-])+$/u;
-const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\u{13441}\u{13442}]|\u2d7f|\u{1107f}|\u{16fe4}/gu;
+const TAG = /^(?=.{1,32}$)(?:\p{L}(?:\u200c|\u200d|[\p{Mn}\p{Mc}]){0,5}[\xb7\u0f0b\u30fb]?|[\p{Nd}_-]){1,16}$/u;
+const TOO_SHORT = /^[^\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\u{20000}-\u{3ffff}]$/u;
+/** Arabic and Indic scripts spell with joiners. The first group is one that belongs to a word. */
+const JOINERS = /(?<=[\u0600-\u0dff])(\u200c|\u200d)|\u200c|\u200d/gu;
+const INVISIBLE = /(?!\u200c|\u200d)[\p{Default_Ignorable_Code_Point}\u{13441}\u{13442}]|\u2d7f|\u{1107f}|\u{16fe4}/gu;
 const LINE_BREAKS = /[\p{Cc}\u2028\u2029]+/gu;
 const REORDERING_OR_BROKEN = /[\u202a-\u202e\u2066-\u2069\p{Cs}]/gu;
 /** @type {Record<number, string>} */
 const REFUSALS = {
-  400: "This site cannot take one of those characters. Try a plainer tag.",
+  400: "This site cannot take one of those characters. Try a plainer name.",
   403: "That signature came too late, or is not this account's. Try again.",
 };
 
@@ -25,7 +28,7 @@ const REFUSALS = {
  * @returns {Card}
  */
 export const cleanCard = ({ tag, colour, motto }) => ({
-  tag: tag.replace(INVISIBLE, "").normalize().trim(),
+  tag: tag.replace(INVISIBLE, "").replace(JOINERS, "$1").normalize().trim(),
   colour,
   motto: motto.replace(LINE_BREAKS, " ").replace(REORDERING_OR_BROKEN, "").normalize().trim(),
 });
@@ -35,7 +38,7 @@ export const cleanCard = ({ tag, colour, motto }) => ({
  * @param {Card} card
  */
 export const cardFaults = ({ tag, motto }) => ({
-  tag: TAG.test(tag) ? "" : `A tag has ${TAG_RULE}.`,
+  tag: TAG.test(tag) && !TOO_SHORT.test(tag) ? "" : `A name has ${TAG_RULE}.`,
   motto: [...motto].length > MAX_MOTTO_CODE_POINTS ? `A motto has at most ${MAX_MOTTO_CODE_POINTS} characters.` : "",
 });
 

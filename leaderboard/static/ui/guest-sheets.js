@@ -7,6 +7,7 @@ import { guestAddress, guestSeed } from "./guest.js";
 import { icon } from "./icons.js";
 import { shortAddress } from "./player.js";
 import { openSheet } from "./sheet.js";
+import { site } from "./site.js";
 
 /** @typedef {import("./guest-backup.js").Backup} Backup */
 
@@ -15,7 +16,7 @@ export async function saveGuestKey() {
   const [code, address] = [writeBackup(seed), await guestAddress(seed)];
   const text = [
     `The guest key ${address}, with its profile.`,
-    `To use it, open ${location.origin}${location.pathname}, press Connect, and then "Bring a saved guest key".`,
+    `To use it, open ${location.origin}${location.pathname}, press ${site.wallets ? "Connect" : "Sign in"}, and then "Bring a saved guest key".`,
     "Whoever has this file can play in your name.",
     `\n${code}\n`,
   ].join("\n");
@@ -110,7 +111,7 @@ const replacement = (address, replace) => [
   h(
     "p",
     { class: "notice", role: "alert" },
-    `This browser has another guest key, ${shortAddress(address)}. Unless you save it, you lose it for good.`,
+    `This browser has another guest key${site.wallets ? `, ${shortAddress(address)}` : ""}. Unless you save it, you lose it for good.`,
   ),
   h("button", { class: "button primary", onclick: saveGuestKey }, "Save that key first"),
   h("button", { class: "button", onclick: replace }, "Replace it"),

@@ -3,16 +3,20 @@
 import { followCalls } from "./tournaments/call.js";
 import { guestRestored, onSignerChange, signOut } from "./account.js";
 import { siteUrl } from "./api.js";
-import { editCard } from "./card-editor.js";
+import { brand } from "./brand.js";
+import { isOffered } from "./built-in.js";
+import { editCard, editLabel } from "./card-editor.js";
 import { h, show } from "./dom.js";
 import { deleteMyData } from "./erasure.js";
 import { saveGuestKey } from "./guest-sheets.js";
 import { hiddenNotice } from "./hidden.js";
 import { icon } from "./icons.js";
 import { currentPlayer, watchMe } from "./me.js";
-import { avatar, playerCard, playerName } from "./player.js";
+import { avatar, bareName, playerCard } from "./player.js";
+import { reportNameButton } from "./report.js";
 import { openSheet } from "./sheet.js";
 import { chooseSigner } from "./sign-in.js";
+import { site } from "./site.js";
 import { showWalletRequests } from "./waiting-sheet.js";
 
 /**
@@ -22,25 +26,26 @@ import { showWalletRequests } from "./waiting-sheet.js";
 export async function mountHeader(current = "Games", paths = /** @type {object} */ ({ Games: "/games" })) {
   showWalletRequests();
   await guestRestored;
-  const links = Object.entries(paths).map(([label, path]) =>
-    h("a", { href: siteUrl(path), "aria-current": label === current && "page" }, label),
-  );
+  const links = Object.entries(paths)
+    .filter(([label, path]) => (path === "/games" ? !site.title : label === current || path.startsWith("/games/") || isOffered(path)))
+    .map(([label, path]) => h("a", { href: siteUrl(path), "aria-current": label === current && "page" }, label));
   const account = accountButton();
-  const logo = h("img", { src: siteUrl("/static/ui/logo.svg"), alt: "", width: 30, height: 30 });
-  const home = h("a", { class: "logo", href: siteUrl("/games"), "aria-label": "All games" }, logo);
+  const home = h("a", { class: "logo", href: siteUrl("/games"), "aria-label": !site.title && "All games" }, brand());
   document.body.prepend(
-    h("header", { class: "site-header" }, home, h("nav", { "aria-label": "Games" }, links), account),
+    h("header", { class: "site-header" }, home, links.length > 0 && h("nav", { "aria-label": "Games" }, links), account),
   );
+  document.querySelector("main")?.after(h("footer", { class: "site-footer" }, reportNameButton()));
   followCalls();
 }
 
 export function accountButton() {
+  const signIn = site.wallets ? "Connect" : "Sign in";
   const account = h("button", {
     class: "account",
     onclick: () => (currentPlayer() ? openAccount() : chooseSigner()),
   });
   watchMe((me) =>
-    show(account, me ? avatar(me) : icon("wallet"), h("span", null, me ? playerName(me) : "Connect")),
+    show(account, me ? avatar(me) : icon(site.wallets ? "wallet" : "person"), h("span", null, me ? bareName(me) : signIn)),
   );
   return account;
 }
@@ -51,19 +56,20 @@ function openAccount() {
     h("button", { class: `button ${kind}`, onclick: () => act(sheet.close()) }, label);
   const sheet = openSheet(
     "Your account",
-    h("div", { class: "panel stack" }, playerCard(me), h("code", null, me.wallet)),
+    h("div", { class: "panel stack" }, playerCard(me), site.wallets && h("code", null, me.wallet)),
     hiddenNotice(me),
     me.guest && [
       h(
         "p",
         { class: "muted small" },
-        "A browser may delete your guest key: Safari can, after a week without a visit. " +
-          "Save it to keep it, or to play on another device. Never send funds to it.",
+        "A browser may delete your guest key: Safari can, after a week without a visit. ",
+        "Save it to keep it, or to play on another device.",
+        site.wallets && " Never send funds to it.",
       ),
       action("Save my key", saveGuestKey),
     ],
-    action(me.card ? "Edit card" : "Make a card", editCard, "primary"),
-    h("div", { class: "row fill" }, action("Switch", chooseSigner), action("Disconnect", signOut)),
+    action(editLabel(me), editCard, "primary"),
+    h("div", { class: "row fill" }, action("Switch", chooseSigner), action(site.wallets ? "Disconnect" : "Sign out", signOut)),
     action("Delete my data", deleteMyData, "slim"),
   );
   sheet.closed.then(onSignerChange(sheet.close));

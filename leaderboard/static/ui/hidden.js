@@ -4,8 +4,9 @@ import { h } from "./dom.js";
 
 /** @type {Record<string, string>} */
 export const HIDDEN = {
-  wallet: "A moderator has hidden this wallet. You can play, but your scores, matches and card are shown nowhere.",
+  wallet: "A moderator has hidden this account. You can play, but your scores, matches and card are shown nowhere.",
   card: "A moderator has hidden your card. No card of yours is shown until they restore it. Your scores still count.",
+  held: "Your card waits for a moderator, because of a word in it. Until then it is not shown. You can also change it.",
 };
 
 /** @param {{hidden?: string}} me */

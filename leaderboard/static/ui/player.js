@@ -1,10 +1,16 @@
-// How a player is shown. A player is `{wallet, guest, card}`, and a card `{tag, colour, motto}` or null.
+// How a player is shown. A player is `{wallet, guest, card, name?, namesake?}`, and a card `{tag, colour, motto}` or null.
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { site } from "./site.js";
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 const FIRST_LETTER = /^.\p{M}*/u;
+
+const REMEMBERED_CARDS = 300;
+
+/** The players whose cards this page has drawn, by wallet and the latest last, so that any can be reported. */
+export const drawnCards = new Map();
 
 const isDeleted = (wallet) => wallet.startsWith("deleted:");
 const userId = (wallet) => wallet.match(/^user:(.+)/)?.[1];
@@ -17,9 +23,16 @@ export function shortAddress(wallet) {
   return `${wallet.slice(0, 4)}…${wallet.slice(-4)}`;
 }
 
+/** Anyone may pick any name, so the address follows one that looks like another player's. */
+export const playerName = (player) => (player.namesake ? `${bareName(player)} (${shortAddress(player.wallet)})` : bareName(player));
+
 /** A tag that runs from right to left is isolated, or it would reorder the words and scores around it. */
-export function playerName({ wallet, card }) {
-  if (!card) return shortAddress(wallet);
+export function bareName(player) {
+  const { wallet, guest, card, name } = player;
+  if (!card) return name ?? (guest ? "Guest" : shortAddress(wallet));
+  drawnCards.delete(wallet);
+  drawnCards.set(wallet, player);
+  if (drawnCards.size > REMEMBERED_CARDS) drawnCards.delete(drawnCards.keys().next().value);
   return RIGHT_TO_LEFT.test(card.tag) ? `\u2068${card.tag}\u2069` : card.tag;
 }
 
@@ -32,9 +45,8 @@ export function avatar({ card }) {
   );
 }
 
-/** Anyone may pick any tag, so the address always stands beside it. */
 export function playerCard(player) {
-  const { wallet, guest, card } = player;
+  const { wallet, guest, card, namesake } = player;
   return h(
     "span",
     { class: "player" },
@@ -45,9 +57,9 @@ export function playerCard(player) {
       h(
         "span",
         { class: "player-line" },
-        isDeleted(wallet) ? h("span", { class: "muted small" }, playerName(player)) : h("strong", { title: wallet }, playerName(player)),
-        card && h("span", { class: "player-address" }, shortAddress(wallet)),
-        guest && h("span", { class: "chip" }, "guest"),
+        isDeleted(wallet) ? h("span", { class: "muted small" }, bareName(player)) : h("strong", { title: site.wallets && wallet }, bareName(player)),
+        namesake && h("span", { class: "player-address" }, shortAddress(wallet)),
+        guest && site.wallets && h("span", { class: "chip" }, "guest"),
         userId(wallet) && h("span", { class: "chip" }, "account"),
       ),
       card?.motto ? h("bdi", { class: "player-motto" }, card.motto) : null,

@@ -1,20 +1,21 @@
 // One board's rows, in pages or around the player. Each row opens its replay.
 
-import { currentSigner, onSignerChange } from "./account.js";
+import { currentSigner } from "./account.js";
 import { getJson, siteUrl } from "./api.js";
 import { h, show } from "./dom.js";
 import { HIDDEN } from "./hidden.js";
 import { icon } from "./icons.js";
 import { isRefusal, tryAgain } from "./loaded.js";
-import { currentPlayer } from "./me.js";
+import { currentPlayer, onPlayerChange } from "./me.js";
 import { pager, pastTheEnd } from "./pager.js";
 import { keepPlace, keptPlace } from "./place.js";
 import { playerCard } from "./player.js";
+import { reportNameButton } from "./report.js";
 import { chooseSigner } from "./sign-in.js";
 import { toast } from "./toast.js";
 
 /**
- * @typedef {{wallet: string, guest: boolean, card: {tag: string, colour: string, motto: string} | null}} Player
+ * @typedef {{wallet: string, guest: boolean, card: {tag: string, colour: string, motto: string} | null, name?: string, namesake?: boolean}} Player
  * @typedef {{rank: number, score: number, ticket_id: string, player: Player, reviewed?: boolean}} Row
  * @typedef {{rows: Row[], total: number, reviewed_total: number, rank: number | null, later?: string | null}} Page
  * @typedef {object} RowStyle
@@ -34,12 +35,15 @@ import { toast } from "./toast.js";
 const PAGE_ROWS = 10;
 
 /** @param {Row[]} rows @param {RowStyle} style */
-export const rankingRows = (rows, style) =>
+export const rankingRows = (rows, style) => [
   h(
     "ol",
     { class: "ranking" },
     rows.map((row) => rankingRow(row, style)),
-  );
+  ),
+  // The site's own pages have it at their foot.
+  !document.querySelector(".site-footer") && rows.some(({ player }) => player.card) && reportNameButton(),
+];
 
 /** @param {Row} row @param {RowStyle} style */
 function rankingRow({ rank, score, ticket_id, player, reviewed }, { format, replayHref }) {
@@ -144,7 +148,7 @@ export function ranking(board) {
   signal.addEventListener("abort", () => clearInterval(timer));
   signal.addEventListener(
     "abort",
-    onSignerChange(() => load(part)),
+    onPlayerChange(() => load(part)),
   );
   addEventListener("online", refresh, { signal });
   document.addEventListener("visibilitychange", refresh, { signal });

@@ -3,12 +3,15 @@
 import { ApiError, postJson } from "./api.js";
 import { h, show } from "./dom.js";
 import { icon } from "./icons.js";
+import { currentPlayer } from "./me.js";
 import { forgetPass, requirePass } from "./pass.js";
-import { playerName } from "./player.js";
+import { drawnCards, playerName } from "./player.js";
 import { openSheet } from "./sheet.js";
 import { toast } from "./toast.js";
 
 /** @typedef {{label: string, subject: string, ground: string}} Choice */
+
+const LAST_SEEN = 5;
 
 /** @param {string} ticketId @param {import("./ranking.js").Player[]} players One, or a match's two. */
 export function reportEntryButton(ticketId, players) {
@@ -29,12 +32,28 @@ export const reportEventButton = (subject) =>
     { label: "Something else", subject, ground: "other" },
   ]);
 
+/** @param {string} code */
+export const reportRoomButton = (code) => reportButton([{ label: "The room's title is offensive", subject: `room:${code}`, ground: "offensive" }]);
+
+export const reportNameButton = () => h("button", { class: "quiet-link", onclick: reportName }, icon("flag"), "Report a name");
+
+/** Offers the names on show and the last few drawn, as in a sheet that has closed. @param {Event} event */
+function reportName({ target }) {
+  const root = /** @type {Node} */ (target).getRootNode();
+  const text = (root === document ? document.body : root).textContent ?? "";
+  const others = [...drawnCards.values()].filter(({ wallet }) => wallet !== currentPlayer()?.wallet);
+  const onShow = others.filter(({ card }) => text.includes(card.tag));
+  const players = [...new Set([...onShow, ...others.slice(-LAST_SEEN)])];
+  if (!players.length) return toast("No other player's own name is on this page.");
+  openReport(players.map((each) => ({ label: playerName(each), subject: `card:${each.wallet}`, ground: "offensive" })), "Report a name");
+}
+
 /** @param {Choice[]} choices */
 const reportButton = (choices) => h("button", { class: "quiet-link", onclick: () => openReport(choices) }, icon("flag"), "Report");
 
 /** @param {Choice[]} choices */
-function openReport(choices) {
-  const radios = choices.map(() => h("input", { type: "radio", name: "ground", required: true }));
+function openReport(choices, title = "Report") {
+  const radios = choices.map(() => h("input", { type: "radio", name: "ground", required: true, checked: choices.length === 1 }));
   const note = h("input", { name: "note", maxlength: 200, autocomplete: "off", dir: "auto" });
   const failure = h("p", { class: "notice bad", role: "alert" });
   const button = h("button", { class: "button primary" }, "Send report");
@@ -57,12 +76,12 @@ function openReport(choices) {
 
   const options = choices.map(({ label }, index) => h("label", { class: "option" }, radios[index], h("span", null, label)));
   const sheet = openSheet(
-    "Report",
+    title,
     h(
       "form",
       { class: "stack", onsubmit },
       h("div", { class: "stack tight", role: "radiogroup", "aria-label": "What is wrong" }, options),
-      h("label", { class: "field" }, "A note, if you like", note, h("small", null, "Moderators see it with your address. A report hides nothing by itself.")),
+      h("label", { class: "field" }, "A note, if you like", note, h("small", null, "Moderators see who sent it. A report hides nothing by itself.")),
       failure,
       button,
     ),

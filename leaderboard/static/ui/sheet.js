@@ -1,5 +1,6 @@
 // A modal dialog: a sheet from the foot of a phone's screen, and a centred card on a wider one.
 
+import { brandLine } from "./brand.js";
 import { h, show } from "./dom.js";
 import { rememberFocus } from "./focus.js";
 import { icon } from "./icons.js";
@@ -17,6 +18,7 @@ export function openSheet(title, ...children) {
     h(
       "div",
       { class: "sheet-inside" },
+      brandLine(),
       h(
         "div",
         { class: "spread" },

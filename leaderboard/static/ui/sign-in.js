@@ -7,6 +7,7 @@ import { guestSeed } from "./guest.js";
 import { icon } from "./icons.js";
 import { MOBILE_WALLET_NAME } from "./mobile-wallet.js";
 import { openSheet } from "./sheet.js";
+import { site } from "./site.js";
 import { isPhoneOrTablet, walletLinks } from "./wallet-links.js";
 import { onWalletsChange, solanaWallets } from "./wallets.js";
 
@@ -15,6 +16,7 @@ import { onWalletsChange, solanaWallets } from "./wallets.js";
  * Call it before anything is played in the signer's name. It throws an ApiError when offline.
  */
 export async function requireSigner() {
+  if (!currentSigner() && !site.wallets) await useGuestKey();
   if (!currentSigner() && !(await chooseSigner())) return null;
   await currentSigner()?.introduce();
   return currentSigner();
@@ -38,22 +40,18 @@ export async function chooseSigner() {
   }
 
   function draw() {
-    const wallets = solanaWallets();
+    const wallets = site.wallets ? solanaWallets() : [];
     sheet.fill(
-      h(
-        "p",
-        { class: "muted" },
-        "A signature puts your name to a score. It is never a transaction, and it is free.",
-      ),
+      site.wallets && h("p", { class: "muted" }, "A signature puts your name to a score. It is never a transaction, and it is free."),
       failure,
       wallets.map((wallet) => walletOption(wallet, () => pick(() => useWallet(wallet)))),
       option(
         icon("key"),
         guestSeed() ? "Use my guest key" : "Play as a guest",
-        "A key kept in this browser. Boards mark it as a guest.",
+        site.wallets ? "A key kept in this browser. Boards mark it as a guest." : "Your name and scores are tied to a key in this browser.",
         () => pick(useGuestKey),
       ),
-      wallets.every(({ name }) => name === MOBILE_WALLET_NAME) && waysToAWallet(),
+      site.wallets && wallets.every(({ name }) => name === MOBILE_WALLET_NAME) && waysToAWallet(),
       h("button", { class: "quiet-link", onclick: () => pick(bringGuestKey) }, "Bring a saved guest key"),
     );
   }
@@ -69,7 +67,7 @@ function waysToAWallet() {
   const note = (text) => h("p", { class: "muted small" }, text);
   if (!isSecureContext) return note("Wallets need an https address, and this one is plain http. A guest key works.");
   if (!isPhoneOrTablet()) return note("No Solana wallet found. Add one to this browser, and reload the page.");
-  const link = ({ name, href }) => h("a", { class: "button slim", href, "aria-label": `Open in ${name}` }, name);
+  const link = ({ name, href }) => h("a", { class: "button slim", href, target: window === top ? null : "_blank", rel: "noopener", "aria-label": `Open in ${name}` }, name);
   return h(
     "div",
     { class: "stack tight" },

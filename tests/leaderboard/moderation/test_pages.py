@@ -193,16 +193,16 @@ async def test_a_hidden_player_is_told_as_they_post(site, desk, browser):
     await desk.act("hide", wallet.address)
     page, round = await ranked_round(site, browser, wallet)
     await finish_and_seal(round)
-    await post_and_read(page, "a moderator has hidden this wallet")
+    await post_and_read(page, "a moderator has hidden this account")
 
 
 async def test_a_hidden_player_is_not_told_that_their_card_is_saved(site, desk, browser):
     page, _ = await connected(browser, f"{site.url}/noku", Wallet("amber"))
     await desk.act("hide", AMBER)
     await sign_card(site, page, "rude")
-    await expect(page.locator(".toast")).to_contain_text("A moderator has hidden this wallet")
+    await expect(page.locator(".toast")).to_contain_text("A moderator has hidden this account")
     await in_account(page, "card")
-    await expect(sheet(page, "Your player card")).to_contain_text("A moderator has hidden this wallet")
+    await expect(sheet(page, "Your player card")).to_contain_text("A moderator has hidden this account")
     await check_screen(page)
 
 

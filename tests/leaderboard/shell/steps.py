@@ -4,6 +4,7 @@ import base58
 from nacl.signing import SigningKey
 from playwright.async_api import expect
 
+from leaderboard.identity.names import names_for
 from tests.leaderboard.noku_page import press
 
 NOTE_WEBCRYPTO = """if (crypto.subtle) {
@@ -22,6 +23,10 @@ def sheet(page, title):
 
 def short(address):
     return f"{address[:4]}…{address[-4:]}"
+
+
+def given_name(address):
+    return next(names_for(address))
 
 
 async def choose(page, option):

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from tests.leaderboard.noku_page import press
 from tests.leaderboard.rounds import ROOM, posted, signed_card
-from tests.leaderboard.shell.steps import account_button, card_of, in_account, play_as_guest, short, sign_card
+from tests.leaderboard.shell.steps import account_button, card_of, in_account, play_as_guest, sign_card
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.screens import check_screen
 from tests.verifier.test_cards import BAD_TAGS, TAGS
@@ -37,8 +37,14 @@ async def test_a_card_in_any_script_is_saved_clean_and_can_be_deleted(site, brow
     await press(page, "Edit card")
     await check_screen(page)
     await press(page, "Delete my card")
-    await expect(account_button(page)).to_have_text(short(address))
-    assert await card_of(site, address) is None
+    await press(page, "Keep it")
+    assert await card_of(site, address)
+    await press(page, "Delete my card")
+    await press(page, "Delete it")
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+    player = await site.get(f"/api/players/{address}")
+    assert player["card"] is None
+    await expect(account_button(page)).to_have_text(player["name"])
     await in_account(page, "Make a card")
     await expect(page.get_by_role("button", name="Delete my card")).to_have_count(0)
 

@@ -14,6 +14,7 @@ from tests.leaderboard.shell.steps import (
     account_button,
     card_of,
     choose,
+    given_name,
     in_account,
     play_as_guest,
     short,
@@ -73,7 +74,7 @@ async def test_a_stored_key_signs_with_the_library_only_as_the_fallback(
         storage_state=returning_guest(url),
         prepare=lambda context: context.add_init_script(f"{NOTE_WEBCRYPTO}\n{script}"),
     )
-    await expect(account_button(page)).to_have_text(short(GUEST.address))
+    await expect(account_button(page)).to_have_text(given_name(GUEST.address))
     await sign_card(site, page, "Guest", "Привет")
     await expect(account_button(page)).to_contain_text("Guest")
     assert (await card_of(site, GUEST.address))["motto"] == "Привет"
@@ -128,11 +129,11 @@ async def test_a_pasted_code_replaces_another_key_only_after_a_warning_and_loses
     first_code = await page.evaluate("navigator.clipboard.readText()")
     await page.keyboard.press("Escape")
     await press(page, "Replace it")
-    await expect(account_button(other_tab)).to_have_text(short(GUEST.address))
+    await expect(account_button(other_tab)).to_have_text(given_name(GUEST.address))
 
     await bring(first_code)
     await press(page, "Replace it")
-    await expect(account_button(other_tab)).to_have_text(short(first_address))
+    await expect(account_button(other_tab)).to_have_text(given_name(first_address))
     profile = json.loads(await page.evaluate("localStorage['noku-profile']"))["value"]
     best = {"bestScores": {"easy": 20, "hard": 17}, "badges": ["first_flip", "pincer"]}
     assert profile == RECORD | {"rounds": 12} | best

@@ -8,6 +8,7 @@ from tests.leaderboard.shell.steps import (
     account_button,
     card_of,
     choose,
+    given_name,
     in_account,
     play_as_guest,
     sheet,
@@ -95,7 +96,7 @@ async def test_every_tab_follows_a_connect_a_switch_and_a_disconnect(site, brows
     other = await page.context.new_page()
     await other.goto(f"{site.url}/beads")
     guest = await play_as_guest(page)
-    await expect(account_button(other)).to_have_text(short(guest))
+    await expect(account_button(other)).to_have_text(given_name(guest))
     await in_account(page, "Switch")
     await page.get_by_role("button", name="Test Wallet").click()
     await expect(account_button(other)).to_have_text(short(wallet.address))
@@ -129,7 +130,7 @@ async def test_connecting_in_another_tab_starts_no_round_in_this_one(site, brows
     await press(page, "Play ranked")
     other = await page.context.new_page()
     await other.goto(site.url)
-    await expect(account_button(page)).to_have_text(short(await play_as_guest(other)))
+    await expect(account_button(page)).to_have_text(given_name(await play_as_guest(other)))
     await press(page, "Close")
     await expect(page.get_by_role("button", name="Play ranked")).to_be_focused()
     assert "round" not in page.url

@@ -1,5 +1,7 @@
 // The game's names for things.
 
+import { Stored } from "../../../static/ui/storage.js";
+
 export const LEVEL_NAMES = { easy: "Easy", normal: "Normal", hard: "Hard" };
 
 export const BADGES = {
@@ -18,4 +20,7 @@ export const REFUSALS = {
   not_adjacent: "Flip next to one of your tiles",
 };
 
-export const roomName = (room) => room.title || "Untitled room";
+/** The codes of the rooms whose titles a moderator has hidden, as far as this browser has heard. */
+export const hiddenTitles = new Stored("noku-hidden-titles", 1, []);
+
+export const roomName = (room) => (!hiddenTitles.get().includes(room.code) && room.title) || "Untitled room";

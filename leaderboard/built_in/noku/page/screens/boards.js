@@ -2,14 +2,15 @@
 
 import { BadInput, NOKU, readRoom } from "../../../../rules/index.js";
 import { allBoards } from "../../../../static/sdk/boards.js";
-import { siteUrl } from "../../../../static/ui/api.js";
+import { getJson, siteUrl } from "../../../../static/ui/api.js";
 import { h } from "../../../../static/ui/dom.js";
 import { icon } from "../../../../static/ui/icons.js";
 import { ranking } from "../../../../static/ui/ranking.js";
 import { replayPath } from "../../../../static/ui/replay-links.js";
+import { reportRoomButton } from "../../../../static/ui/report.js";
 import { copyText, shareLink } from "../../../../static/ui/share.js";
 import { deadEnd } from "../parts.js";
-import { LEVEL_NAMES, roomName } from "../wording.js";
+import { LEVEL_NAMES, hiddenTitles, roomName } from "../wording.js";
 import { openRound } from "./play.js";
 import { rememberRoom } from "./rooms.js";
 
@@ -21,6 +22,14 @@ export function boardsScreen(game, { argument, signal }) {
   return h("div", { class: "stack narrow" }, h("h1", null, "Boards"), allBoards(game.manifest, { argument: named, signal }));
 }
 
+/** With no answer, what was last known stays. */
+async function askAboutTitle({ code }) {
+  const answer = await getJson(`/api/noku/rooms/${code}`).catch(() => null);
+  const known = hiddenTitles.get();
+  if (answer && answer.title_hidden !== known.includes(code))
+    hiddenTitles.set(answer.title_hidden ? [...known, code] : known.filter((other) => other !== code));
+}
+
 export function roomScreen(game, { argument, signal }) {
   let room;
   try {
@@ -30,6 +39,8 @@ export function roomScreen(game, { argument, signal }) {
     return deadEnd("This room does not open", error.message, "#/rooms", "Back to rooms");
   }
   rememberRoom(room);
+  const title = h("bdi", null, roomName(room));
+  if (room.title) askAboutTitle(room).then(() => (title.textContent = roomName(room)));
   const share = () => shareLink(siteUrl(`/#/room/${room.code}`), `Noku: ${roomName(room)}`);
   return h(
     "div",
@@ -41,7 +52,7 @@ export function roomScreen(game, { argument, signal }) {
         "header",
         null,
         h("p", { class: "eyebrow" }, `Room · ${LEVEL_NAMES[room.level]} · seed ${room.seed}`),
-        h("h1", null, h("bdi", null, roomName(room))),
+        h("h1", null, title),
       ),
       h("p", { class: "muted" }, "Everyone here meets the same start and the same bot."),
       game.starter(openRound, { options: { room: room.code }, signal }),
@@ -61,6 +72,7 @@ export function roomScreen(game, { argument, signal }) {
           h("button", { class: "button slim", onclick: share }, icon("share"), "Share link"),
         ),
       ),
+      room.title !== "" && reportRoomButton(room.code),
     ),
     ranking({
       format: game.format,

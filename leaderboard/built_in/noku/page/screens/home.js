@@ -2,8 +2,10 @@
 
 import { NOKU, NokuRound } from "../../../../rules/index.js";
 import { siteUrl } from "../../../../static/ui/api.js";
+import { isOffered } from "../../../../static/ui/built-in.js";
 import { h, show } from "../../../../static/ui/dom.js";
 import { icon } from "../../../../static/ui/icons.js";
+import { site } from "../../../../static/ui/site.js";
 import { Tiles } from "../tiles.js";
 import { openRound } from "./play.js";
 
@@ -21,8 +23,8 @@ export function homeScreen(game, { signal }) {
     signal,
     game.starter(openRound, { onOptions, signal }),
     h("div", { class: "row fill" }, link(`/games#/daily/${NOKU.game}`, "bolt", "Daily challenge"), link("/games#/events", "flag", "Events")),
-    link("/duels", "person", "Duel another player"),
-    h("p", { class: "muted small" }, "No stakes, fees or prizes. Practice needs no wallet."),
+    isOffered("/duels") && link("/duels", "person", "Duel another player"),
+    h("p", { class: "muted small" }, "No stakes, fees or prizes.", site.wallets && " Practice needs no wallet."),
     podium,
   );
 }

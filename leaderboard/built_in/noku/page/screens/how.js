@@ -2,6 +2,7 @@
 
 import { h } from "../../../../static/ui/dom.js";
 import { icon } from "../../../../static/ui/icons.js";
+import { site } from "../../../../static/ui/site.js";
 
 const SAMPLES = {
   B: ["blue"],
@@ -88,8 +89,11 @@ export const howScreen = () =>
         h(
           "p",
           { class: "muted" },
-          "Practice needs no wallet. To get on a board, sign one line of text with a Solana wallet or a guest key. ",
-          "It is never a transaction. Your flips are replayed, and only the score that they give counts.",
+          site.wallets && [
+            "Practice needs no wallet. To get on a board, sign one line of text with a Solana wallet or a guest key. ",
+            "It is never a transaction. ",
+          ],
+          "Your flips are replayed, and only the score that they give counts.",
         ),
         h("a", { class: "button primary", href: "#/practice/easy" }, icon("play"), "Try a practice round"),
       ),

@@ -1,7 +1,7 @@
 // The player's card, record, badges and looks.
 
 import { NOKU } from "../../../../rules/index.js";
-import { editCard } from "../../../../static/ui/card-editor.js";
+import { editCard, editLabel } from "../../../../static/ui/card-editor.js";
 import { h, show } from "../../../../static/ui/dom.js";
 import { watchMe } from "../../../../static/ui/me.js";
 import { keptPlace } from "../../../../static/ui/place.js";
@@ -20,7 +20,7 @@ export function profileScreen({ argument, signal }) {
   const action = (label, onclick) => h("button", { class: "button slim", onclick }, label);
   const drawIdentity = (me) =>
     me
-      ? show(identity, playerCard(me), action(me.card ? "Edit card" : "Make a card", editCard))
+      ? show(identity, playerCard(me), action(editLabel(me), editCard))
       : show(
           identity,
           h("p", { class: "muted" }, "Put a card beside your scores."),
