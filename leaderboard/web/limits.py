@@ -33,6 +33,8 @@ ALLOWANCES = {
     "/api/*/reports": Allowance(50, Stores.NOTHING_FOR_GOOD),
     "/api/*/moves": Allowance(50, Stores.NOTHING_FOR_GOOD),
     "/api/*/seals": Allowance(post_stores=Stores.NOTHING_FOR_GOOD),
+    "/api/*/checks": Allowance(post_stores=Stores.NOTHING_FOR_GOOD),
+    "/api/dev/*": Allowance(post_stores=Stores.NOTHING_FOR_GOOD),
     "/api/admin/*": Allowance(post_stores=Stores.NOTHING_FOR_GOOD),
     "/api/events/mine": Allowance(post_stores=Stores.NOTHING_FOR_GOOD),
     "/api/events/*/terms": Allowance(post_stores=Stores.NOTHING_FOR_GOOD),

@@ -26,6 +26,7 @@ CONTENT_SECURITY_POLICY = "; ".join(
         "style-src 'self'",
         "connect-src 'self' ws://localhost:* http://localhost",  # The wallet app on an Android phone.
         "img-src 'self' data:",  # A wallet hands over its icon as a data URL.
+        "frame-src 'self'",  # It also keeps a framed game from leaving for another host.
         "base-uri 'none'",
         "form-action 'none'",
         "frame-ancestors 'none'",
