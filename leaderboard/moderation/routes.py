@@ -16,7 +16,7 @@ from leaderboard.catalog.routes import BOARDS_POLICY
 from leaderboard.identity.passes import signed_in
 from leaderboard.identity.players import find_player, read_player
 from leaderboard.identity.sign_in_routes import site_audience
-from leaderboard.moderation import reports, signing, views
+from leaderboard.moderation import held_cards, reports, signing, views
 from leaderboard.moderation.acts import Act, Action, CannotAct, perform
 from leaderboard.moderation.marks import Kind
 from leaderboard.moderation.scanner import Scanner
@@ -91,6 +91,7 @@ def setup(app: web.Application) -> None:
     app.add_routes(routes)
     add_page(app, "/admin", "static/admin/index.html", PAGE_HEADERS)
     keep_running(app, app[SCANNER].keep_scanning)
+    keep_running(app, partial(held_cards.keep_marking, app[DATABASE], app[CLOCK]))
     keep_running(app, partial(_rebuild_after_acts, app))
 
 
@@ -150,6 +151,7 @@ async def post_act(request: web.Request) -> web.Response:
 @routes.post("/api/admin/queue")
 async def post_queue(request: web.Request) -> web.Response:
     asked, _ = await _in_session(request, QueueRequest)
+    await held_cards.mark(request.app[DATABASE], request.app[CLOCK])
     return json_response(await request.app[DATABASE].read(views.queue, asked.kind, asked.page))
 
 

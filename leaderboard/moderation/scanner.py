@@ -15,7 +15,7 @@ from leaderboard.accepts import entries
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.records import Record, Verdict, read_record
 from leaderboard.catalog import Game
-from leaderboard.moderation import held_cards, marks
+from leaderboard.moderation import marks
 from leaderboard.moderation.detectors import near_copies, staged, timing, top_places
 from leaderboard.moderation.marks import Mark
 from leaderboard.moderation.schema import FINGERPRINTS, SCANNED
@@ -68,8 +68,6 @@ class Scanner:
     async def scan(self) -> None:
         """Look at every entry so far. A step that is made twice marks nothing twice."""
         database = self._database
-        if any(await database.read(held_cards.unsettled)):
-            await database.write(held_cards.settle, self._clock())
         while entry_ids := await database.read(_next_entries):
             began = time.monotonic()
             seen = await database.read(self._read, entry_ids)
