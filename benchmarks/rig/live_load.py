@@ -36,20 +36,21 @@ class Hosts:
 
 
 @contextmanager
-def serving(postgres: bool) -> Iterator[Hosts]:
+def serving(postgres: bool, games: Path | None = None) -> Iterator[Hosts]:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     with ExitStack() as stack:
         folders = [Path(stack.enter_context(tempfile.TemporaryDirectory())) for _ in range(1 + postgres)]
         # Every simulated player has the same address.
         variables: dict[str, object] = {"LEADERBOARD_RATE_LIMIT": 1_000_000}
+        flags = ["--games", games] if games else []
         if postgres:
-            verifier = stack.enter_context(VerifierProcess(folders[0]))
+            verifier = stack.enter_context(VerifierProcess(folders[0], *flags))
             url = stack.enter_context(Postgres(durable=True)).new_database()
             variables.update(
                 LEADERBOARD_DATABASE=url, LEADERBOARD_VERIFIER=verifier.url, VERIFIER_TOKEN=TOKEN
             )
-        servers = [stack.enter_context(served(folder, **variables)) for folder in folders]
+        servers = [stack.enter_context(served(folder, *flags, **variables)) for folder in folders]
         yield Hosts([each.url for each in servers], [psutil.Process(each.pid) for each in servers])
 
 

@@ -36,6 +36,8 @@ class PlayedMatch:
     sent_at: dict[Hashable, float] = field(default_factory=dict)
     """Of each move that the other player has not had."""
     interruptions: int = 0
+    taken_back: int = 0
+    """How often a seat was shown fewer of its own moves than before."""
 
 
 class Visitor:

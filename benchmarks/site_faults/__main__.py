@@ -21,7 +21,7 @@ _HEADER = """\
 @click.option("--rounds", default=40, show_default=True, help="How many are under way at once.")
 @click.option("--matches", default=10, show_default=True, help="How many are under way at once.")
 @click.option("--faults", default=40, show_default=True)
-@click.option("--short", is_flag=True, help="6 rounds and 2 matches at once, and each kind of fault once.")
+@click.option("--short", is_flag=True, help="6 rounds and 3 matches at once, and each kind of fault once.")
 @click.option("--forgetful", is_flag=True, help="Excuse no outage, to see the run fail.")
 def main(
     set_ups: tuple[str, ...], seed: int, rounds: int, matches: int, faults: int, short: bool, forgetful: bool
@@ -31,7 +31,7 @@ def main(
     clean = True
     for set_up in set_ups or SET_UPS:
         if short:
-            rounds, matches, faults = 6, 2, len(FAULTS[set_up])
+            rounds, matches, faults = 6, 3, len(FAULTS[set_up])
         planned = islice(schedule(set_up, Random(seed)), faults)
         started_s = time.monotonic()
         history = run(set_up, planned, seed=seed, rounds=rounds, matches=matches, forgetful=forgetful)

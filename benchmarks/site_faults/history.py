@@ -33,13 +33,14 @@ class Findings(NamedTuple):
 
 
 async def read_the_site(http: aiohttp.ClientSession, url: str, history: History) -> None:
-    for board in ("noku/boards/normal", "beads/ladder"):
+    for board in ("noku/boards/normal", "beads/ladder", "games/four/1/ladder", "games/trios/1/ladder"):
         async with http.get(f"{url}/api/{board}/records.jsonl", raise_for_status=True) as answer:
             history.records += map(json.loads, (await answer.read()).splitlines())
         page = 1
         while rows := (await (await http.get(f"{url}/api/{board}?page={page}")).json())["rows"]:
             for row in rows:
-                history.times_counted[row["player"]["wallet"]] += row.get("wins", 1) + row.get("losses", 0)
+                results = row.get("wins", 1) + row.get("draws", 0) + row.get("losses", 0)
+                history.times_counted[row["player"]["wallet"]] += results
             page += 1
 
 
@@ -63,7 +64,8 @@ def examine(history: History) -> Findings:
         check([round.wallet], dict(enumerate(round.moves)), round.verdict)
     for match in history.matches:
         check(match.wallets, match.acknowledged, match.state["status"])
-        # The players think for seconds and play to a wipe-out, so any end by time is our doing.
-        if (outcome := match.state["outcome"]) and outcome["ending"] != "wipe_out":
+        findings.moves_lost.extend([f"a move of {match.id} was taken back"] * match.taken_back)
+        # The players think for seconds and play to the end, so any end by time is our doing.
+        if (outcome := match.state["outcome"]) and outcome["ending"] not in ("wipe_out", "over"):
             findings.forfeits.append(f"{match.id} ended by {outcome['ending']}")
     return findings

@@ -2,12 +2,16 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from itertools import count
+from functools import partial
+from itertools import count, cycle, islice
 from random import Random
 
 import aiohttp
 
 from benchmarks.rig.beads_player import play_match
+from benchmarks.rig.folder_player import FourInARow, Trios
+from benchmarks.rig.live_player import PlayedMatch
+from benchmarks.rig.turns import play_in_turns
 from benchmarks.site_faults.history import History, read_the_site
 from benchmarks.site_faults.mishaps import Fault, fill_the_disk_for_minutes
 from benchmarks.site_faults.rounds import Player
@@ -17,6 +21,7 @@ BETWEEN_FAULTS_S = 3
 THINKING_S = 0.4
 PATIENCE_S = 30
 LAST_OUTAGES = 4
+PLAYS = (play_match, partial(play_in_turns, Trios()), partial(play_in_turns, FourInARow()))
 
 
 def run(
@@ -40,7 +45,8 @@ class _Run:
     async def play(self, rounds: int, matches: int, faults: Iterable[Fault]) -> History:
         connector = aiohttp.TCPConnector(limit=0, force_close=True)
         async with aiohttp.ClientSession(connector=connector) as self._http, asyncio.TaskGroup() as tasks:
-            games = [self._play_a_round] * rounds + [self._play_a_match] * matches
+            games: list[Callable[[], Awaitable[None]]] = [self._play_a_round] * rounds
+            games += [partial(self._play_a_match, play) for play in islice(cycle(PLAYS), matches)]
             playing = {tasks.create_task(self._repeat(game)) for game in games}
             if matches:
                 await self._seated.wait()
@@ -85,10 +91,10 @@ class _Run:
         self._history.rounds.append(await player.play())
         self._players.remove(player)
 
-    async def _play_a_match(self) -> None:
+    async def _play_a_match(self, play: Callable[..., Awaitable[PlayedMatch]]) -> None:
         async def on_seated() -> None:
             self._seated.set()
 
         name = next(self._names)
-        played = await play_match(self._http, self._stage.urls, name, THINKING_S, on_seated=on_seated)
+        played = await play(self._http, self._stage.urls, name, THINKING_S, on_seated=on_seated)
         self._history.matches.append(played)

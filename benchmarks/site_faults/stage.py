@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.rig.folder_player import GAMES
 from benchmarks.site_faults.machine import FORGETFUL, Machine
 from leaderboard.runtime.clock import steady_clock
 from leaderboard.solo.timing import SEAL_WITHIN_S
@@ -85,9 +86,8 @@ def staged(set_up: str, *, forgetful: bool) -> Iterator[Stage]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="site-faults-")))
         clock = SharedClock(folder / "clock")
-        verifier = stack.enter_context(
-            VerifierProcess(folder / "verifier", "--workers", 1, "--seal-within", SEAL_WITHIN_S, clock=clock)
-        )
+        flags = "--workers", 1, "--seal-within", SEAL_WITHIN_S, "--games", GAMES
+        verifier = stack.enter_context(VerifierProcess(folder / "verifier", *flags, clock=clock))
         postgres = stack.enter_context(Postgres()) if set_up == "postgres" else None
         machines = [Machine(folder / name) for name in ("ab" if postgres else "a")]
         if postgres:  # The second machine has been up for a day longer.
@@ -96,6 +96,7 @@ def staged(set_up: str, *, forgetful: bool) -> Iterator[Stage]:
         places = {
             "LEADERBOARD_VERIFIER": verifier.url,
             "LEADERBOARD_DATABASE": postgres.url() if postgres else None,
+            "LEADERBOARD_GAMES": GAMES,
             "LEADERBOARD_DATA": folder / "boards",
         }
         leaderboards = [Leaderboard(machine, forgetful, **places) for machine in machines]

@@ -8,8 +8,9 @@ from typing import Any
 
 import aiohttp
 
-from benchmarks.rig.beads_player import DISTINCT_LOGS, BeadsPlayer, wipe_out
+from benchmarks.rig.beads_player import DISTINCT_LOGS, WipeOut, wipe_out
 from benchmarks.rig.live_player import RETRY_S, PlayedMatch, Player
+from benchmarks.rig.turns import TurnPlayer
 from tests.support.wallets import Wallet
 
 ASK_EVERY_S = 1
@@ -42,9 +43,9 @@ class Entrant(Player):
 
     async def _play(self, pairing: dict[str, Any]) -> None:
         match = PlayedMatch([pairing["first"], pairing["second"]], pairing["match_id"])
-        player = BeadsPlayer(self._http, self._urls, self._chance, match, self._wallet)
+        player = TurnPlayer(self._http, self._urls, self._chance, match, self._wallet)
         player.pass_key = self.pass_key
         if await player.get_ready(match.id):
             paths = wipe_out(random.Random(str(match.wallets)).randrange(DISTINCT_LOGS))
             seated = asyncio.ensure_future(asyncio.sleep(0))
-            await player.play(match.wallets.index(self.address), paths, THINKING_S, seated)
+            await player.play(match.wallets.index(self.address), WipeOut(paths), THINKING_S, seated)

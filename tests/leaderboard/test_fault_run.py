@@ -19,7 +19,7 @@ MOVES = [[1, 2], [9, 3]]
 def runs():
     """Side by side, since they mostly wait."""
     with ThreadPoolExecutor(3) as threads:
-        start = partial(threads.submit, run, seed=1, rounds=4, matches=2)
+        start = partial(threads.submit, run, seed=1, rounds=4, matches=3)
         started = {set_up: start(set_up, faults) for set_up, faults in PLANS.items()}
         yield started | {"forgetful": start("sqlite", [], forgetful=True)}
 
@@ -29,7 +29,8 @@ def runs():
 def test_no_player_pays_for_a_fault_of_ours(runs, set_up):
     history = runs[set_up].result()
     assert examine(history) == ([], [], [], [])
-    assert len(history.rounds) >= 4 and len(history.matches) >= 2
+    assert len(history.rounds) >= 4
+    assert {match.slug for match in history.matches} == {"beads", "games/four/1", "games/trios/1"}
 
 
 @pytest.mark.slow

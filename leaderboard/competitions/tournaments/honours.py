@@ -30,18 +30,20 @@ _NEW_REVIEWS = (
 
 
 def podium(db: Connection, tournament: Tournament, table: Sequence[Standing]) -> list[Standing]:
-    """An honour needs a point and a game played, in a real field. A hidden tournament gives none."""
+    """An honour needs a game played, in a real field, and in a Swiss a point. A hidden one gives none."""
     if tournament.phase != "finished" or is_hidden(db, tournament.context):
         return []
-    placed = [row for row in table if row.place <= LAST_PLACE and row.points]
+    placed = [row for row in table if row.place <= LAST_PLACE]
     if tournament.honours_by_place_alone:
-        return placed
+        return [row for row in placed if row.points]
     games = store.pairings(db, PAIRINGS.c.tournament == tournament.id, PAIRINGS.c.played)
     field = {player for game in games for player in game.players}
     if tournament.maker is not None and len(field) < MIN_FIELD:
         return []
     have_played = {player for game in games if not game.hidden for player in game.players}
-    return [row for row in placed if row.wallet in have_played]
+    return [
+        row for row in placed if row.wallet in have_played and (row.points or tournament.format == "knockout")
+    ]
 
 
 def award(db: Connection, tournament: Tournament) -> None:

@@ -61,20 +61,39 @@ def halves_by_player(pairings: Iterable[Pairing]) -> Counter[str]:
     return halves
 
 
+def walkover_winners(pairings: Iterable[Pairing]) -> set[str]:
+    return {each.winner for each in pairings if each.walkover and each.winner}
+
+
 class FirstMoves:
     """Who is owed the first move, by the games that were played."""
 
     def __init__(self, pairings: Iterable[Pairing]) -> None:
         self.surplus: Counter[str] = Counter()
         """How many more games each has played first than second."""
-        self._was_first: dict[str, bool] = {}
+        self._last_two: dict[str, tuple[int, int]] = {}
+        """Each one's sides, the latest last: 1 for first, -1 for second and 0 for no game."""
         for each in sorted(pairings, key=lambda each: (each.round, each.game)):
-            if each.second is not None and not each.walkover:
-                self.surplus.update({each.first: 1, each.second: -1})
-                self._was_first |= {each.first: True, each.second: False}
+            self.add(each)
+
+    def add(self, pairing: Pairing) -> None:
+        if pairing.second is not None and not pairing.walkover:
+            for player, side in ((pairing.first, 1), (pairing.second, -1)):
+                self.surplus[player] += side
+                self._last_two[player] = self._last(player), side
+
+    def run(self, player: str) -> int:
+        """1 after two games running as the first player, -1 after two as the second, and else 0."""
+        before, last = self._last_two.get(player, (0, 0))
+        return last if before == last else 0
 
     def pair(self, round: int, board: int, higher: str, lower: str) -> Pairing:
         """Where neither is owed it, the higher player moves first on every other board."""
         players = (higher, lower) if (round + board) % 2 == 0 else (lower, higher)
-        first, second = sorted(players, key=lambda each: (self.surplus[each], self._was_first.get(each, 0.5)))
+        first, second = sorted(
+            players, key=lambda each: (self.run(each), self.surplus[each], self._last(each))
+        )
         return Pairing(round, board, first, second)
+
+    def _last(self, player: str) -> int:
+        return self._last_two.get(player, (0, 0))[1]

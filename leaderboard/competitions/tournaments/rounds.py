@@ -46,10 +46,12 @@ class SoFar(NamedTuple):
 
     def next_round(self) -> list[Pairing]:
         """By the host's results, whichever matches are hidden. None once the tournament is played out."""
-        if self.tournament.round == self.tournament.rounds:
+        round, rounds = self.tournament.round + 1, self.tournament.rounds or 0
+        if round > rounds:
             return []
-        pair = swiss.pair if self.tournament.format == "swiss" else knockout.pair
-        return pair(self.tournament.round + 1, self.seeds, self.gone, self.pairings)
+        if self.tournament.format == "swiss":
+            return swiss.pair(round, self.seeds, self.gone, self.pairings, rounds)
+        return knockout.pair(round, self.seeds, self.gone, self.pairings)
 
 
 def so_far(db: Connection, tournament: Tournament) -> SoFar:

@@ -2,11 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from typing import Literal
 
 from msgspec import Struct
 
 from leaderboard.competitions.tournaments import knockout
 from leaderboard.competitions.tournaments.pairing import WIN, Format, Pairing, halves_by_player
+
+RoundResult = Literal["win", "draw", "loss", "bye", "walkover_win", "walkover_loss", "hidden", "to_come"]
 
 
 class Standing(Struct, frozen=True):
@@ -27,6 +30,29 @@ def standings(
     shown = [player for player in seeds if player not in left_out]
     counted = [each for each in pairings if each.result and not each.hidden]
     return _swiss(shown, counted) if format == "swiss" else _knockout(seeds, shown, counted)
+
+
+def results_by_round(
+    format: Format, seeds: Sequence[str], pairings: Sequence[Pairing]
+) -> dict[str, list[RoundResult | None]]:
+    """How each player fared in each round so far. None where they were not paired."""
+    rounds = max((each.round for each in pairings), default=0)
+    results: dict[str, list[RoundResult | None]] = {player: [None] * rounds for player in seeds}
+    for each in sorted(pairings, key=lambda each: each.game):
+        winner = each.winner if format == "swiss" else knockout.goes_through(each, seeds)
+        for player in each.players:
+            results[player][each.round - 1] = _result_for(player, each, winner)
+    return results
+
+
+def _result_for(player: str, pairing: Pairing, winner: str | None) -> RoundResult:
+    if pairing.second is None:
+        return "bye"
+    if pairing.result is None or pairing.hidden:
+        return "hidden" if pairing.hidden else "to_come"
+    if pairing.walkover:
+        return "walkover_win" if player == winner else "walkover_loss"
+    return "draw" if winner is None else "win" if player == winner else "loss"
 
 
 def _swiss(players: Sequence[str], counted: Sequence[Pairing]) -> list[Standing]:

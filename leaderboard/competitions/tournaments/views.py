@@ -12,7 +12,7 @@ from leaderboard.competitions.lists import count, on_page, paging
 from leaderboard.competitions.tournaments import honours, store
 from leaderboard.competitions.tournaments.pairing import Format, Pairing
 from leaderboard.competitions.tournaments.schema import ENTRANTS, PAIRINGS, TOURNAMENTS
-from leaderboard.competitions.tournaments.standings import Standing, standings
+from leaderboard.competitions.tournaments.standings import RoundResult, Standing, results_by_round, standings
 from leaderboard.competitions.tournaments.tournament import (
     UNFINISHED,
     Entrant,
@@ -59,6 +59,8 @@ class View(Summary, kw_only=True):
     maker: Player | None
     entrants: list[ShownEntrant]
     standings: list[Standing]
+    results: dict[str, list[RoundResult | None]]
+    """For each seeded player, by round."""
     podium: list[Standing]
     pairings: list[ShownPairing]
     unverified: int
@@ -109,6 +111,7 @@ def view(db: Connection, tournament_id: str) -> View:
         maker=find_player(db, tournament.maker) if tournament.maker else None,
         entrants=[ShownEntrant(**asdict(each), player=players[each.wallet]) for each in entrants],
         standings=table,
+        results=results_by_round(tournament.format, seeds_of(entrants), pairings),
         podium=honours.podium(db, tournament, table),
         pairings=[_shown(each) for each in pairings],
         unverified=sum(

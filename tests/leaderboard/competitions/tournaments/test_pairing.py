@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from benchmarks.swiss import count_faults
 from leaderboard.competitions.tournaments import knockout, swiss
 from leaderboard.competitions.tournaments.pairing import FirstMoves, Pairing, bye, halves_by_player
-from leaderboard.competitions.tournaments.standings import standings
+from leaderboard.competitions.tournaments.standings import results_by_round, standings
 
 CHANCE = st.integers(0, 2**32).map(Random)
 ENDINGS = [
@@ -29,11 +30,12 @@ def played(pairing, chance, endings=ENDINGS):
     return pairing if pairing.result else replace(pairing, result=result, walkover=walkover)
 
 
-def swiss_rounds(seeds, rounds, chance, leaving=0.08, endings=ENDINGS):
+def swiss_rounds(seeds, rounds, chance, leaving=0.08, endings=ENDINGS, looks_ahead=False):
     """Each round's players, the pairings before it, and its own."""
     earlier, gone = [], set()
-    for round in range(1, swiss.rounds_for(len(seeds), rounds) + 1):
-        pairings = swiss.pair(round, seeds, gone, earlier)
+    rounds = swiss.rounds_for(len(seeds), rounds)
+    for round in range(1, rounds + 1):
+        pairings = swiss.pair(round, seeds, gone, earlier, rounds if looks_ahead else round)
         yield [player for player in seeds if player not in gone], earlier, pairings
         earlier = earlier + [played(each, chance, endings) for each in pairings]
         gone |= {player for player in seeds if chance.random() < leaving}
@@ -55,11 +57,13 @@ def every_round(left):
 def faults(boards, earlier):
     """How a round fares by each rule, the weightiest first."""
     met, halves = Counter(frozenset(each.players) for each in earlier), halves_by_player(earlier)
-    surplus = FirstMoves(earlier).surplus
+    surplus, run = FirstMoves(earlier).surplus, FirstMoves(earlier).run
     pairs, byes = [each for each in boards if len(each) == 2], [each for each in boards if len(each) == 1]
     return (
         sum(met[frozenset(each)] for each in byes),
         sum(met[frozenset(each)] for each in pairs),
+        sum(any(each.walkover and each.winner == alone for each in earlier) for (alone,) in byes),
+        sum(run(a) * run(b) > 0 for a, b in pairs),
         sum(surplus[a] * surplus[b] > 0 and min(abs(surplus[a]), abs(surplus[b])) >= 2 for a, b in pairs),
         sum(alone in swiss.no_shows(earlier) for (alone,) in byes),
         sum(halves[alone] for (alone,) in byes),
@@ -69,7 +73,7 @@ def faults(boards, earlier):
 
 
 @given(st.integers(2, 8), CHANCE)
-def test_no_other_swiss_round_keeps_the_rules_better(count, chance):
+def test_no_other_last_round_of_a_swiss_keeps_the_rules_better(count, chance):
     for left, earlier, pairings in swiss_rounds(players(count), swiss.MAX_ROUNDS, chance):
         best = min(faults(boards, earlier) for boards in every_round(left))
         if len(left) < 2 or best[0]:
@@ -82,7 +86,7 @@ def test_no_other_swiss_round_keeps_the_rules_better(count, chance):
 @given(st.integers(2, 50), st.integers(1, swiss.MAX_ROUNDS), CHANCE)
 def test_a_swiss_round_seats_all_who_are_left_once_and_nobody_gets_two_byes(count, rounds, chance):
     byes = []
-    for left, _, pairings in swiss_rounds(players(count), rounds, chance):
+    for left, _, pairings in swiss_rounds(players(count), rounds, chance, looks_ahead=True):
         if len(left) > 1 and not (len(left) % 2 and set(left) <= set(byes)):
             assert sorted(player for each in pairings for player in each.players) == sorted(left)
         assert [each.board for each in pairings] == list(range(1, len(pairings) + 1))
@@ -99,14 +103,39 @@ def test_256_players_meet_nobody_twice_and_move_first_in_about_half_of_their_gam
     assert surpluses[0] > 230
 
 
+@pytest.mark.parametrize(("count", "rounds"), [(6, 4), (16, 4), (16, 6), (5, 4), (8, 7)])
+def test_a_whole_swiss_has_no_rematch_and_nobody_on_one_side_three_times_running(count, rounds):
+    assert count_faults(count, rounds, tournaments=30) == (0, 0, 0)
+
+
+def test_the_bye_passes_over_a_walkovers_winner_though_all_are_level():
+    earlier = [Pairing(1, 1, *"ab", result="draw"), Pairing(1, 2, *"cd", result="first", walkover=True)]
+    earlier += [Pairing(2, 1, *"ac", result="first"), Pairing(2, 2, *"bd", result="first")]
+    assert swiss.pair(3, "abcd", "d", earlier, 3)[-1] == bye(3, 2, "b")
+
+
+def test_each_rounds_result_is_told_apart():
+    pairings = [Pairing(1, 1, *"ab", result="draw"), Pairing(1, 2, *"cd", result="first", walkover=True)]
+    pairings += [Pairing(2, 1, *"ac", result="second"), bye(2, 2, "b")]
+    pairings += [Pairing(3, 1, *"bc"), Pairing(3, 2, *"ad", result="first", hidden=True)]
+    assert results_by_round("swiss", "abcd", pairings) == {
+        "a": ["draw", "loss", "hidden"],
+        "b": ["draw", "bye", "to_come"],
+        "c": ["walkover_win", "win", "to_come"],
+        "d": ["walkover_loss", None, "hidden"],
+    }
+    draws = [Pairing(1, 1, *"ba", game, "draw") for game in (1, 2, 3)]
+    assert results_by_round("knockout", "ab", draws) == {"a": ["win"], "b": ["loss"]}
+
+
 def test_the_top_half_meets_the_bottom_half_and_the_last_seed_has_the_bye():
-    boards = [each.players for each in swiss.pair(1, players(7), (), [])]
+    boards = [each.players for each in swiss.pair(1, players(7), (), [], 3)]
     assert boards == [("p1", "p4"), ("p5", "p2"), ("p3", "p6"), ("p7",)]
 
 
 def test_the_bye_passes_over_a_player_who_did_not_come():
     earlier = [Pairing(1, 1, *"ac", result="first"), Pairing(1, 2, *"bd", result="first", walkover=True)]
-    assert swiss.pair(2, "abcde", (), [*earlier, bye(1, 3, "e")])[-1] == bye(2, 3, "c")
+    assert swiss.pair(2, "abcde", (), [*earlier, bye(1, 3, "e")], 2)[-1] == bye(2, 3, "c")
 
 
 def test_a_swiss_tie_goes_to_buchholz_and_then_to_the_direct_result():
