@@ -21,6 +21,7 @@ from leaderboard.competitions.tournaments.schema import ENTRANTS, PAIRINGS, TOUR
 from leaderboard.competitions.tournaments.tournament import UNFINISHED
 from leaderboard.identity import passes
 from leaderboard.identity.hidden import HIDDEN
+from leaderboard.identity.names import NAMES
 from leaderboard.identity.players import CARD_PREFIX, CARDS, GUESTS
 from leaderboard.live import store as matches
 from leaderboard.live.tables import INVITATIONS, MATCHES, NO_SHOWS, SEATS, WAITERS
@@ -37,7 +38,7 @@ from leaderboard.web.problems import Problem
 
 WITH_A_STEP = (ENTRIES, PLACES, STANDINGS, RATINGS, HISTORY, ENTRANTS)
 OWN_ROWS = (
-    *(GUESTS, CARDS, passes.CHALLENGES, passes.PASSES, SEATS, INVITATIONS, WAITERS, NO_SHOWS),
+    *(GUESTS, CARDS, NAMES, passes.CHALLENGES, passes.PASSES, SEATS, INVITATIONS, WAITERS, NO_SHOWS),
     *(TRIES, REMOVED, CHALLENGES, SESSIONS),
 )
 """Every other table with a `wallet`. A row of these, such as a card or a pass, is that player's alone."""

@@ -30,6 +30,17 @@ def odd_signals(signals: Mapping[str, int], is_a_match: bool) -> list[str]:
     return found
 
 
+def thinking_signals(moves: Sequence[Sequence[int]], ticks_per_s: int) -> dict[str, int]:
+    """Those that Beads gives, for a folder's match. Its log has each move's tick and seat."""
+    signals = {"moves": len(moves)}
+    for seat, prefix in enumerate(_SEATS):
+        ticks = [move[0] - before[0] for before, move in pairwise([[0], *moves]) if move[1] == seat]
+        if thinking_ms := [1000 * each / ticks_per_s for each in ticks]:
+            signals[f"{prefix}thinking_mean_ms"] = round(fmean(thinking_ms))
+            signals[f"{prefix}thinking_spread_ms"] = round(pstdev(thinking_ms))
+    return signals
+
+
 def even_pace(moves: Sequence[Sequence[int]]) -> list[str]:
     """For the log of one player, in any game."""
     if len(moves) < FEWEST_MOVES:
