@@ -11,7 +11,7 @@ LAYERS = ("ui", "sdk", "site", "admin")
 FILES = sorted(file for layer in LAYERS for file in (ROOT / "static" / layer).rglob("*") if file.is_file())
 # Modules and style sheets, at run time or for their types.
 IMPORT = re.compile(r"""(?:\bfrom|\bimport)\s*\(?\s*["'`]([./][^"'`]*)""")
-RULES_OF_NO_GAME = ("rules/runner/", "rules/messages.js", "rules/sha256.js")
+RULES_OF_NO_GAME = ("rules/runner/", "rules/computer/folder.js", "rules/messages.js", "rules/sha256.js")
 
 
 def imports(file):
@@ -39,4 +39,6 @@ def test_one_file_names_a_built_in_game():
 def test_a_game_for_two_imports_the_sdk_by_one_entry():
     files = [*ROOT.glob("built_in/beads/page/*.js"), *ROOT.glob("built_in/duel/page/*.js")]
     used = {path for file in files for path in imports(file) if path.startswith("static/")}
-    assert used - {"static/sdk/types.js", "static/sdk/live/types.js"} == {"static/sdk/live/index.js"}
+    # A worker has no document, which that entry needs.
+    beside = {f"static/sdk/{name}.js" for name in ("types", "live/types", "live/matches", "live/thinker")}
+    assert used - beside == {"static/sdk/live/index.js"}

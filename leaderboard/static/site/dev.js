@@ -11,6 +11,38 @@
   const panel = document.createElement("div");
   let shown = "";
 
+  /** Each of the frames of seats.js is another player, and so keeps what it stores to itself. */
+  class SeatStorage {
+    get length() {
+      return Object.keys(this).length;
+    }
+    /** @param {number} index */
+    key(index) {
+      return Object.keys(this)[index] ?? null;
+    }
+    /** @param {string} key */
+    getItem(key) {
+      return Object.hasOwn(this, key) ? Reflect.get(this, key) : null;
+    }
+    /** @param {string} key @param {unknown} value */
+    setItem(key, value) {
+      Reflect.set(this, key, String(value));
+    }
+    /** @param {string} key */
+    removeItem(key) {
+      Reflect.deleteProperty(this, key);
+    }
+    clear() {
+      Object.keys(this).forEach((key) => this.removeItem(key));
+    }
+  }
+
+  const { seatStorage } = /** @type {{seatStorage?: object}} */ (frameElement ?? {});
+  if (seatStorage) {
+    Object.defineProperty(window, "localStorage", { value: Object.setPrototypeOf(seatStorage, SeatStorage.prototype) });
+    Object.defineProperty(window, "sessionStorage", { value: new SeatStorage() });
+  }
+
   /** @param {any} error @param {string} [place] */
   function report(error, place = "") {
     const message = String(error).slice(0, MOST_CHARACTERS);
@@ -55,5 +87,5 @@
 
   addEventListener("error", ({ error, filename, lineno }) => error && report(error, `${filename}:${lineno}`));
   addEventListener("unhandledrejection", ({ reason }) => report(reason));
-  look();
+  if (!seatStorage) look();
 })();

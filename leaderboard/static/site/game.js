@@ -1,13 +1,15 @@
-// The screens beside a game folder's page, at /games/{name}/boards.
+// The screens beside a game folder's page, at /games/{name}/boards. They also stand in for a page that it lacks.
 
-import { h } from "../ui/dom.js";
-import { playUrl } from "../ui/games.js";
+import { h, show } from "../ui/dom.js";
+import { loadGames, playUrl } from "../ui/games.js";
 import { mountHeader } from "../ui/header.js";
 import { icon } from "../ui/icons.js";
 import { startRouter } from "../ui/router.js";
+import { setTitle } from "../ui/site.js";
 import { replayScreen } from "../sdk/replay/screen.js";
 import { boardsScreen } from "./boards.js";
 import { challengeButton } from "./events/challenge.js";
+import { plainLobby } from "./plain-stage.js";
 import { withDefinition, withGame } from "./with-game.js";
 
 /** @typedef {import("../sdk/live/types.js").Visit} Visit */
@@ -17,14 +19,14 @@ const name = location.pathname.split("/").slice(-3, -1).join("/");
 /** @param {Visit} visit */
 const boards = (visit) =>
   withGame(name, (game) => {
-    document.title = `${game.title}: boards`;
+    setTitle(`${game.title}: boards`);
     return !visit.signal.aborted && boardsScreen(game, visit);
   });
 
 /** @param {Visit} visit */
 const replay = (visit) =>
   withDefinition(name, (definition, game) => {
-    document.title = `${game.title}: replay`;
+    setTitle(`${game.title}: replay`);
     return replayScreen(definition, visit, {
       page: game.page && !game.module ? playUrl(game) : undefined,
       links: (entry) => [
@@ -39,4 +41,7 @@ const asked = new URLSearchParams(location.search).get("replay");
 if (asked) history.replaceState(null, "", `boards#/replay/${asked}`);
 
 await mountHeader();
-startRouter({ "": boards, boards, replay }, []);
+// Without the catalog, the boards' screen says what is wrong.
+const catalog = await loadGames().catch(() => null);
+if (catalog?.matches.some((game) => game.name.split("/")[0] === name.split("/")[0])) show(document.querySelector("main"), withDefinition(name, plainLobby));
+else startRouter({ "": boards, boards, replay }, []);

@@ -3,7 +3,7 @@
 import { BEADS, replay } from "../../../rules/index.js";
 import { picture } from "./replay.js";
 
-/** @type {import("../../../static/sdk/types.js").GameDefinition} */
+/** @type {import("../../../static/sdk/live/types.js").MatchDefinition} */
 export const GAME = {
   manifest: {
     name: BEADS.game,
@@ -18,7 +18,10 @@ export const GAME = {
     hidden: false,
   },
   routes: "/api/beads",
+  pagePath: "/beads",
   moveName: "move",
+  readMove: ([, ...numbers], index) => ({ seat: index % 2, numbers }),
+  numbersAllMoves: true,
   judge: (_setup, moves) => replay({ game: BEADS.game, moves }),
   replay: picture,
   pauses(moves) {

@@ -1,7 +1,7 @@
 // How to play, with a board to try it on.
 
 import { BEADS, BeadsMatch } from "../../../rules/index.js";
-import { h, icon } from "../../../static/sdk/live/index.js";
+import { h, icon, site } from "../../../static/sdk/live/index.js";
 import { choosePath } from "./opponent.js";
 import { Table } from "./table.js";
 
@@ -37,7 +37,7 @@ export function helpScreen({ signal }) {
       { class: "stack" },
       h("dl", { class: "panel stack rules" }, Object.entries(RULES).map(rule)),
       h("p", { class: "muted small" }, "With a keyboard: arrows move, Enter picks, Escape goes back a hop."),
-      h("p", { class: "muted small" }, "There are no stakes, fees or prizes. A signature is never a transaction."),
+      h("p", { class: "muted small" }, "There are no stakes, fees or prizes.", site.wallets && " A signature is never a transaction."),
     ),
   );
 }

@@ -1,7 +1,7 @@
 // What stands above and below the board: each player with their live score, and the shared clock.
 
 import { BEADS } from "../../../rules/index.js";
-import { h, minutes, playerCard, show, withMinus } from "../../../static/sdk/live/index.js";
+import { h, minutes, show, withMinus } from "../../../static/sdk/live/index.js";
 import { COLOUR, NAME, scoreOf } from "./sides.js";
 
 export class SeatBar {
@@ -9,13 +9,13 @@ export class SeatBar {
   #note = h("span", { class: "seat-note" });
   #score = h("strong", { class: "seat-score" });
 
-  constructor(side, player) {
+  constructor(side, card) {
     this.#side = side;
     const token = h("span", { class: `bead ${COLOUR[side]} worth-2`, title: `${NAME[side]}'s score` }, this.#score);
     this.element = h(
       "div",
       { class: `seat ${COLOUR[side]}`, role: "group", "aria-label": NAME[side] },
-      playerCard(player),
+      card,
       this.#note,
       token,
     );
@@ -26,7 +26,7 @@ export class SeatBar {
     const { liveScore, slowPlay } = game.tally(this.#side, clockMs);
     const thinking = !outcome && game.turn === this.#side;
     this.element.classList.toggle("thinking", thinking);
-    show(this.#score, outcome ? withMinus(scoreOf(outcome, this.#side)) : liveScore);
+    show(this.#score, outcome && outcome.ending !== "resigned" ? withMinus(scoreOf(outcome, this.#side)) : liveScore);
     show(
       this.#note,
       thinking && h("span", null, minutes(Math.floor((clockMs - game.lastMoveMs) / 1000) * 1000)),

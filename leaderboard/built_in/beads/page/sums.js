@@ -24,6 +24,7 @@ export function sums(ended, game) {
   const tally = (seat) => game.tally(SIDES[seat], outcome.duration_ms);
   const ifWinner = (points) => (seat) => (SIDES[seat] === winnerOf(outcome) ? withSign(points(seat)) : "–");
   const columns = SIDES.map((side, seat) => ({ seat, name: NAME[side] }));
+  if (outcome.ending === "resigned") return resultTable(ended, columns, {}, "Result");
   const rows = {
     Captured: (seat) => withSign(tally(seat).captured),
     "Slow play": (seat) => withSign(-tally(seat).slowPlay),

@@ -39,6 +39,7 @@ export class Table {
   /** `idleText` is shown while there is no move to build. */
   update(moves, { over, idleText }) {
     const known = this.game.moves.length;
+    if (moves.length === known && idleText === this.#idleText && this.#mayMove === (!over && this.game.turn === this.#side)) return;
     const before = this.game.board;
     const isNews = moves.length === known + 1 && !this.#sent;
     if (moves.length !== known || over) this.#letGo();

@@ -1,14 +1,13 @@
 // A live duel on Noku's arena, from the countdown to the result.
 
 import { NOKU } from "../../../rules/index.js";
-import { Ending, HostClock, h, icon, playerName, say, show, watchersButton } from "../../../static/sdk/live/index.js";
+import { h, icon, say, show } from "../../../static/sdk/live/index.js";
 import { Arena } from "../../noku/page/arena.js";
 import { REFUSALS } from "../../noku/page/wording.js";
 import { Prediction } from "./prediction.js";
 import { summary } from "./summary.js";
 import { flipSeenBy, turned, viewOf } from "./view.js";
 
-/** @typedef {import("../../../static/sdk/live/types.js").State} State */
 /** @typedef {ReturnType<Prediction["confirm"]>} Change */
 
 /** Several looks to a step, so that a cooldown or a guard is seen to end when it does. */
@@ -18,52 +17,42 @@ const WHY_NOT = REFUSALS;
 
 export class DuelArena {
   #match;
-  #host;
-  #state;
   /** The seat that is drawn as blue. */
   #near;
   #seed;
   #prediction;
   #arena;
-  #clock = new HostClock();
-  #watchers = watchersButton("Watch this Noku duel");
   #status = h("p", { class: "muted centre duel-status", role: "status" });
   #aside;
+  #controls;
   #playing = new AbortController();
-  /** @type {Ending | null} */
-  #ending = null;
-  #inTouch = true;
   /** @type {number | null} A tap that came while the host had yet to answer the one before. */
   #nextTile = null;
   #drawnStep = NaN;
 
-  /**
-   * @param {import("../../../static/sdk/live/types.js").OpenMatch} match
-   * @param {import("../../../static/sdk/live/types.js").Host} host
-   */
-  constructor(match, host) {
-    const { seat, state, signal } = match;
+  /** @param {import("../../../static/sdk/live/matches.js").Match} match */
+  constructor(match) {
+    const { seat, names, players, signal } = match;
+    const rated = (/** @type {number} */ each, /** @type {string} */ name) => [name, players[each].rating].filter(Boolean).join(" · ");
     this.#match = match;
-    this.#host = host;
-    this.#state = state;
     this.#near = seat ?? 0;
-    this.#seed = Number(state.setup.seed);
+    this.#seed = Number(match.setup.seed);
     this.#prediction = new Prediction(this.#seed, this.#near);
-    this.#prediction.confirm(state.moves);
-    this.#clock.hear(state);
+    this.#prediction.confirm([...match.moves]);
     this.#arena = new Arena({
-      name: seat === null ? playerName(state.players[0]) : "You",
-      rival: playerName(state.players[1 - this.#near]),
+      name: rated(this.#near, seat === null ? names[0] : "You"),
+      rival: rated(1 - this.#near, names[1 - this.#near]),
       caption: "Duel",
       onPick: seat === null ? null : (/** @type {number} */ tile) => this.#pick(tile),
     });
     const leave = h("a", { class: "quiet-link", href: seat === null ? "#/watch" : "#/" }, icon("close"), "Leave");
+    this.#controls = match.controls();
     this.#aside = h(
       "div",
       { class: "stack aside" },
-      h("h1", { class: "spoken", tabindex: -1 }, "A Noku duel"),
+      h("h1", { class: "spoken", tabindex: -1, "data-first-focus": seat === null }, "A Noku duel"),
       this.#status,
-      h("div", { class: "spread" }, leave, this.#watchers.element),
+      h("div", { class: "spread wrapping duel-controls" }, leave, this.#controls, match.watchers()),
     );
     this.element = h("div", { class: "columns stage playing" }, this.#arena.element, this.#aside);
 
@@ -71,42 +60,23 @@ export class DuelArena {
     this.#playing.signal.addEventListener("abort", () => clearInterval(looking));
     signal.addEventListener("abort", () => this.#playing.abort());
     if (seat !== null) this.#arena.tiles.takeKeys(Math.max(this.#view.board.indexOf("B"), 0), this.#playing.signal);
+    match.onChange(() => this.#update());
   }
 
-  /** @param {State} state */
-  update(state) {
-    const { outcome, ticket } = state;
-    [this.#state, this.#inTouch] = [state, true];
-    this.#clock.hear(state);
-    this.#watchers.update(state.watchers);
-    this.#follow(this.#prediction.confirm(state.moves));
-    if (outcome && ticket) this.#end({ ...state, outcome, ticket });
-  }
-
-  /** @param {import("../../../static/sdk/live/types.js").Reading} reading */
-  setClock(reading) {
-    this.#clock.hear(reading);
-    this.#draw();
-  }
-
-  /** @param {string} reason */
-  refused(reason) {
-    if (this.#ending) this.#ending.refused(reason);
-    else this.#follow(this.#prediction.withdraw());
-  }
-
-  loseTouch() {
-    [this.#inTouch, this.#nextTile] = [false, null];
-    this.#prediction.withdraw();
-    this.#draw();
-  }
-
-  focus() {
-    if (this.#match.seat === null) this.#aside.querySelector("h1")?.focus({ preventScroll: true });
+  #update() {
+    const { connected, moves, outcome, sending } = this.#match;
+    if (!connected || outcome) this.#nextTile = null;
+    const confirmed = this.#prediction.confirm([...moves]);
+    if (sending || !this.#prediction.waiting) this.#follow(confirmed);
+    else {
+      const withdrawn = this.#prediction.withdraw();
+      this.#follow({ appeared: confirmed.appeared, lost: connected ? (confirmed.lost ?? withdrawn.lost) : undefined });
+    }
+    if (outcome && !this.#playing.signal.aborted) this.#end();
   }
 
   get #clockMs() {
-    return this.#state.outcome ? NOKU.clockMs : this.#clock.read();
+    return this.#match.outcome && this.#match.outcome.ending !== "resigned" ? NOKU.clockMs : this.#match.elapsedMs;
   }
 
   get #step() {
@@ -122,15 +92,14 @@ export class DuelArena {
     const view = this.#view;
     const rule = view.refusal(tile)?.rule;
     if (rule === "outside_clock") return;
-    if (rule || !this.#inTouch) {
+    if (rule || !this.#match.connected) {
       this.#arena.tiles.refuse(tile);
       this.#arena.say(rule ? WHY_NOT[rule] : "No connection");
     } else if (this.#prediction.waiting) this.#nextTile = tile;
     else {
       const path = [view.step, turned(tile, this.#near)];
-      const { index, appeared } = this.#prediction.propose(path[0], path[1]);
-      this.#host.move(index, path);
-      this.#draw(appeared);
+      this.#draw(this.#prediction.propose(path[0], path[1]).appeared);
+      this.#match.play(path);
     }
   }
 
@@ -154,26 +123,19 @@ export class DuelArena {
   }
 
   #statusInWords() {
-    const { present, players } = this.#state;
-    if (!this.#inTouch) return "The duel goes on. This board may be out of date.";
+    const { connected, names, players } = this.#match;
+    if (!connected) return "The duel goes on. This board may be out of date.";
     if (this.#step >= NOKU.steps) return "Time is up. Counting the tiles…";
-    const away = players.filter((_, seat) => !present[seat] && seat !== this.#match.seat).map(playerName);
+    const away = names.filter((_, seat) => players[seat].away && seat !== this.#match.seat);
     if (away.length) return `${away.join(" and ")} ${away.length > 1 ? "are" : "is"} away. The clock runs on.`;
     return this.#step < 0 && this.#match.seat !== null ? "You are blue, at the bottom." : "";
   }
 
-  /** @param {import("../../../static/sdk/live/types.js").EndedState} state */
-  #end(state) {
-    const first = !this.#ending;
-    this.#ending ??= new Ending(this.#match, state, this.#host.sign, (ended) => summary(ended, this.#seed, this.#match.seat));
-    this.#ending.update(state);
-    if (!first) return;
+  #end() {
     this.#playing.abort();
-    this.#nextTile = null;
-    this.#follow(this.#prediction.withdraw());
     this.#arena.tiles.element.inert = true;
     this.element.classList.replace("playing", "ended");
-    show(this.#aside, this.#ending.element);
-    this.#ending.element.focus({ preventScroll: true });
+    show(this.#aside, this.#match.result((ended) => summary(/** @type {any} */ (ended), this.#seed, this.#match.seat)), this.#controls);
+    queueMicrotask(() => this.#aside.querySelector(".ending").focus({ preventScroll: true }));
   }
 }

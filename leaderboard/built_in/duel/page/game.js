@@ -5,7 +5,7 @@ import { picture } from "./replay.js";
 
 const NAME = "noku-duel/1";
 
-/** @type {import("../../../static/sdk/types.js").GameDefinition} */
+/** @type {import("../../../static/sdk/live/types.js").MatchDefinition} */
 export const GAME = {
   manifest: {
     name: NAME,
@@ -20,7 +20,9 @@ export const GAME = {
     hidden: false,
   },
   routes: "/api/noku-duel",
+  pagePath: "/duels",
   moveName: "flip",
+  readMove: ([, seat, ...numbers]) => ({ seat, numbers }),
   judge: (setup, moves) => replay(/** @type {any} */ ({ game: NAME, ...setup, moves })),
   replay: picture,
   pauses: (moves) =>

@@ -1,7 +1,7 @@
 // How to play a duel: Noku's rules, and what a second person changes.
 
 import { rulePanels } from "../../noku/page/screens/how.js";
-import { h, icon, siteUrl } from "../../../static/sdk/live/index.js";
+import { h, icon, site, siteUrl } from "../../../static/sdk/live/index.js";
 
 const TWO_PLAYERS = [
   "You both play at once, and each of you sees yourself as blue, starting at the bottom.",
@@ -22,6 +22,6 @@ export const helpScreen = () =>
       { class: "tips muted" },
       TWO_PLAYERS.map((text) => h("li", null, text)),
     ),
-    h("p", { class: "muted small" }, "There are no stakes, fees or prizes. A signature is never a transaction."),
+    h("p", { class: "muted small" }, "There are no stakes, fees or prizes.", site.wallets && " A signature is never a transaction."),
     h("a", { class: "button primary", href: siteUrl("/noku#/practice/easy") }, icon("play"), "Practice"),
   );

@@ -1,8 +1,9 @@
-import { h, siteUrl, startPage } from "../../../static/sdk/live/index.js";
+import { h, mountHeader, openMatches, show, siteUrl } from "../../../static/sdk/live/index.js";
 import { Tiles } from "../../noku/page/tiles.js";
 import { DuelArena } from "./arena.js";
 import { GAME } from "./game.js";
 import { helpScreen } from "./help.js";
+import { turned } from "./view.js";
 
 const SHOWCASE = ".CCC.CCBC..BCC..BBCB.BBB.";
 
@@ -16,23 +17,34 @@ function stillBoard(board) {
 /** @param {string} owner */
 const tile = (owner) => h("span", { class: "tile", "data-owner": owner });
 
-await startPage({
-  ...GAME,
-  match: {
-    page: "/duels",
-    links: { Noku: "/noku", Duels: "/duels" },
-    terms: "A duel lasts 45 seconds, and counts on the ladder. It goes on if you leave.",
-    emblem: (waiting) => h("div", { class: waiting ? "rivals turning" : "rivals" }, tile("blue"), tile("coral")),
-    home: {
-      kind: "home",
-      picture: () => h("div", { class: "showcase", "aria-hidden": "true" }, stillBoard(SHOWCASE)),
-      tagline: "Noku for two. 45 seconds, live.",
-      practice: siteUrl("/noku#/practice/normal"),
-    },
-    colours: ["blue", "coral"],
-    endings: { clock: "Tiles" },
-    stillBoard,
-    arena: (match, host) => new DuelArena(match, host),
-    help: helpScreen,
+await mountHeader("Duels", { Noku: "/noku", Duels: "/duels" });
+const game = await openMatches(GAME, {
+  terms: "A duel lasts 45 seconds. It goes on if you leave.",
+  emblem: (waiting) => h("div", { class: waiting ? "rivals turning" : "rivals" }, tile("blue"), tile("coral")),
+  home: {
+    kind: "home",
+    picture: () => h("div", { class: "showcase", "aria-hidden": "true" }, stillBoard(SHOWCASE)),
+    tagline: "Noku for two. 45 seconds, live.",
+    practice: siteUrl("/noku#/practice/normal"),
   },
+  endings: { clock: "Tiles" },
+  stillBoard,
+  help: helpScreen,
 });
+
+/** Each player is blue, at the bottom, so the move list speaks from their seat. */
+let near = 0;
+const colours = ["var(--blue)", "var(--coral)"];
+
+/** @param {import("../../../static/sdk/live/matches.js").Match} match */
+function arena(match) {
+  near = match.seat ?? 0;
+  [colours[near], colours[1 - near]] = ["var(--blue)", "var(--coral)"];
+  match.signal.addEventListener("abort", () => near && colours.reverse());
+  return new DuelArena(match).element;
+}
+
+/** @param {number[]} numbers */
+const nameMove = ([flipped]) => "abcde"[turned(flipped, near) % 5] + (5 - Math.floor(turned(flipped, near) / 5));
+
+show(document.querySelector("main"), game.lobby(arena, { colours, nameMove }));

@@ -27,13 +27,13 @@ export class Prediction {
   }
 
   /**
-   * Shows a flip before the host has it. Gives its number among this seat's own, and the flips that are news.
+   * Shows a flip before the host has it. Gives the flips that are news.
    * @param {number} step
    * @param {number} tile
    */
   propose(step, tile) {
     this.#unanswered = { index: this.#ownFlips, step, tile };
-    return { index: this.#unanswered.index, ...this.#rebuild() };
+    return this.#rebuild();
   }
 
   /** @param {number[][]} moves */

@@ -21,5 +21,5 @@ export function picture(played) {
   }
 
   const stops = moves.map(([step]) => step + 1);
-  return { element: arena.element, last: NOKU.steps, stepMs: NOKU.stepMs, stops, draw, summary: summary(played, seed, own) };
+  return { element: arena.element, last: NOKU.steps, stepMs: NOKU.stepMs, stops, draw, summary: Object.values(summary(played, seed, own)) };
 }

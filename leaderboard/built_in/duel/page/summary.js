@@ -19,12 +19,14 @@ export function summary(ended, seed, own) {
     Flips: (/** @type {number} */ seat) => flipsOf(seat).length,
     Pincered: (/** @type {number} */ seat) => flipsOf(seat).flatMap(({ pincered }) => pincered).length,
   };
-  const scores = h("span", { class: "spoken" }, ` ${columns.map(({ seat }) => scoreAt(ended.outcome, seat)).join(" tiles to ")}.`);
+  const scores = ended.outcome.ending !== "resigned" && h("span", { class: "spoken" }, ` ${columns.map(({ seat }) => scoreAt(ended.outcome, seat)).join(" tiles to ")}.`);
   const colour = winner === null ? "" : winner === near ? "blue" : "coral";
-  return [
-    h("header", { class: `headline ${colour}` }, h("h1", null, headline(ended.players, winner, own), scores)),
-    resultTable(ended, columns, rows, "Tiles"),
-  ];
+  const loser = 1 - (winner ?? 0);
+  const why = ended.outcome.ending === "resigned" && h("p", { class: "muted" }, `${loser === own ? "You" : playerName(ended.players[loser])} resigned.`);
+  return {
+    headline: h("header", { class: `headline ${colour}` }, h("h1", null, headline(ended.players, winner, own), scores), why),
+    details: resultTable(ended, columns, rows, why ? "Result" : "Tiles"),
+  };
 }
 
 /**

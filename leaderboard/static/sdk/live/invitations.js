@@ -5,7 +5,7 @@ import { forgetPass, passKey, passWallet } from "../../ui/pass.js";
 import { Stored } from "../../ui/storage.js";
 import { toast } from "../../ui/toast.js";
 
-/** @typedef {import("./types.js").MatchGame} MatchGame */
+/** @typedef {import("./types.js").PageGame} PageGame */
 
 const RETRY_MS = 5000;
 
@@ -14,7 +14,7 @@ const unsent = new Stored("invitation-withdrawals", 1, []);
 
 /**
  * Gives the id of the open invitation of the pass's holder.
- * @param {MatchGame} game
+ * @param {PageGame} game
  * @returns {Promise<string>}
  */
 export async function invite(game) {
@@ -23,7 +23,7 @@ export async function invite(game) {
 }
 
 /**
- * @param {MatchGame} game
+ * @param {PageGame} game
  * @param {string} id
  */
 export function withdraw({ routes }, id) {
@@ -52,7 +52,10 @@ async function postWithPass(path) {
   }
 }
 
-const retry = () => sendWithdrawals().catch(() => {});
-setInterval(retry, RETRY_MS);
-addEventListener("online", retry);
-retry();
+/** Keeps trying those that are left over, from this page or an earlier one. */
+export function sendWithdrawalsSoon() {
+  const retry = () => sendWithdrawals().catch(() => {});
+  setInterval(retry, RETRY_MS);
+  addEventListener("online", retry);
+  retry();
+}

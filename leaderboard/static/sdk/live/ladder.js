@@ -9,12 +9,14 @@ import { pager, pastTheEnd } from "../../ui/pager.js";
 import { keepPlace, keptPlace } from "../../ui/place.js";
 import { playerCard, playerName } from "../../ui/player.js";
 import { go } from "../../ui/router.js";
+import { site } from "../../ui/site.js";
 import { honoursOf } from "../../ui/tournaments/honours.js";
+import { cardWithRating } from "./clocks.js";
 import { scoreAt, winningSeat } from "./outcome.js";
 import { deadEnd } from "./parts.js";
-import { counted, ratingChange, withMinus } from "./wording.js";
+import { counted, withMinus, withSign } from "./wording.js";
 
-/** @typedef {import("./types.js").MatchGame} MatchGame */
+/** @typedef {import("./types.js").PageGame} PageGame */
 /** @typedef {import("./types.js").Standing} Standing */
 /**
  * @template Row
@@ -28,6 +30,9 @@ const pageIn = (text = "") => Number(text.match(/^\d{1,9}$/)) || 1;
 
 /** @param {Standing} standing */
 const record = ({ wins, draws, losses }) => `${wins} won · ${draws ? `${draws} drawn · ` : ""}${losses} lost`;
+
+/** @param {number} ms */
+const day = (ms) => h("time", { datetime: new Date(ms).toISOString() }, new Date(ms).toLocaleDateString(undefined, { dateStyle: "medium" }));
 
 /**
  * A page's rows, and the way to the other pages. Back returns the focus to the row that was opened.
@@ -48,7 +53,7 @@ function pages({ rows, total, page_rows: size }, page, path, item) {
 }
 
 /**
- * @param {MatchGame} game
+ * @param {PageGame} game
  * @param {import("./types.js").Visit} visit
  */
 export function ladderScreen(game, { argument, signal }) {
@@ -109,7 +114,7 @@ function rung(standing) {
 }
 
 /**
- * @param {MatchGame} game
+ * @param {PageGame} game
  * @param {import("./types.js").Visit} visit
  */
 export function historyScreen(game, { argument }) {
@@ -124,7 +129,7 @@ export function historyScreen(game, { argument }) {
         "div",
         { class: "panel stack" },
         h("div", { class: "spread wrapping" }, playerCard(player), standing && figure(standing.rating, `Rank ${standing.rank}`)),
-        h("code", null, player.wallet),
+        site.wallets && h("code", null, player.wallet),
       ),
       honoursOf(player.wallet),
       history.total
@@ -140,13 +145,14 @@ export function historyScreen(game, { argument }) {
 }
 
 /**
- * @param {MatchGame} game
+ * @param {PageGame} game
  * @param {import("./types.js").Result} result
  * @param {string} wallet
  */
 function pastMatch(game, result, wallet) {
-  const { ticket_id, seats, outcome } = result;
+  const { ticket_id, seats, outcome, rated, accepted_at } = result;
   const [seat, winner] = [seats.findIndex(({ player }) => player.wallet === wallet), winningSeat(outcome)];
+  const rival = seats[1 - seat];
   const word = winner === null ? "Drew" : winner === seat ? "Won" : "Lost";
   const scores = [seat, 1 - seat].map((each) => withMinus(scoreAt(outcome, each))).join(" : ");
   return h(
@@ -155,9 +161,9 @@ function pastMatch(game, result, wallet) {
     h(
       "a",
       { href: `#/replay/${ticket_id}` },
-      h("span", { class: `outcome ${word.toLowerCase()}` }, word, h("small", null, ratingChange(result, seat))),
-      playerCard(seats[1 - seat].player),
-      figure(scores, game.match.endings[outcome.ending]),
+      h("span", { class: `outcome ${word.toLowerCase()}` }, word, h("small", null, rated ? withSign(seats[seat].change) : "Unrated")),
+      h("span", { class: "past-rival" }, cardWithRating(rival.player, rated ? rival.rating : null), day(accepted_at)),
+      figure(scores, game.screens.endings[outcome.ending]),
       icon("play"),
     ),
   );

@@ -1,169 +1,189 @@
-// A live match, for a player or a watcher. The host's state is the truth: the game's arena only draws it.
+// What a page gets of any match: between people, against the computer, or replayed. matches.d.ts documents it.
 
 import { h, show } from "../../ui/dom.js";
-import { go } from "../../ui/router.js";
-import { openConnection } from "./connection.js";
-import { wayBack } from "./origins.js";
-import { deadEnd, idIn, lobbyFrame, say } from "./parts.js";
-import { ReadyCheck, hasStarted } from "./ready-check.js";
-import { rematchOffer } from "./rematch.js";
-import { seatOffer } from "./seat-offer.js";
+import { playerName } from "../../ui/player.js";
+import { clocks, ratedCard } from "./clocks.js";
+import { moveList } from "./move-list.js";
+import { winningSeat } from "./outcome.js";
+import { quitButton } from "./quit.js";
+import { resultPanel } from "./result.js";
 
-/** @typedef {import("./types.js").State} State */
+/** @typedef {import("./types.js").Position} Position */
 
-const RESEND_MS = 1000;
-const PAUSED = "The site cannot save just now, so the clock stands still.";
-const STOPPED = "The site cannot save just now. A match that this interrupts is called off, unrated.";
-const INTERRUPTED = "This site had an outage during the match. That is no player's fault, so nothing was rated.";
+const YOUR_MOVE = "Your move · ";
 
-/**
- * @param {import("./types.js").MatchGame} game
- * @param {import("./types.js").Visit} visit
- */
-export function matchScreen(game, { argument, signal }) {
-  const noMatch = () => deadEnd(game, "No match here", "No match has this link. It may have been cut short.");
-  const id = idIn(argument) ?? "";
-  if (!id) return noMatch();
-  const screen = h("div", null, h("h1", { class: "eyebrow centre" }, "Joining the match…"));
-  const trouble = h("p", { class: "notice floating", role: "status" });
-  const offerPlace = h("div");
-  const playing = new AbortController();
-  /** @type {ReturnType<typeof seatOffer> | null} */
-  let offer = null;
-  /** @type {string | null | undefined} */
-  let wallet;
-  /** @type {ReadyCheck | null} */
-  let check = null;
-  /** @type {import("./types.js").Arena | null} */
-  let arena = null;
-  /** @type {{type: "move", index: number, path: number[]} | null} In turns, it is sent again until answered. */
-  let unanswered = null;
-  /** @type {{type: "sign", signature: unknown} | null} */
-  let signing = null;
+export class Match {
+  /** @type {import("./matches.js").Match["kind"]} */
+  kind = "live";
+  /** @type {import("./types.js").Seated[]} */
+  players = [];
+  /** @type {Record<string, unknown>} */
+  setup = {};
+  /** @type {any} */
+  view = null;
+  /** @type {any} */
+  state = null;
+  /** @type {number[] | null} */
+  scores = null;
+  /** @type {number[]} */
+  turn = [];
+  /** @type {number[][] | null} */
+  legal = null;
   /** @type {number[][]} */
-  let moves = [];
-  let resending = 0;
+  moves = [];
+  /** @type {number[] | null} */
+  sending = null;
+  connected = true;
+  /** @type {import("./types.js").Outcome | null} */
+  outcome = null;
+  /** @type {boolean | null} */
+  rated = null;
+  /** When the match ends if nobody moves, on its own clock. @type {number | null} */
+  dueMs = null;
+  /** Why the last move was not made, or what else holds the match up. */
+  complaint = "";
+  canAbort = false;
+  /** @type {Set<(match: any) => void>} */
+  #listeners = new Set();
 
-  /**
-   * @param {number} index
-   * @param {number[]} path
-   */
-  function move(index, path) {
-    const message = /** @type {const} */ ({ type: "move", index, path });
-    // In real time, a move that has missed its moment is no longer wanted.
-    if (!game.manifest.real_time) unanswered = message;
-    send(message);
+  /** @param {import("./types.js").PageGame} game @param {number | null} seat @param {AbortSignal} signal */
+  constructor(game, seat, signal) {
+    this.game = game;
+    this.seat = seat;
+    this.signal = signal;
+    signal.addEventListener("abort", () => {
+      this.#listeners.clear();
+      this.#callInTitle(false);
+    });
   }
 
-  /** @param {unknown} signature */
-  function sign(signature) {
-    signing = { type: "sign", signature };
-    send(signing);
+  get names() {
+    return this.players.map(playerName);
   }
 
-  /** @param {State} news */
-  function state(news) {
-    moves = [...moves.slice(0, news.moves_from), ...news.moves];
-    const next = { ...news, moves };
-    const index = next.players.findIndex((player) => player.wallet === wallet);
-    const seat = index < 0 ? null : index;
-    if (seat === null && !offer) show(offerPlace, (offer = seatOffer(next.players, signal)).element);
-    offer?.update(next);
-    showPause(next);
-    if (next.interrupted) return showInterruption(next, seat);
-    if (!check && !hasStarted(next)) {
-      check = new ReadyCheck(game, { state: next, seat, send, signal });
-      show(screen, check.element);
+  get myTurn() {
+    return this.kind !== "replay" && this.seat !== null && !this.sending && this.turn.includes(this.seat);
+  }
+
+  get winner() {
+    return this.outcome && winningSeat(this.outcome);
+  }
+
+  get elapsedMs() {
+    return 0;
+  }
+
+  get leftMs() {
+    return this.dueMs === null ? null : Math.max(0, this.dueMs - this.elapsedMs);
+  }
+
+  get status() {
+    if (this.outcome) return "The match is over";
+    if (this.complaint) return this.complaint;
+    if (this.sending) return "Sending your move…";
+    if (this.myTurn) return "Your move";
+    if (!this.connected) return "The match may have moved on";
+    return this.turn.length === 1 ? `${this.names[this.turn[0]]} to move` : "Both are choosing";
+  }
+
+  /** @param {number | readonly number[]} move */
+  async play(move) {
+    const numbers = [move].flat();
+    if (!this.myTurn || this.signal.aborted) return "not_playing";
+    // With no numbers it would be a resignation.
+    return numbers.length && numbers.every(Number.isSafeInteger) ? this.submit(numbers) : "bad_shape";
+  }
+
+  /** @param {number[]} _numbers @returns {string | null | Promise<string | null>} */
+  submit(_numbers) {
+    return "not_playing";
+  }
+
+  async resign() {}
+
+  abort() {}
+
+  /** @param {(match: any) => void} listener */
+  onChange(listener) {
+    this.#listeners.add(listener);
+    listener(this);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  announce() {
+    if (this.signal.aborted) return;
+    this.#callInTitle(this.myTurn && !this.game.manifest.real_time);
+    for (const listener of [...this.#listeners]) {
+      // A fault in the page's drawing must not stop the clocks, or the signing of a result.
+      try {
+        listener(this);
+      } catch (error) {
+        reportError(error);
+      }
     }
-    check?.update(next);
-    if (hasStarted(next)) play(next, seat);
   }
 
-  /**
-   * @param {State} next
-   * @param {number | null} seat
-   */
-  function play(next, seat) {
-    if (!arena) {
-      check = null;
-      arena = game.match.arena({ game, id, seat, state: next, signal: playing.signal }, { move, sign });
-      const hadFocus = screen.contains(document.activeElement);
-      show(screen, arena.element);
-      if (hadFocus) arena.focus();
-      if (game.manifest.real_time) ping();
-    }
-    if (unanswered && next.moves.length > unanswered.index) unanswered = null;
-    if (unanswered) send(unanswered);
-    signing = null;
-    arena.update(next);
+  /** Shows what this seat may know of a position that the page holds. @param {Position} position */
+  showPosition(position) {
+    const isOpen = !this.game.manifest.hidden;
+    this.view = position.view(this.seat);
+    this.state = isOpen ? position.state : null;
+    this.turn = this.outcome ? [] : [...position.turn];
+    this.scores = isOpen || this.outcome ? [0, 1].map((seat) => position.score(seat)) : null;
+    this.showLegal(position);
   }
 
-  /**
-   * @param {State} last
-   * @param {number | null} seat
-   */
-  function showInterruption(last, seat) {
-    playing.abort();
-    check?.stop();
-    const heading = h("h1", { tabindex: -1 }, "Called off");
-    const why = h("p", { class: "muted", role: "status" }, INTERRUPTED);
-    const again = rematchOffer({ game, id, seat, state: last, signal });
-    show(screen, lobbyFrame(game, false, heading, why, again, wayBack(last) ?? h("a", { class: "button", href: "#/" }, "Leave")));
-    say(trouble, "");
-    heading.focus();
+  /** @param {Position} position */
+  showLegal(position) {
+    if (position.listsMoves) this.legal = this.myTurn ? position.legalMoves(this.seat ?? 0) : [];
   }
 
-  /** @param {import("./types.js").Reading & {ready_within_ms: number | null}} reading */
-  function pong(reading) {
-    showPause(reading);
-    check?.setTimeLeft(reading);
-    arena?.setClock(reading);
+  clocks() {
+    return this.game.wrap(clocks(this));
   }
 
-  /** @param {{paused: boolean}} reading */
-  function showPause({ paused }) {
-    const text = game.manifest.real_time ? STOPPED : PAUSED;
-    if (paused || trouble.textContent === text) say(trouble, paused ? text : "");
+  /** @param {number} seat */
+  card(seat) {
+    return this.game.wrap(ratedCard(this, seat));
   }
 
-  /** What the host could not store is sent again until it can, with nothing for the player to do. */
-  function resendSoon() {
-    ping();
-    clearTimeout(resending);
-    resending = setTimeout(() => {
-      const message = unanswered ?? signing;
-      if (message) send(message);
-    }, RESEND_MS);
+  controls() {
+    return this.game.wrap(this.bareControls());
   }
 
-  /** @param {{wallet: string | null}} greeting */
-  function welcome(greeting) {
-    if (wallet !== undefined && greeting.wallet !== wallet) return go(`match/${id}`);
-    wallet = greeting.wallet;
-    say(trouble, "");
-    arena?.loseTouch();
+  /** @returns {HTMLElement} */
+  bareControls() {
+    return h("div", { class: "row match-controls" }, moveList(this), quitButton(this));
   }
 
-  /** @param {{reason: string, final: boolean}} refused */
-  function refusal({ reason, final }) {
-    if (final) {
-      playing.abort();
-      return show(screen, noMatch());
-    }
-    if (reason === "storage") resendSoon();
-    if (reason === "storage" && (unanswered ?? signing)) return;
-    unanswered = null;
-    arena?.refused(reason);
+  watchers() {
+    return this.game.wrap(this.bareWatchers());
   }
 
-  /** @param {string} text */
-  function down(text) {
-    say(trouble, text);
-    arena?.loseTouch();
+  /** @returns {HTMLElement} */
+  bareWatchers() {
+    return h("span", { class: "no-watchers" });
   }
 
-  const send = openConnection(game, `matches/${id}`, { signal, on: { state, welcome, refusal, pong, down } });
-  const ping = () => send({ type: "ping" });
-  signal.addEventListener("abort", () => playing.abort());
-  return [offerPlace, screen, trouble];
+  /** @param {import("./types.js").Describe} [describe] */
+  result(describe) {
+    const place = h("div", { class: "result-place" });
+    const stop = this.onChange(() => {
+      if (!this.outcome || place.firstChild) return;
+      show(place, resultPanel(this, describe));
+      queueMicrotask(() => stop());
+    });
+    return this.game.wrap(place);
+  }
+
+  /** What stands under a result's headline. @returns {unknown} */
+  afterwards() {
+    return null;
+  }
+
+  /** @param {boolean} calls */
+  #callInTitle(calls) {
+    const title = document.title.replace(YOUR_MOVE, "");
+    document.title = calls ? YOUR_MOVE + title : title;
+  }
 }

@@ -1,4 +1,4 @@
-// Tells two players before their match that it will not be rated, or may not be.
+// Tells two players before their match whether it will be rated.
 
 import { getJson } from "../../ui/api.js";
 import { h, show } from "../../ui/dom.js";
@@ -16,7 +16,9 @@ export function ratingNotice(routes, { players }, signal) {
   async function load() {
     /** @type {Outlook | null} */
     const outlook = await getJson(path).catch(() => null);
-    show(notice, outlook ? inWords(outlook) : UNKNOWN);
+    const warning = outlook ? inWords(outlook) : UNKNOWN;
+    notice.className = warning ? "notice" : "muted small";
+    show(notice, warning ?? "This match counts on the ladder.");
     if (!outlook || outlook.unverified) setTimeout(() => signal.aborted || load(), RETRY_MS);
   }
 

@@ -15,7 +15,7 @@ const TITLES = { ready_check: "A match waits for you", playing: "Back to your ma
 const UNKNOWN = "The site cannot be reached, so this page cannot tell whether you have a match under way.";
 
 /**
- * @param {import("./types.js").MatchGame} game
+ * @param {import("./types.js").PageGame} game
  * @param {AbortSignal} signal
  */
 export function ownMatches(game, signal) {

@@ -1,10 +1,13 @@
 // Small things that the screens around a match share.
 
-import { ApiError } from "../../ui/api.js";
+import { ApiError, siteUrl } from "../../ui/api.js";
 import { h, show } from "../../ui/dom.js";
 import { requirePass } from "../../ui/pass.js";
 import { WalletError } from "../../ui/wallet-requests.js";
 import { allowSound } from "../../ui/call-back.js";
+import { SdkError } from "../errors.js";
+
+const DOUBLE_TAP_MS = 500;
 
 export const failureNotice = () => h("p", { class: "notice bad", role: "alert" });
 
@@ -22,10 +25,18 @@ export function say(element, text) {
  * @param {unknown} error
  */
 export function inPlainWords(error) {
-  if ((error instanceof ApiError || error instanceof WalletError) && error.message) return error.message;
+  if ((error instanceof ApiError || error instanceof WalletError || error instanceof SdkError) && error.message) return error.message;
   console.error(error);
   return "That did not work. Try again, or reload the page.";
 }
+
+/** The second half of a double tap would press whatever has just come under the finger. @param {Element} element */
+export const shrugOffDoubleTap = (element) => element.animate({ pointerEvents: ["none", "none"] }, DOUBLE_TAP_MS);
+
+export const ownAddress = () => location.href.split("#")[0];
+
+/** Where a link for another person leads. A frame's own address is none to hand out. @param {import("./types.js").PageGame} game */
+export const sharedAddress = (game) => (game.isolate && window === top ? ownAddress() : siteUrl(game.pagePath));
 
 /**
  * The id of an invitation, a match or a ticket in a link, or null.
@@ -34,16 +45,16 @@ export function inPlainWords(error) {
 export const idIn = (argument) => argument.toLowerCase().match(/^[0-9a-f]+/)?.[0] ?? null;
 
 /**
- * @param {import("./types.js").MatchGame} game
+ * @param {import("./types.js").PageGame} game
  * @param {boolean} waiting
  * @param {...unknown} children
  */
 export const lobbyFrame = (game, waiting, ...children) =>
-  h("div", { class: "stack narrow centre lobby", onclick: allowSound }, h("div", { class: "lobby-emblem" }, game.match.emblem(waiting)), children);
+  h("div", { class: "stack narrow centre lobby", onclick: allowSound }, h("div", { class: "lobby-emblem" }, game.screens.emblem(waiting)), children);
 
 /**
  * A screen for a link that leads nowhere.
- * @param {import("./types.js").MatchGame} game
+ * @param {import("./types.js").PageGame} game
  * @param {string} title
  * @param {string} text
  */

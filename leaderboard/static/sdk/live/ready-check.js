@@ -1,13 +1,14 @@
 // A match before its clock starts: the question to both players, and what follows if it is called off.
 
 import { h, show } from "../../ui/dom.js";
-import { playerCard, playerName } from "../../ui/player.js";
+import { playerName } from "../../ui/player.js";
 import { allowSound, callBack, ring } from "../../ui/call-back.js";
+import { cardWithRating } from "./clocks.js";
 import { withdraw } from "./invitations.js";
-import { sitDown } from "./lobby.js";
 import { isArranged, wayBack } from "./origins.js";
 import { ratingNotice } from "./outlook.js";
 import { failureNotice, lobbyFrame, passButton, say } from "./parts.js";
+import { ANYONE, friendWish, rematchWish, sitDown } from "./wishes.js";
 
 /** @typedef {import("./types.js").State} State */
 
@@ -27,6 +28,7 @@ export class ReadyCheck {
   #state;
   /** Only a tap on this very page counts: an answer that was given elsewhere may since have been taken back. */
   #answered = false;
+  #ended = false;
   #lapsesAt = 0;
   #asking = new AbortController();
   #stopping = new AbortController();
@@ -39,7 +41,7 @@ export class ReadyCheck {
   #button = h("button", { class: "button primary", onclick: () => this.#answer() }, "I'm ready");
 
   /**
-   * @param {import("./types.js").MatchGame} game
+   * @param {import("./types.js").PageGame} game
    * @param {{state: State, seat: number | null, send: import("./types.js").Send, signal: AbortSignal}} match
    */
   constructor(game, { state, seat, send, signal }) {
@@ -74,7 +76,7 @@ export class ReadyCheck {
 
   #question() {
     const row = (/** @type {import("./types.js").Player} */ player, /** @type {number} */ seat) =>
-      h("li", { class: "spread" }, playerCard(player), this.#marks[seat]);
+      h("li", { class: "spread" }, cardWithRating(player, this.#state.ratings[seat]), this.#marks[seat]);
     const cancel = h("button", { class: "button", onclick: () => this.#decline() }, "Cancel");
     return lobbyFrame(
       this.#game,
@@ -84,7 +86,7 @@ export class ReadyCheck {
       ratingNotice(this.#game.routes, this.#state, this.#signal),
       h("div", null, this.#progress, this.#timeLeft),
       h("ul", { class: "panel stack ready-list" }, this.#state.players.map(row)),
-      this.#seat !== null && [isArranged(this.#state) ? h("p", { class: "notice" }, MUST_STAY) : cancel, h("p", { class: "muted small" }, this.#game.match.terms)],
+      this.#seat !== null && [isArranged(this.#state) ? h("p", { class: "notice" }, MUST_STAY) : cancel, h("p", { class: "muted small" }, this.#game.screens.terms)],
     );
   }
 
@@ -159,12 +161,14 @@ export class ReadyCheck {
   }
 
   #end() {
+    if (this.#ended) return;
+    this.#ended = true;
     this.stop();
     const { kind, id } = this.#state.origin;
-    const again = { queue: "find", invitation: `join/${id}`, rematch: `rematch/${id}` }[kind];
+    const again = { queue: ANYONE, invitation: friendWish(id ?? ""), rematch: rematchWish(id ?? "") }[kind];
     if (hasStarted(this.#state)) {
       if (this.#seat !== null && document.hidden) ring("Your match has started", this.#signal);
-    } else if (again && this.#answered && this.#state.declined_by !== this.#seat && !this.#keepsThemWaiting) sitDown(again, this.#whyOff());
+    } else if (again && this.#answered && this.#state.declined_by !== this.#seat && !this.#keepsThemWaiting) sitDown(this.#game, again, this.#whyOff());
     else show(this.element, this.#calledOff(again));
   }
 
@@ -179,16 +183,28 @@ export class ReadyCheck {
     return `${held_up ? "The verifier was away" : "The site did not hear from both pages in time"}. ${NOT_RATED}`;
   }
 
-  /** @param {string | undefined} again */
+  /** In a tournament, whoever is to blame loses. Gives null for any other match. */
+  #walkover() {
+    const { absent } = this.#state;
+    if (!isArranged(this.#state) || !absent?.some(Boolean)) return null;
+    if (absent.every(Boolean)) return ["Both lose by walkover", `Neither player was here in time. ${NOT_RATED}`];
+    const [winner, loser] = absent[0] ? [1, 0] : [0, 1];
+    const why = `${this.#nameOf(loser)} ${loser === this.#seat ? "were" : "was"} not here in time. ${NOT_RATED}`;
+    if (this.#seat === null) return [`${this.#nameOf(winner)} wins by walkover`, why];
+    return [`You ${winner === this.#seat ? "win" : "lose"} by walkover`, why];
+  }
+
+  /** @param {import("./wishes.js").Wish | undefined} again */
   #calledOff(again) {
     const failure = failureNotice();
+    const [heading, why] = this.#walkover() ?? ["The match did not start", this.#whyOff()];
     const label = { queue: "Find an opponent", rematch: "Rematch" }[this.#state.origin.kind] ?? "Back to the invitation";
     return lobbyFrame(
       this.#game,
       false,
-      h("h1", null, "The match did not start"),
-      h("p", { class: "muted", role: "status" }, this.#whyOff()),
-      again && passButton({ kind: "primary", failure, act: () => sitDown(again) }, label),
+      h("h1", null, heading),
+      h("p", { class: "muted", role: "status" }, why),
+      again && passButton({ kind: "primary", failure, act: () => sitDown(this.#game, again) }, label),
       failure,
       wayBack(this.#state) ?? h("a", { class: "button", href: "#/" }, "Leave"),
     );

@@ -1,24 +1,77 @@
-// The offer to play the same opponent again, which says when they are waiting for it.
+// The offer to play the same opponent again. It says whether they want to or have left, and takes watchers along.
 
 import { h } from "../../ui/dom.js";
 import { playerName } from "../../ui/player.js";
-import { sitDown } from "./lobby.js";
+import { attendWait, stopWait, waitAt } from "../../ui/wait.js";
 import { isArranged } from "./origins.js";
-import { failureNotice, passButton, say } from "./parts.js";
-import { poll } from "./polling.js";
-
-const REFRESH_MS = 2000;
+import { failureNotice, passButton, say, shrugOffDoubleTap } from "./parts.js";
+import { rematchWish, wish } from "./wishes.js";
 
 /**
- * Gives null for a watcher, and where a tournament chooses the opponents.
- * @param {import("./types.js").OpenMatch} match
+ * Gives null where a tournament chooses the opponents.
+ * @param {import("./types.js").Meeting} meeting
+ * @param {AbortSignal} signal
  */
-export function rematchOffer({ game, id, seat, state, signal }) {
-  if (seat === null || isArranged(state)) return null;
-  const rival = state.players[1 - seat];
-  const [news, failure] = [h("p", { class: "notice good", role: "status" }), failureNotice()];
-  poll(`${game.routes}/matches/${id}/rematch`, { everyMs: REFRESH_MS, signal }, (found) =>
-    say(news, found?.waiting.includes(rival.wallet) ? `${playerName(rival)} wants a rematch.` : ""),
+export function rematchOffer(meeting, signal) {
+  const { game, id } = meeting;
+  if (isArranged(meeting.state)) return null;
+  const { route } = rematchWish(id);
+  const [news, failure] = [h("p", { class: "rematch-news", role: "status" }), failureNotice()];
+  const offer = passButton({ kind: "primary", failure, act: () => press(() => wish(game, rematchWish(id))) }, "Rematch");
+  const cancel = h("button", { class: "button", onclick: () => press(stopWait) }, "Cancel the offer");
+  const follow = h("a", { class: "button primary" });
+  const buttons = h("div", { class: "stack" }, offer, cancel, follow);
+  let trouble = "";
+  /** A watcher is taken along only to a rematch that begins while they look on, so that Back stays here. */
+  let sawNone = false;
+
+  /** @param {() => void} act */
+  function press(act) {
+    act();
+    shrugOffDoubleTap(buttons);
+    draw();
+    (cancel.hidden ? offer : cancel).focus({ preventScroll: true });
+  }
+
+  function draw() {
+    const { state, rematch, connected } = meeting;
+    const [seat, next] = [state.seat, rematch?.match_id];
+    const isOn = rematch?.status === "ready_check" || rematch?.status === "playing";
+    if (seat === null && rematch?.status === "playing" && sawNone) location.hash = `#/match/${next}`;
+    sawNone ||= rematch !== null && (!next || rematch.status === "ready_check");
+    const offered = waitAt(game.routes, route) !== null;
+    follow.hidden = !next;
+    follow.href = `#/match/${next}`;
+    say(follow, isOn ? "Go to the rematch" : "See the rematch");
+    offer.hidden = seat === null || offered || Boolean(next);
+    cancel.hidden = !offered || Boolean(next);
+    if (seat === null || next) return say(news, "");
+    const rival = playerName(state.players[1 - seat]);
+    const wants = connected && Boolean(rematch?.waiting[1 - seat]);
+    const hasLeft = connected && !wants && !state.present[1 - seat];
+    offer.classList.toggle("primary", !hasLeft);
+    news.classList.toggle("wanted", wants);
+    const waiting = offered ? trouble || `${history.state?.note ?? "Rematch offered."} Waiting for ${rival}…` : "";
+    say(news, hasLeft ? `${rival} has left.` : waiting || (wants ? `${rival} wants a rematch.` : ""));
+  }
+
+  attendWait(
+    game.routes,
+    route,
+    {
+      trouble(text) {
+        trouble = text;
+        draw();
+      },
+      found: (matchId) => (location.hash = `#/match/${matchId}`),
+      ended(_reason, detail) {
+        say(failure, detail);
+        draw();
+      },
+    },
+    signal,
   );
-  return [news, passButton({ kind: "primary", failure, act: () => sitDown(`rematch/${id}`) }, "Rematch"), failure];
+  meeting.changes.addEventListener("change", draw, { signal });
+  draw();
+  return [buttons, failure, news];
 }

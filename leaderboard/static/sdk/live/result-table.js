@@ -13,7 +13,7 @@ import { ratingChange, withMinus } from "./wording.js";
  * @param {Record<string, Cell>} rows Those above the scores.
  * @param {string} scoreLabel
  */
-export function resultTable({ outcome, players, result }, columns, rows, scoreLabel) {
+export function resultTable({ outcome, players, rated }, columns, rows, scoreLabel) {
   const row = (/** @type {string} */ label, /** @type {Cell} */ cell, kind = "") =>
     h(
       "tr",
@@ -29,7 +29,7 @@ export function resultTable({ outcome, players, result }, columns, rows, scoreLa
     null,
     Object.entries(rows).map(([label, cell]) => row(label, cell)),
     row(scoreLabel, (seat) => withMinus(scoreAt(outcome, seat)), "total"),
-    result && row("Rating", (seat) => [result.seats[seat].rating, h("small", null, ratingChange(result, seat))], "rating"),
+    rated && row("Rating", (seat) => [players[seat].rating, h("small", null, ratingChange({ players }, seat))], "rating"),
   );
   return h("div", { class: "panel" }, h("table", { class: "sums" }, h("thead", null, h("tr", null, h("td"), headings)), body));
 }

@@ -3,7 +3,6 @@
 import { currentSigner } from "../../ui/account.js";
 import { h, show } from "../../ui/dom.js";
 import { watchMe } from "../../ui/me.js";
-import { shortAddress } from "../../ui/player.js";
 import { chooseSigner } from "../../ui/sign-in.js";
 import { failureNotice, passButton, say } from "./parts.js";
 
@@ -23,7 +22,7 @@ export function seatOffer(players, signal) {
     show(failure);
     const address = (await chooseSigner()) && currentSigner()?.address;
     if (!address || plays()) return;
-    show(failure, `${shortAddress(address)} is not in this match. Use the wallet you began it with, or bring its guest key.`);
+    show(failure, "That player is not in this match. Sign in as the one who began it, or bring their saved key.");
   }
 
   const toOwner = h(
@@ -43,9 +42,9 @@ export function seatOffer(players, signal) {
   const element = h("div", { class: "stack tight seat-offer" }, toOwner, toAnyone, failure);
 
   /** @param {import("./types.js").State} state */
-  function update({ status, final }) {
+  function update({ status }) {
     say(warning, status === "playing" ? `${YOURS} The match goes on without you.` : YOURS);
-    element.hidden = final;
+    element.hidden = !["ready_check", "playing", "signing"].includes(status);
   }
   return { element, update };
 }

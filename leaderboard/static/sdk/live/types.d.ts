@@ -1,59 +1,86 @@
 import type { Outcome } from "../../../rules/runner/index.js";
 import type { GameDefinition } from "../types.js";
+import type { LobbySettings, MatchPlayer } from "./matches.js";
 
 export type { Outcome };
 
-export type MatchGame = GameDefinition & Required<Pick<GameDefinition, "match">>;
+/** A game for two, as every page knows it. */
+export interface MatchDefinition extends GameDefinition {
+  manifest: GameDefinition["manifest"] & { turn_ms?: number; description?: string | null };
+  /** Its page on the site. */
+  pagePath: string;
+  /** Who made a move of its log, and the numbers that they gave. */
+  readMove(move: number[], index: number): { seat: number; numbers: number[] };
+  /** The host numbers a move by its place in the log, and not among its sender's own. */
+  numbersAllMoves?: boolean;
+  /** A folder's rules, for showing a move at once and for replays. */
+  startMatch?(setup: Record<string, unknown>): Promise<Position>;
+  computer?: Computer;
+}
 
-/** What a game gives the screens around its matches. */
-export interface MatchScreens {
-  /** The page's path, for links. */
-  page: string;
-  /** The header's links: each label's path. */
-  links: Record<string, string>;
+/** The same on its own page. `wrap` gives a part the SDK's styles, on a page that lacks them. */
+export interface PageGame extends MatchDefinition {
+  screens: Screens;
+  /** Holds the page's stage between matches, where the page can still find it. */
+  backstage: HTMLElement;
+  wrap(content: unknown): HTMLElement;
+}
+
+/** What a page gives the screens around its matches. */
+export interface Screens extends Required<Omit<LobbySettings, "stage">> {
+  stage?: HTMLElement;
+  onMatch(match: any): unknown;
   /** What a player agrees to, in a sentence or two. */
   terms: string;
   /** A picture for the top of a screen, which moves while `waiting`. */
-  emblem(waiting: boolean): Element;
+  emblem(waiting: boolean): Element | null;
   /** `kind` is the first screen's class, and `practice` a link. */
-  home: { kind: string; picture(): Element; tagline: string; practice: string };
-  /** Each seat's class. */
-  colours: string[];
+  home: { kind: string; picture(): Element | null; tagline: string; practice?: string };
   /** The name of each `ending`. */
   endings: Record<string, string>;
-  stillBoard(board: string): Element;
-  arena(match: OpenMatch, host: Host): Arena;
-  help(visit: Visit): Element;
+  stillBoard?(board: string): Element;
+  help?(visit: Visit): Element;
 }
+
+export type Describe = (match: any) => { headline?: Node; details?: Node };
+
+/** As much of the runner's match as the SDK uses. */
+export interface Position {
+  readonly moves: readonly (readonly number[])[];
+  readonly tick: number;
+  readonly state: any;
+  readonly turn: readonly number[];
+  readonly over: boolean;
+  readonly listsMoves: boolean;
+  /** Takes `[tick, seat, …numbers]`. */
+  play(move: number[]): { rule: string } | null;
+  view(seat: number | null): any;
+  score(seat: number): number;
+  legalMoves(seat: number): number[][];
+  outcome(): Outcome;
+}
+
+export interface Computer {
+  start(setup: Record<string, unknown>): Promise<Position>;
+  thinker(signal: AbortSignal): Thinker;
+}
+
+export type Thinker = (question: { setup: object; moves: number[][]; seat: number; level: string }) => Promise<number[]>;
 
 export interface Visit {
   argument: string;
   signal: AbortSignal;
 }
 
-/** A match that has started, as this page first saw it. A watcher has no seat. */
-export interface OpenMatch {
-  game: MatchGame;
+/** What a match's socket has said, from the ready check to a rematch. `changes` has a "change" after each word. */
+export interface Meeting {
+  game: PageGame;
   id: string;
-  seat: number | null;
+  send: Send;
   state: State;
-  signal: AbortSignal;
-}
-
-export interface Host {
-  move(index: number, path: number[]): void;
-  sign(signature: unknown): void;
-}
-
-/** Draws a match from its start to its result. */
-export interface Arena {
-  element: Element;
-  update(state: State): void;
-  setClock(reading: Reading): void;
-  refused(reason: string): void;
-  /** Until the next state, the page knows neither what the other has done nor who is there. */
-  loseTouch(): void;
-  focus(): void;
+  rematch: { waiting: boolean[]; match_id: string | null; status: Status | null } | null;
+  connected: boolean;
+  changes: EventTarget;
 }
 
 export interface Reading {
@@ -69,10 +96,23 @@ export interface Player {
   card: { tag: string; colour: string; motto: string } | null;
 }
 
+export type Seated = Player & MatchPlayer;
+
 export type Status = "ready_check" | "called_off" | "playing" | "signing" | "verified" | "unrecorded";
 
 /** The host's `State`. */
 export interface State extends Reading {
+  seat: number | null;
+  turn: number[];
+  due_ms: number | null;
+  moves_made: number | null;
+  view: unknown;
+  scores: number[] | null;
+  ratings: (number | null)[];
+  can_abort: boolean;
+  aborted_by: number | null;
+  resign_message: string | null;
+  absent: boolean[] | null;
   players: Player[];
   present: boolean[];
   watchers: number;
@@ -91,7 +131,6 @@ export interface State extends Reading {
   held_up: boolean;
   renewed: boolean;
   witnessed: boolean;
-  final: boolean;
 }
 
 export interface Ticket {
@@ -100,14 +139,12 @@ export interface Ticket {
   message_template: string;
 }
 
-export type EndedState = State & { outcome: Outcome; ticket: Ticket };
-
-/** A match that has ended, with its result on the ladder once there is one. */
 export interface Ended {
-  players: Player[];
+  players: (Player & Partial<MatchPlayer>)[];
   moves: number[][];
   outcome: Outcome;
-  result: Result | null;
+  /** Null until that is known. */
+  rated?: boolean | null;
 }
 
 export interface Result {
@@ -118,6 +155,8 @@ export interface Result {
   seats: { player: Player; rating: number; change: number }[];
   outcome: Outcome;
   moves: number[][];
+  unrated_because: string | null;
+  setup?: Record<string, unknown>;
   seed?: number;
 }
 
@@ -130,4 +169,4 @@ export interface Standing {
   losses: number;
 }
 
-export type Send = (message: { type: string }) => void;
+export type Send = (message: { type: string; [field: string]: unknown }) => void;

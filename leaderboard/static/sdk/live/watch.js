@@ -3,18 +3,19 @@
 import { h, show } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { playerName } from "../../ui/player.js";
+import { ratingChip } from "./clocks.js";
 import { say } from "./parts.js";
 import { poll } from "./polling.js";
 import { counted, minutes } from "./wording.js";
 
-/** @typedef {import("./types.js").MatchGame} MatchGame */
-/** @typedef {{id: string, players: import("./types.js").Player[], moves: number, board: string, clock_ms: number}} Listed */
+/** @typedef {import("./types.js").PageGame} PageGame */
+/** @typedef {{id: string, players: import("./types.js").Player[], ratings: (number | null)[], moves: number | null, board: string, clock_ms: number}} Listed */
 
 const REFRESH_MS = 5000;
 const UNKNOWN = "The site cannot be reached, so this page cannot tell who is playing now. It keeps trying.";
 
 /**
- * @param {MatchGame} game
+ * @param {PageGame} game
  * @param {import("./types.js").Visit} visit
  */
 export function watchScreen(game, { signal }) {
@@ -31,7 +32,7 @@ export function watchScreen(game, { signal }) {
 }
 
 /**
- * @param {MatchGame} game
+ * @param {PageGame} game
  * @param {{total: number, matches: Listed[]}} found
  */
 const contents = (game, { total, matches }) => [
@@ -44,16 +45,20 @@ const contents = (game, { total, matches }) => [
 ];
 
 /**
- * @param {MatchGame} game
+ * @param {PageGame} game
  * @param {Listed} match
  */
-function row(game, { id, players, moves, board, clock_ms }) {
-  const [first, second] = players.map((player, seat) => h("strong", { class: game.match.colours[seat] }, playerName(player)));
-  const progress = `${counted(moves, game.moveName)} · ${minutes(game.manifest.clock_ms - Math.max(clock_ms, 0))} left`;
+function row({ screens, moveName, manifest }, { id, players, ratings, moves, board, clock_ms }) {
+  const [first, second] = players.map((player, seat) => [
+    h("strong", { class: "dotted", style: { "--side": screens.colours[seat] } }, playerName(player)),
+    " ",
+    ratingChip(ratings[seat]),
+  ]);
+  const time = `${minutes(Math.min(Math.max(clock_ms, 0), manifest.clock_ms))} played`;
   return h(
     "a",
     { class: "option live-match", href: `#/match/${id}` },
-    h("div", { class: "mini-board" }, game.match.stillBoard(board)),
-    h("span", null, first, " against ", second, h("small", null, progress)),
+    screens.stillBoard ? h("div", { class: "mini-board" }, screens.stillBoard(board)) : icon("eye"),
+    h("span", null, first, " against ", second, h("small", null, moves !== null && `${counted(moves, moveName)} · `, time)),
   );
 }

@@ -22,8 +22,20 @@ export function minutes(ms) {
 export const verifiedNote = (witnessed) =>
   witnessed ? "Verified, with this site as the witness." : "Verified, with both players' signatures.";
 
-/**
- * @param {import("./types.js").Result} result
- * @param {number} seat
- */
-export const ratingChange = ({ rated, seats }, seat) => (rated ? withSign(seats[seat].change) : "Unrated");
+/** "45 seconds", or "3 minutes". @param {number} ms */
+export function inWords(ms) {
+  if (ms % 3_600_000 === 0) return counted(ms / 3_600_000, "hour");
+  return ms % 60_000 === 0 ? counted(ms / 60_000, "minute") : counted(ms / 1000, "second");
+}
+
+/** @param {{players: readonly {change?: number | null}[]}} ended @param {number} seat */
+export function ratingChange({ players }, seat) {
+  const { change } = players[seat];
+  return change == null ? "Unrated" : withSign(change);
+}
+
+/** Why a result moved no rating, or "" where it did. @param {import("./types.js").Result} result */
+export function unratedNote({ rated, unrated_because }) {
+  const why = { unplayed: ": a player never moved", meetings: ": these two have played their rated matches for the day" }[unrated_because ?? ""];
+  return rated ? "" : `It is unrated${why ?? ""}.`;
+}

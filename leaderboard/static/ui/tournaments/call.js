@@ -9,6 +9,7 @@ import { icon } from "../icons.js";
 import { addOverlay } from "../overlays.js";
 import { onPassChange, passWallet } from "../pass.js";
 import { playerName } from "../player.js";
+import { followWait } from "../wait.js";
 import { gameUrl, tournamentUrl } from "./games.js";
 import { roundName, titleOf } from "./wording.js";
 
@@ -18,7 +19,7 @@ import { roundName, titleOf } from "./wording.js";
 const SOON_MS = 3000;
 const IDLE_MS = 60_000;
 
-const bar = h("aside", { class: "tournament-call", "aria-label": "Tournament call", "aria-live": "assertive" });
+const bar = h("aside", { class: "call tournament-call", "aria-label": "Tournament call", "aria-live": "assertive" });
 /** @type {Set<string>} */
 const dismissed = new Set();
 /** @type {Call[]} */
@@ -30,6 +31,7 @@ let ringing = new AbortController();
 export function followCalls() {
   if (bar.isConnected) return;
   addOverlay(bar);
+  followWait();
   onSignerChange(refreshCalls);
   onPassChange(refreshCalls);
   addEventListener("hashchange", draw);

@@ -9,6 +9,10 @@ def button(page, name):
     return page.get_by_role("button", name=name)
 
 
+def link(page, name):
+    return page.get_by_role("link", name=name)
+
+
 def point(page, number):
     return page.locator(f'[data-point="{number}"]')
 
@@ -31,12 +35,16 @@ async def wake(page):
 
 
 async def take_over(browser, game, seat, wallet=None, **options):
+    return await sit_down(browser, game, seat, "/beads", wallet=wallet, **options)
+
+
+async def sit_down(browser, game, seat, page_path, **options):
     """Open the match in a page that has a seat's pass, stored as version 1 has it."""
     stored = {"wallet": game.wallets[seat].address, "key": game.passes[seat], "renewAt": 0}
     entry = {"name": "beads-pass", "value": json.dumps({"version": 1, "value": stored})}
     storage = {"origins": [{"origin": game.site.url, "localStorage": [entry]}]}
-    url = f"{game.site.url}/beads#/match/{game.id}"
-    return await browser.open(url, wallet=wallet, storage_state=storage, **options)
+    url = f"{game.site.url}{page_path}#/match/{game.id}"
+    return await browser.open(url, storage_state=storage, **options)
 
 
 async def get_ready(*pages):

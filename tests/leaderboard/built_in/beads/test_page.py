@@ -128,7 +128,7 @@ async def test_a_winner_finds_an_unsigned_result_days_later_and_signs_it_once(si
     await button(page, "Sign to take your seat").tap()
     await expect(button(page, "Sign the result")).to_be_visible()
     await button(page, "Sign the result").tap()
-    await expect(page.locator(".ending")).to_contain_text("It goes on the ladder within ten minutes")
+    await expect(page.locator(".ending")).to_contain_text("It is verified within ten minutes")
     site.clock.advance(180_000)
     await expect(page.locator(".ending")).to_contain_text("Verified, with this site as the witness.")
     assert [message.split()[0] for message in wallet.signed] == ["Sign", "Post"]

@@ -107,13 +107,8 @@ async def test_two_phones_duel_through_a_slow_network_to_a_verified_result(site,
         assert record["moves"] == [[0, BLUE, 12], [0, CORAL, 8], [20, CORAL, 12]]
         assert (record["verdict"]["wallet"], record["verdict"]["score"]) == (wallet.address, 1)
 
-        match_id = ann.url.rpartition("/")[2]
         await button(ann, "Rematch").tap()
-        await expect(ann.locator("h1")).to_have_text("Waiting for a rematch")
-        async with asyncio.timeout(PATIENCE_S):
-            while not (await site.get(f"/api/{SLUG}/matches/{match_id}/rematch"))["waiting"]:
-                await asyncio.sleep(0.05)
-        await wake(bob)
+        await expect(ann.locator(".ending")).to_contain_text("Rematch offered")
         await expect(bob.locator(".ending")).to_contain_text("wants a rematch")
         await check_screen(bob)
         await button(bob, "Rematch").tap()

@@ -1,8 +1,8 @@
 // A WebSocket to the host that comes back by itself after a drop, a restart or a phone's sleep.
 // It speaks for whoever holds this browser's pass, and follows that as it changes in any tab.
 
-import { getJson, socketUrl } from "../../ui/api.js";
-import { forgetPass, onPassChange, passKey } from "../../ui/pass.js";
+import { getJson, openSocket } from "./api.js";
+import { forgetPass, onPassChange, passKey } from "./pass.js";
 
 const PING_MS = 4000;
 const REAL_TIME_PING_MS = 2000;
@@ -20,13 +20,13 @@ const BLOCKED =
 /**
  * `on` maps each type of message to its handler, and `on.down` gets a sentence on a lost connection.
  * Gives `send`, which drops a message while the connection is down.
- * @param {import("./types.js").MatchGame} game
+ * `hello` has more fields for the greeting.
+ * @param {string} routes A game's.
  * @param {string} route
- * @param {{on: Record<string, (message: any) => void>, signal: AbortSignal}} options
- * @returns {import("./types.js").Send}
+ * @param {{on: Record<string, (message: any) => void>, signal: AbortSignal, hello?: object, realTime?: boolean}} options
  */
-export function openConnection(game, route, { on, signal }) {
-  const path = `${game.routes}/${route}`;
+export function openConnection(routes, route, { on, signal, hello, realTime = false }) {
+  const path = `${routes}/${route}`;
   /** @type {WebSocket | null} */
   let socket = null;
   /** @type {string | null} */
@@ -48,7 +48,7 @@ export function openConnection(game, route, { on, signal }) {
   }
 
   /** @param {WebSocket} next */
-  function connect(next = new WebSocket(socketUrl(path))) {
+  function connect(next = openSocket(path)) {
     hangUp();
     [opened, welcomed, heard, turnedAway, pingedAt] = [false, false, true, null, null];
     const suspect = siteAnswers;
@@ -61,7 +61,7 @@ export function openConnection(game, route, { on, signal }) {
   /** The host asks again for as long as we stay, so a try that fails is repeated. */
   function moveOver() {
     if (spare) return;
-    const next = (spare = new WebSocket(socketUrl(path)));
+    const next = (spare = openSocket(path));
     next.onclose = () => (spare = null);
     next.onopen = () => {
       spare = null;
@@ -72,7 +72,7 @@ export function openConnection(game, route, { on, signal }) {
 
   function greet() {
     [opened, siteAnswers, suspectFailures, shownKey] = [true, false, 0, passKey()];
-    send({ type: "hello", pass_key: shownKey, movable: true });
+    send({ type: "hello", pass_key: shownKey, movable: true, ...hello });
   }
 
   /** @param {{type: string, final: boolean, wallet?: string | null, reason?: string, detail: string, tripMs?: number}} message */
@@ -118,7 +118,7 @@ export function openConnection(game, route, { on, signal }) {
   async function lookForABlock(suspect) {
     // A proxy may refuse the upgrade outright. Asking with none puts the cause in the site's log all the same.
     if (suspect && ++suspectFailures === BLOCKED_AFTER) getJson(path).catch(() => {});
-    const answer = await getJson(`${game.routes}/matches`).catch(() => null);
+    const answer = await getJson(`${routes}/matches`).catch(() => null);
     siteAnswers = answer !== null && !opened;
     if (!siteAnswers) suspectFailures = 0;
   }
@@ -128,7 +128,7 @@ export function openConnection(game, route, { on, signal }) {
     if (socket && !heard) return reconnect(siteAnswers);
     heard = false;
     send({ type: "ping" });
-  }, game.manifest.real_time ? REAL_TIME_PING_MS : PING_MS);
+  }, realTime ? REAL_TIME_PING_MS : PING_MS);
 
   function wake() {
     if (ended || document.hidden) return;
