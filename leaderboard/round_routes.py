@@ -1,6 +1,6 @@
 """The routes of one ranked round: start, report, seal and post, and a hidden game's moves.
 
-A round may be one of an event's tries. This is the one place where `solo/` and events meet.
+A round may be one of an event's tries. Here and in `page_rounds.py`, `solo/` and events meet.
 """
 
 from functools import partial
@@ -9,6 +9,7 @@ from itertools import product
 import msgspec
 from aiohttp import web
 
+from leaderboard import page_rounds
 from leaderboard.accepts.records import Verdict
 from leaderboard.boards.routes import own_entry
 from leaderboard.catalog import CATALOG, Game
@@ -44,6 +45,7 @@ class Start(Body):
 
 def setup(app: web.Application) -> None:
     host.setup(app)
+    page_rounds.setup(app)
     for game in app[CATALOG].solo.values():
         for path, (name, handler) in product(game.api_paths, HANDLERS.items()):
             app.router.add_post(f"{path}/{name}", partial(handler, game))
@@ -97,11 +99,17 @@ async def _post_score(game: Game, request: web.Request) -> web.Response:
 
 async def _judge(game: Game, request: web.Request, post: Post) -> object:
     limit(request, "posts", post.ticket)
-    verdict = await host.judge(request.app, game, client_address(request), post)
+    judge = page_rounds.judge if game.replay == "page" else _verdict
+    verdict = await judge(game, request, post)
     if isinstance(verdict, Reject):
         await events.give_back_if_voided(request.app, post.ticket, verdict)
+    if not isinstance(verdict, Accept | Verdict):
         return verdict
     return await request.app[DATABASE].read(_accepted, game, verdict)
+
+
+async def _verdict(game: Game, request: web.Request, post: Post) -> Accept | Verdict | Reject:
+    return await host.judge(request.app, game, client_address(request), post)
 
 
 def _accepted(db: Connection, game: Game, accept: Accept | Verdict) -> dict[str, object]:

@@ -22,6 +22,7 @@ from leaderboard.moderation.schema import FINGERPRINTS, SCANNED
 from leaderboard.ratings.ladder import MATCHES
 from leaderboard.ratings.meetings import DAY_MS
 from leaderboard.runtime.clock import Clock
+from leaderboard.solo import page_logs
 from leaderboard.storage import Connection, Database, StorageError, upsert
 
 ENTRIES_A_STEP = 20
@@ -45,6 +46,7 @@ log = logging.getLogger(__name__)
 class Seen(NamedTuple):
     id: int
     record: Record
+    is_page: bool
     moves: list[list[int]]
     fingerprints: list[dict[str, int]]
     """As rows."""
@@ -82,15 +84,17 @@ class Scanner:
         for entry_id, text in zip(entry_ids, entries.find_records(db, entry_ids), strict=True):
             try:
                 record = read_record(text)
-                moves = _moves(record)
+                game = self._games.get(record.verdict.game)
+                is_page = game is not None and game.replay == "page"
+                moves = _moves(record, is_page)
             except ValueError as error:
                 log.warning("The detectors pass over entry %d: %r", entry_id, str(error))
                 continue
             rows = []
-            if game := self._games.get(record.verdict.game):
+            if game:
                 setup = {"setup": _setup_number(game, record), "entry": entry_id}
                 rows = [setup | {"fingerprint": each} for each in near_copies.fingerprints(moves)]
-            seen.append(Seen(entry_id, record, moves, rows))
+            seen.append(Seen(entry_id, record, is_page, moves, rows))
         return seen
 
     def _detect(self, db: Connection, seen: Sequence[Seen]) -> list[Mark]:
@@ -120,8 +124,9 @@ def _finish(db: Connection, found: Sequence[Mark], last_entry: int) -> None:
         marks.add(db, mark)
 
 
-def _moves(record: Record) -> list[list[int]]:
-    return [move for move in msgspec.json.decode(record.moves, type=list[list[int]]) if move]
+def _moves(record: Record, is_page: bool) -> list[list[int]]:
+    moves = [move for move in msgspec.json.decode(record.moves, type=list[list[int]]) if move]
+    return page_logs.inputs(moves) if is_page else moves
 
 
 def _setup_number(game: Game, record: Record) -> int:
@@ -133,7 +138,8 @@ def _setup_number(game: Game, record: Record) -> int:
 def _odd_signals(seen: Seen) -> Iterator[Mark]:
     verdict = seen.record.verdict
     found = timing.odd_signals(verdict.signals, is_a_match=verdict.opponent is not None)
-    if verdict.opponent is None:
+    # In a page, a held key or a moving mouse gives input at an even pace.
+    if verdict.opponent is None and not seen.is_page:
         found += timing.even_pace(seen.moves[: near_copies.COMPARED_MOVES])
     if found:
         yield Mark(verdict.ticket_id, "odd_signals", verdict.ticket_id, " ".join(found), verdict.accepted_at)
@@ -151,7 +157,7 @@ def _near_copy(db: Connection, seen: Seen) -> Iterator[Mark]:
         earlier = read_record(entries.find_records(db, [entry_id])[0])
         if earlier.verdict.log_hash == verdict.log_hash:
             return
-        if detail := near_copies.likeness(seen.moves, _moves(earlier)):
+        if detail := near_copies.likeness(seen.moves, _moves(earlier, seen.is_page)):
             ticket_id, original = verdict.ticket_id, earlier.verdict.ticket_id
             yield Mark(ticket_id, "near_copy", ticket_id, detail, verdict.accepted_at, related=original)
             return

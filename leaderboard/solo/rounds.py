@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 from itertools import accumulate, takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -54,7 +54,7 @@ class HostSeal(Struct):
     seal: str
 
 
-class Round(Struct):
+class Round(Struct, omit_defaults=True):
     ticket: str
     issued_at: int
     """On the verifier's clock."""
@@ -67,6 +67,10 @@ class Round(Struct):
     sealed: HostSeal | None = None
     game: str | None = None
     """None in a round that an earlier release began."""
+    setup: dict[str, Any] = {}
+    """A page game's, for the check of its first seconds."""
+    differs: bool | None = None
+    """What that check found."""
 
     def is_of(self, game: str) -> bool:
         return self.game in (game, None)
@@ -99,6 +103,12 @@ def add(db: Connection, round: Round, *, seal_at_ms: int | None, forget_at_ms: i
 def move_start(db: Connection, key: bytes, started_ms: int) -> None:
     if round := find(db, key, to_change=True):
         round.started_ms = started_ms
+        db.execute(_CHANGE, {"round_key": key, "round": msgspec.json.encode(round)})
+
+
+def note_check(db: Connection, key: bytes, differs: bool) -> None:
+    if round := find(db, key, to_change=True):
+        round.differs = differs
         db.execute(_CHANGE, {"round_key": key, "round": msgspec.json.encode(round)})
 
 

@@ -14,7 +14,7 @@ from msgspec import Struct
 from leaderboard.catalog import Game
 from leaderboard.runtime.clock import Clock
 from leaderboard.runtime.outages import Outages
-from leaderboard.solo import rounds
+from leaderboard.solo import page_logs, rounds
 from leaderboard.solo.logs import FinishedLog
 from leaderboard.solo.reports import OverBudget, Reports
 from leaderboard.solo.rounds import HostSeal, Log, Moves, Round
@@ -57,12 +57,15 @@ class Sealer:
     async def watch(self, game: Game, issued: IssuedTicket) -> Round:
         now_ms = self._clock()
         new = Round(issued.ticket, issued.issued_at, now_ms, game.ticks_per_s, game.clock_ms, game=game.name)
+        is_page = game.replay == "page"
+        if is_page:
+            new.setup = dict(issued.setup)
+        # A page's round that is left ends with its last move, and not with its clock.
+        seals_itself = game.needs_seal and not is_page
         round = await self._database.write(
             rounds.add,
             new,
-            seal_at_ms=now_ms + COUNTDOWN_MS + game.clock_ms + LAST_REPORT_WAIT_MS
-            if game.needs_seal
-            else None,
+            seal_at_ms=now_ms + COUNTDOWN_MS + game.clock_ms + LAST_REPORT_WAIT_MS if seals_itself else None,
             forget_at_ms=now_ms + issued.expires_at - issued.issued_at,
         )
         if round is new and game.needs_seal:
@@ -87,7 +90,7 @@ class Sealer:
         ticket, moves, duration_ms = log.ticket, log.moves, log.duration_ms
         if (round := await self._report_whole(game, address, log)) is None:
             return Seals(await self._verifier.seal(ticket, moves))
-        in_time = await self._seal_timely_moves(round, duration_ms)
+        in_time = await self._seal_timely_moves(game, round, duration_ms)
         if in_time and in_time.moves == moves:
             return Seals(in_time.seal)
         seal = await self._verifier.seal(ticket, moves)
@@ -99,7 +102,7 @@ class Sealer:
         if (round := await self._report_whole(game, address, post)) is None:
             return None
         log, counted = await self._timely(round, post.duration_ms)
-        is_timely = log.moves[: counted.moves] == post.moves
+        is_timely = _counted_moves(game, log, counted) == post.moves
         return await self._vouch(round, post.moves, counted) if is_timely else None
 
     async def seal_as_clocks_end(self) -> None:
@@ -138,9 +141,9 @@ class Sealer:
             sealed = HostSeal(len(moves), await self._verifier.seal(round.ticket, moves))
             await self._database.write(rounds.add_seal, rounds.key_of(round.ticket), sealed)
 
-    async def _seal_timely_moves(self, round: Round, duration_ms: int | None) -> SealedLog | None:
+    async def _seal_timely_moves(self, game: Game, round: Round, duration_ms: int | None) -> SealedLog | None:
         log, counted = await self._timely(round, duration_ms)
-        moves = log.moves[: counted.moves]
+        moves = _counted_moves(game, log, counted)
         # The host's own seal was made as the clock ended, so it is of no use to a game that ended sooner.
         own = round.sealed if duration_ms in (None, round.clock_ms) else None
         if not (own and own.length == counted.moves) and (seal := await self._vouch(round, moves, counted)):
@@ -169,6 +172,11 @@ class Sealer:
             if refusal.status != HTTPStatus.FORBIDDEN:
                 raise
         return None
+
+
+def _counted_moves(game: Game, log: Log, counted: Timely) -> Moves:
+    moves = log.moves[: counted.moves]
+    return page_logs.closed(moves) if game.replay == "page" else moves
 
 
 def _end_ms(round: Round, duration_ms: int | None) -> int:

@@ -36,7 +36,7 @@ def _post_the_try(db: Connection, event: Event, verdict: Verdict) -> bool:
     # Only a ticket that was issued while the event ran is stored as a try.
     is_the_try = TRIES.c.ticket_id == verdict.ticket_id
     state = db.scalar(select(TRIES.c.state).where(is_the_try).with_for_update())
-    if state is None or (state == "voided" and tries.left(db, event, verdict.wallet) <= 0):
+    if state is None or (state in tries.GIVEN_BACK and tries.left(db, event, verdict.wallet) <= 0):
         return False
     db.execute(update(TRIES).where(is_the_try).values(state="posted"))
     return True

@@ -1,4 +1,4 @@
-"""An event's side of a round: its ticket, its place on the board, and its try back where we voided it."""
+"""An event's side of a round: its ticket, its place on the board, and a try that is given back."""
 
 from typing import Annotated
 
@@ -54,6 +54,10 @@ async def give_back_if_voided(app: web.Application, ticket: str, reject: Reject)
     if reject.reason in OUR_FAULT and (ticket_id := await app[DATABASE].read(tries.find_open, ticket)):
         await app[FEED].catch_up()  # It may have counted before the loss.
         await app[DATABASE].write(tries.close, ticket_id, "voided")
+
+
+async def give_back_unconfirmed(app: web.Application, ticket: str) -> bool:
+    return await app[DATABASE].write(tries.give_back_unconfirmed, ticket)
 
 
 def place_of(db: Connection, accept: Accept | Verdict) -> dict[str, object] | None:

@@ -1,6 +1,7 @@
 """A wallet's tries at an event. One is spent as its ticket is given out, whatever becomes of the round.
 
-A try is `open` until it is `posted`, `dropped` by its player, or `voided` by us. Only the last is given back.
+A try is `open` until it is `posted`, `dropped` by its player, `voided` by us, or `unconfirmed`: a page game's
+round that did not replay as it was played. The last two are given back.
 """
 
 from typing import Literal
@@ -16,7 +17,10 @@ from leaderboard.storage import Connection
 from leaderboard.web.problems import Problem
 from verifier.client import IssuedTicket
 
-State = Literal["open", "posted", "dropped", "voided"]
+State = Literal["open", "posted", "dropped", "voided", "unconfirmed"]
+GIVEN_BACK = ("voided", "unconfirmed")
+MOST_UNCONFIRMED = 2
+"""For one player in one event. Anybody can spoil a log, so each may be a free try."""
 
 OVER = "This event is over."
 NOT_RUNNING = {
@@ -29,7 +33,7 @@ NOT_RUNNING = {
 
 def left(db: Connection, event: Event, wallet: str) -> int:
     spent = select(func.count()).where(
-        TRIES.c.wallet == wallet, TRIES.c.context == event.context, TRIES.c.state != "voided"
+        TRIES.c.wallet == wallet, TRIES.c.context == event.context, TRIES.c.state.not_in(GIVEN_BACK)
     )
     return event.tries - db.execute(spent).scalar_one()
 
@@ -93,3 +97,16 @@ def find_open(db: Connection, ticket: str) -> str | None:
 
 def close(db: Connection, ticket_id: str, state: State) -> None:
     db.execute(update(TRIES).filter_by(ticket_id=ticket_id, state="open").values(state=state))
+
+
+def give_back_unconfirmed(db: Connection, ticket: str) -> bool:
+    """Whether the ticket is a try that has been given back, now or before."""
+    this_try = select(TRIES).filter_by(ticket_key=key_of(ticket))
+    if not (found := db.execute(this_try).first()) or not (event := store.of_context(db, found.context)):
+        return False
+    store.lock_event(db, event.id)
+    earlier = select(func.count()).select_from(TRIES)
+    earlier = earlier.filter_by(wallet=found.wallet, context=found.context, state="unconfirmed")
+    if db.execute(earlier).scalar_one() < min(MOST_UNCONFIRMED, event.tries):
+        close(db, found.ticket_id, "unconfirmed")
+    return db.execute(this_try).one().state in GIVEN_BACK

@@ -3,6 +3,7 @@
 // It may be open in several tabs. The one that was last looked at or played in runs the game. The others follow its
 // saved log, a little behind, and end the round only when that tab has or the whole clock has run out.
 
+import { DIFFERS, EARLY_TICKS, checkEarly } from "./framed/early-check.js";
 import { HiddenPlay } from "./hidden-play.js";
 import { LocalPlay } from "./local-play.js";
 import { Posting } from "./posting.js";
@@ -17,6 +18,8 @@ import { Timekeeper } from "./timekeeper.js";
 const THIS_TAB = Math.random();
 const FOLLOWER_LAG_MS = 500;
 const TOLERANCE_MS = 1000;
+/** A page's log grows with every frame. */
+const PAGE_REPORT_GAP_MS = 1000;
 
 export class RankedRound extends Round {
   /** @type {"ranked"} */
@@ -31,6 +34,8 @@ export class RankedRound extends Round {
   #revision = NaN;
   #attended = false;
   #wasBusy = false;
+  /** What the check of a page game's first seconds has found. @type {"not asked" | "nothing" | "differs"} */
+  #earlyCheck = "not asked";
   #closing = new AbortController();
 
   /**
@@ -44,17 +49,21 @@ export class RankedRound extends Round {
     /** @type {RankedRound | undefined} */
     let round = undefined;
     const onChange = () => round?.step(true);
-    const reporter = new Reporter(`${rules.routes}/reports`, head.ticket, (answer) => {
+    /** @param {import("./reporter.js").Answer | null} answer */
+    function onAnswer(answer) {
       time.hear(answer);
       round?.step();
-    });
+    }
+    const reporter = new Reporter(`${rules.routes}/reports`, head.ticket, onAnswer, rules.frames && PAGE_REPORT_GAP_MS);
     const time = new Timekeeper(saved, head, reporter, elapsedMs);
     const restart = () => rules.start(head.setup);
     try {
       await time.firstAnswer;
+      const { clock } = time;
+      const onMoves = (/** @type {number} */ from) => round && round.#keep(from);
       const game = rules.manifest.hidden
-        ? new HiddenPlay(rules, saved, time.clock, onChange)
-        : new LocalPlay(await restart(), restart, onChange);
+        ? new HiddenPlay(rules, saved, clock, onChange)
+        : (rules.frames?.play(head.setup, { clock, onChange, onMoves }) ?? new LocalPlay(await restart(), restart, onChange));
       round = new RankedRound(rules, head, game, { saved, time, reporter, onProgress });
     } catch (error) {
       reporter.stop();
@@ -90,10 +99,13 @@ export class RankedRound extends Round {
     if (game instanceof HiddenPlay) game.catchUp();
   }
 
+  /** @returns {import("./index.js").Status} */
   get status() {
-    return this.#posting.status(
+    const status = this.#posting.status(
       this.#reporter.trouble || (this.game instanceof HiddenPlay ? this.game.trouble : ""),
     );
+    const isWarned = this.#earlyCheck === "differs" && status.stage === "playing" && !status.text;
+    return isWarned ? { ...status, text: DIFFERS, tone: "bad" } : status;
   }
 
   get postWithinMs() {
@@ -136,6 +148,10 @@ export class RankedRound extends Round {
     return this.#attended;
   }
 
+  get isShown() {
+    return this.#attended && this.head.tab === THIS_TAB;
+  }
+
   /** Makes this the tab that the round is played in. */
   attend() {
     this.#attended = true;
@@ -148,6 +164,7 @@ export class RankedRound extends Round {
   leave() {
     this.#attended = false;
     this.listeners.clear();
+    this.game.show?.(false);
   }
 
   /** Forgets a round that was never shown. */
@@ -171,8 +188,8 @@ export class RankedRound extends Round {
     const moved = this.#readSaved();
     this.#time.watch();
     if (this.result && !this.game.busy && (moved || this.#wasBusy)) this.result = this.game.finish();
-    this.#wasBusy = this.game.busy;
     super.step(changed || moved);
+    this.#wasBusy = this.game.busy;
     if (this.#posting.advance()) return this.step(true);
     this.#onProgress(this);
     if (!this.isAlive()) this.#close();
@@ -197,8 +214,7 @@ export class RankedRound extends Round {
     if (this.game instanceof HiddenPlay) return this.game.play(move);
     const rule = this.game.busy ? "not_playing" : this.game.play(move);
     if (rule) return rule;
-    this.#revision = this.#saved.saveMoves(this.moves, this.moves.length - 1);
-    if (this.needsSeal) this.#reporter.report(this.moves);
+    this.#keep(this.moves.length - 1);
     return null;
   }
 
@@ -210,6 +226,20 @@ export class RankedRound extends Round {
 
   isAlive() {
     return !this.result || !this.settled || this.game.busy;
+  }
+
+  /** Saves and reports the log's new moves. @param {number} from */
+  #keep(from) {
+    this.#revision = this.#saved.saveMoves(this.moves, from);
+    if (this.needsSeal) this.#reporter.report(this.moves);
+    if (this.rules.frames && this.#earlyCheck === "not asked" && this.tick >= EARLY_TICKS) this.#checkEarly();
+  }
+
+  async #checkEarly() {
+    this.#earlyCheck = "nothing";
+    if (this.result || !(await checkEarly(this.rules.routes, this.head.ticket, this.#closing.signal))) return;
+    this.#earlyCheck = "differs";
+    this.step();
   }
 
   /** Says whether the log has changed. */

@@ -20,6 +20,7 @@ export class Reporter {
   #path;
   #ticket;
   #onChange;
+  #gapMs;
   /** @type {Move[]} */
   #moves = [];
   #arrived = 0;
@@ -35,8 +36,10 @@ export class Reporter {
    * @param {string} path
    * @param {string} ticket
    * @param {(answer: Answer | null) => void} onChange Is given null for a failure.
+   * @param {number} [gapMs] The least time between two reports.
    */
-  constructor(path, ticket, onChange) {
+  constructor(path, ticket, onChange, gapMs = GAP_MS) {
+    this.#gapMs = gapMs;
     this.#path = path;
     this.#ticket = ticket;
     this.#onChange = onChange;
@@ -83,7 +86,7 @@ export class Reporter {
     const from = Math.min(this.#arrived, this.#moves.length);
     const moves = this.#moves.slice(from, from + MOST_MOVES);
     this.#due = false;
-    this.#notBefore = sentAt + GAP_MS;
+    this.#notBefore = sentAt + this.#gapMs;
     this.#underWay++;
     const body = { ticket: this.#ticket, from, moves };
     const answer = await postJson(this.#path, body, timeoutMs(this.#failures, moves.length)).catch(

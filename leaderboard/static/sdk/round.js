@@ -51,6 +51,11 @@ export class Round extends Shown {
     );
   }
 
+  /** Whether it is played in this page, where the player sees it. */
+  get isShown() {
+    return !this.#halted;
+  }
+
   get #playedMs() {
     return Math.min(this.clock.elapsedMs, this.#endedAtMs);
   }
@@ -95,6 +100,7 @@ export class Round extends Shown {
   leave() {
     this.listeners.clear();
     this.halt();
+    this.game.show?.(false);
   }
 
   panel() {
@@ -103,6 +109,7 @@ export class Round extends Shown {
 
   /** Brings the game to the present, and tells the listeners if that has changed anything. */
   step(changed = false) {
+    this.game.show?.(this.isShown);
     if (!this.result && !this.game.busy) {
       const elapsedMs = this.runTo();
       if (this.hasEnded(elapsedMs) || this.#stopAsked) this.finish();
@@ -112,6 +119,7 @@ export class Round extends Shown {
       this.phase,
       Math.floor(this.clock.elapsedMs / 1000),
       this.status.text,
+      this.rules.frames && this.game.state.frame,
     ].join();
     this.#comeBack();
     if (!changed && now === this.#lastAnnounced) return;
@@ -123,7 +131,7 @@ export class Round extends Shown {
   runTo() {
     const { elapsedMs } = this.clock;
     this.game.advanceTo(this.tickAt(elapsedMs));
-    return elapsedMs;
+    return this.game.elapsedMs ?? elapsedMs;
   }
 
   /** @param {number} elapsedMs */

@@ -94,8 +94,16 @@ export class Rounds {
       : { seed };
     const setup = { ...options, ...chance };
     const restart = () => rules.start(setup);
-    const game = new LocalPlay(await restart(), restart, () => {});
-    const round = new Round(rules, setup, game, new Clock(real_time && !hidden ? -PRACTICE_COUNTDOWN_MS : 0));
+    /** @type {Round} */
+    let round;
+    if (rules.frames) {
+      await rules.frames.prepare();
+      const clock = new Clock(0);
+      round = new Round(rules, setup, rules.frames.play(setup, { clock, onChange: () => round.step(true) }), clock);
+    } else {
+      const game = new LocalPlay(await restart(), restart, () => {});
+      round = new Round(rules, setup, game, new Clock(real_time && !hidden ? -PRACTICE_COUNTDOWN_MS : 0));
+    }
     round.step();
     return round;
   }
@@ -103,6 +111,8 @@ export class Rounds {
   /** @param {Options} options @param {string | null} [event] */
   async #start(options, event) {
     if (event && this.pending().some((round) => round.event === event || round.isAttended)) await confirmAnotherTry();
+    // The clock runs from the ticket, so the game's files come first.
+    if (this.#rules.frames) await whileWaiting(this.#rules.frames.prepare());
     const { saved, elapsedMs } = await drawTicket(this.#rules, options, event);
     return this.attend(await this.#openOne(saved, elapsedMs));
   }

@@ -3,9 +3,9 @@
 import { SdkError } from "./errors.js";
 
 /** @typedef {import("./types.js").SoloGame} SoloGame */
-/** @typedef {import("./types.js").Play} Play */
 /** @typedef {import("./index.js").Status} Status */
 
+/** @template {import("./types.js").Position} [Game=import("./types.js").Play] */
 export class Shown {
   /** @type {string | null} */
   id = null;
@@ -14,7 +14,7 @@ export class Shown {
   /** @type {Set<(round: any) => void>} */
   listeners = new Set();
 
-  /** @param {SoloGame} rules @param {import("./types.js").Setup} setup @param {Play} game */
+  /** @param {SoloGame} rules @param {import("./types.js").Setup} setup @param {Game} game */
   constructor(rules, setup, game) {
     this.rules = rules;
     this.setup = setup;

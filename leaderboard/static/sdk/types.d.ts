@@ -40,10 +40,27 @@ export interface GameDefinition {
   start?(setup: Setup): Promise<Runner>;
   /** 1 where a tick runs as its time begins, and not as it ends. */
   ticksAhead?: number;
+  /** A game whose page is unchanged plays itself, in a frame, and `start` is of no use. */
+  frames?: Frames;
   /** Keeps the page's styles and an element of the SDK apart. A page with the site's own styles needs none. */
   isolate?(element: HTMLElement): HTMLElement;
   /** A game for two has this, on its own page. */
   match?: MatchScreens;
+}
+
+export interface Frames {
+  /** Loads the game for its next round. */
+  prepare(): Promise<void>;
+  play(setup: Setup, owner: PlayOwner): Play;
+  watch(played: Pick<Played, "setup" | "moves" | "outcome">, onChange: () => void): Stepping;
+}
+
+/** The round of a game that plays itself. */
+export interface PlayOwner {
+  clock: { readonly elapsedMs: number };
+  onChange(): void;
+  /** A ranked round has this, to hear of the log's new moves. */
+  onMoves?(from: number): void;
 }
 
 export type SoloGame = GameDefinition & Required<Pick<GameDefinition, "start" | "ticksAhead">>;
@@ -62,7 +79,19 @@ export interface Steps {
   stepMs: number;
   /** Those that follow a move, where not all do. */
   stops?: number[];
+  /** What lies between two stops, if it is no move. */
+  stopName?: string;
   draw(position: number): void;
+  /** While this is true, the replay does not move on. */
+  isWaiting?(): boolean;
+}
+
+/** A replay that a page draws for itself. */
+export interface Stepping extends Steps {
+  play: Position;
+  hasEnded(): boolean;
+  elapsedMs(): number;
+  close?(): void;
 }
 
 export interface Picture extends Steps {
@@ -77,16 +106,24 @@ export interface Result {
   durationMs: number;
 }
 
-/** Where a round's moves are played: in the page, or for a hidden game by the verifier. */
-export interface Play {
+/** A game as it stands. */
+export interface Position {
   readonly moves: Move[];
   readonly tick: number;
   readonly over: boolean;
   readonly state: any;
   readonly view: any;
   readonly score: number | null;
+}
+
+/** Where a round's moves are played: in the page, in a frame, or for a hidden game by the verifier. */
+export interface Play extends Position {
   /** A move or a view is on its way. */
   readonly busy: boolean;
+  /** Its own time, while it keeps one. */
+  readonly elapsedMs?: number;
+  /** Tells it whether the page shows it. */
+  show?(isShown: boolean): void;
   advanceTo(tick: number): void;
   play(move: Move): string | null | Promise<string | null>;
   /** Takes up a log that another tab wrote, or the part of its own that counts. */

@@ -9,7 +9,7 @@ const SPEEDS = [1, 2, 4];
  * Calls `draw(position)` with positions from 0 to `last`, one each `tickMs` while it plays.
  * The buttons for the previous and next `noun` go to the nearest of `stops`, or else by one position.
  */
-export function playback({ last, tickMs, stops, noun, draw, signal }) {
+export function playback({ last, tickMs, stops, noun, draw, isWaiting, signal }) {
   let position;
   let timer = null;
   let speed = SPEEDS[0];
@@ -23,7 +23,7 @@ export function playback({ last, tickMs, stops, noun, draw, signal }) {
   function setPlaying(playing) {
     clearInterval(timer);
     if (playing && position === last) seek(0);
-    timer = playing && !signal.aborted ? setInterval(() => seek(position + 1), tickMs / speed) : null;
+    timer = playing && !signal.aborted ? setInterval(() => isWaiting?.() || seek(position + 1), tickMs / speed) : null;
     toggle.setAttribute("aria-label", playing ? "Pause" : "Play");
     show(toggle, icon(playing ? "pause" : "play"));
   }

@@ -22,10 +22,12 @@ export async function openReplay(game, ticketId) {
   });
   /** @type {Replay | null} */
   let replay = null;
-  const steps = await stepping(game, entry, FRAME_MS, () => replay?.announce());
+  const onChange = () => replay?.announce();
+  const steps = game.frames?.watch(entry, onChange) ?? (await stepping(game, entry, FRAME_MS, onChange));
   return (replay = new Replay(game, entry, link, steps));
 }
 
+/** @extends {Shown<import("../types.js").Position>} */
 class Replay extends Shown {
   /** @type {"replay"} */
   kind = "replay";
@@ -37,7 +39,7 @@ class Replay extends Shown {
    * @param {SoloGame} game
    * @param {import("./parts.js").Entry} entry
    * @param {import("./parts.js").Link} link
-   * @param {Awaited<ReturnType<typeof stepping>>} steps
+   * @param {import("../types.js").Stepping} steps
    */
   constructor(game, entry, link, steps) {
     super(game, entry.setup, steps.play);
@@ -73,6 +75,7 @@ class Replay extends Shown {
   leave() {
     this.listeners.clear();
     this.#leaving.abort();
+    this.#steps.close?.();
   }
 
   panel() {

@@ -13,6 +13,7 @@ import { shareLink } from "../../ui/share.js";
 import { SdkError } from "../errors.js";
 import { counted, verifiedNote } from "../live/wording.js";
 import { checkButton } from "../log/button.js";
+import { trustNote } from "../trust.js";
 import { formatScore } from "../wording.js";
 
 /** @typedef {import("../types.js").GameDefinition} GameDefinition */
@@ -38,8 +39,8 @@ import { formatScore } from "../wording.js";
 const when = (ms) => new Date(ms).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {GameDefinition} game @param {import("../types.js").Steps} steps @param {AbortSignal} signal */
-export const controls = ({ moveName }, { last, stepMs, stops, draw }, signal) =>
-  playback({ last, tickMs: stepMs, stops, noun: moveName, draw, signal });
+export const controls = ({ moveName }, { last, stepMs, stops, stopName, draw, isWaiting }, signal) =>
+  playback({ last, tickMs: stepMs, stops, noun: stopName ?? moveName, draw, isWaiting, signal });
 
 /**
  * The game's picture with its controls, and beside them its summary and `facts`.
@@ -95,7 +96,7 @@ export function entryFacts(game, entry, { query, key }, hrefOf, links) {
   const about = [
     best && `Ranked ${rank?.toLocaleString()} of ${total.toLocaleString()}`,
     ...Object.keys(options).map((name) => `${name.replaceAll("_", " ")} ${setup[name]}`),
-    counted(moves.length, game.moveName),
+    !game.frames && counted(moves.length, game.moveName),
     `Verified ${when(entry.accepted_at)}`,
   ];
   const share = () => shareLink(new URL(hrefOf(replayPath(ticket_id, key)), location.href).href, `${title}: ${formatted}`);
@@ -114,6 +115,7 @@ export function entryFacts(game, entry, { query, key }, hrefOf, links) {
       h("div", { class: "spread wrapping" }, playerCard(player), points(formatted)),
       h("p", { class: "muted small" }, about.filter(Boolean).join(" · ")),
       h("code", null, player.wallet),
+      trustNote(game.manifest),
     ),
     checkButton({ ticketId: ticket_id, players: [player.wallet], scores: [score], moves, query }, game.judge),
     h("button", { class: "button slim", onclick: share }, icon("share"), "Share link"),

@@ -28,7 +28,7 @@ export function replayScreen(game, { argument, signal }, { keys, links, page } =
     const played = { ...entry, players: [entry.player], seat: null, result: null };
     const facts = entryFacts(game, entry, link, (path) => `#/replay/${path}`, links?.(entry));
     const heading = h("h1", { class: "spoken" }, `${title}: replay`);
-    if (!page) return [heading, replayViewer(game, played, signal, facts)];
+    if (!page || game.frames) return [heading, replayViewer(game, played, signal, facts)];
     const href = `${page}?replay=${replayPath(entry.ticket_id, link.key)}`;
     const ontoggle = () => steps.children.length > 1 || steps.append(replayViewer(game, played, signal));
     const steps = h("details", { class: "views", ontoggle }, h("summary", null, "Step through its moves"));
