@@ -14,7 +14,7 @@ import { holdTaps } from "./taps.js";
  * @property {"coming" | "running" | "closing" | "finished" | "cancelled"} phase
  * @property {import("./index.js").Options} options
  * @property {number} tries
- * @property {{score: number} | null} to_beat
+ * @property {{ticket_id: string, score: number} | null} to_beat
  * @property {{score: number} | null} leader
  * @property {{tries_left: number, removed: boolean, best: {score: number} | null} | null} you
  */

@@ -7,6 +7,7 @@ import { chooseSigner } from "../ui/sign-in.js";
 import { followCalls } from "../ui/tournaments/call.js";
 import { board } from "./board.js";
 import { readEvent } from "./event-tries.js";
+import { openGhost } from "./ghost.js";
 import { Menu } from "./menu.js";
 import { openReplay } from "./replay/in-page.js";
 import { Rounds } from "./rounds.js";
@@ -70,6 +71,7 @@ export async function openGame(rules) {
       return rounds.onProgress(listener);
     },
     replay: (ticketId) => openReplay(rules, ticketId),
+    ghost: (round, who = "leader", how = {}) => openGhost(rules, round, who, how),
     format: (score) => formatScore(rules.manifest, score),
     signIn: chooseSigner,
     account: () => isolate(accountButton()),

@@ -34,6 +34,7 @@ export async function stepping(game, { setup, moves, outcome }, frameMs, onChang
   }
 
   return {
+    byTime,
     last,
     stepMs: byTime ? frameMs : MOVE_MS,
     stops: byTime ? moves.map(([tick]) => Math.ceil(msOf(tick) / frameMs)) : undefined,
