@@ -2,7 +2,7 @@
 
 import type { Head } from "../ui/types.js";
 import type { Manifest, Move, Options, Verdict } from "./index.js";
-import type { Ended, MatchScreens } from "./live/types.js";
+import type { Ended } from "./live/types.js";
 
 export type Setup = Record<string, unknown>;
 
@@ -44,8 +44,6 @@ export interface GameDefinition {
   frames?: Frames;
   /** Keeps the page's styles and an element of the SDK apart. A page with the site's own styles needs none. */
   isolate?(element: HTMLElement): HTMLElement;
-  /** A game for two has this, on its own page. */
-  match?: MatchScreens;
 }
 
 export interface Frames {

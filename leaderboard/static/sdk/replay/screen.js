@@ -1,15 +1,12 @@
-// The replay of any game's round or match, at #/replay/TICKET_ID. It needs no verifier.
+// The replay of any game's round, at #/replay/TICKET_ID. It needs no verifier.
 
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { loaded } from "../../ui/loaded.js";
-import { currentPlayer } from "../../ui/me.js";
 import { readReplayPath, replayPath } from "../../ui/replay-links.js";
-import { entryFacts, matchFacts, replayViewer } from "./parts.js";
+import { entryFacts, replayViewer } from "./parts.js";
 
 /** @typedef {import("./parts.js").Entry} Entry */
-
-const NO_MATCH = "No match on the ladder has this link. It may have been cut short, or a moderator may have hidden the match.";
 
 /**
  * @param {import("../types.js").GameDefinition} game
@@ -20,12 +17,12 @@ const NO_MATCH = "No match on the ladder has this link. It may have been cut sho
  * @param {string} [forRounds.page] The address of a page that draws the round better than this screen does.
  */
 export function replayScreen(game, { argument, signal }, { keys, links, page } = {}) {
-  const { name, title, players } = game.manifest;
+  const { name, title } = game.manifest;
   const link = readReplayPath(argument, keys);
 
   /** @param {Entry} entry */
   function ofRound(entry) {
-    const played = { ...entry, players: [entry.player], seat: null, result: null };
+    const played = { ...entry, players: [entry.player], seat: null };
     const facts = entryFacts(game, entry, link, (path) => `#/replay/${path}`, links?.(entry));
     const heading = h("h1", { class: "spoken" }, `${title}: replay`);
     if (!page || game.frames) return [heading, replayViewer(game, played, signal, facts)];
@@ -35,25 +32,15 @@ export function replayScreen(game, { argument, signal }, { keys, links, page } =
     return h("div", { class: "stack narrow" }, heading, h("a", { class: "button primary", href }, icon("play"), "Watch it"), facts, steps);
   }
 
-  /** @param {import("../live/types.js").Result} result */
-  function ofMatch(result) {
-    const seated = result.seats.map(({ player }) => player);
-    const own = seated.findIndex(({ wallet }) => wallet === currentPlayer()?.wallet);
-    const played = { ...result, setup: { seed: result.seed }, players: seated, seat: own < 0 ? null : own, result };
-    return replayViewer(game, played, signal, matchFacts(game, result));
-  }
-
   /** @param {Error & {status: number}} error */
   const failed = ({ message, status }) =>
     h(
       "div",
       { class: "stack narrow centre" },
       h("h1", null, status === 403 ? "Not open to view" : "No replay here"),
-      h("p", { class: "muted", role: "alert" }, players === 2 ? NO_MATCH : message),
-      h("a", { class: "button primary", href: players === 2 ? "#/ladder" : "#/boards" }, players === 2 ? "See the ladder" : "See the boards"),
+      h("p", { class: "muted", role: "alert" }, message),
+      h("a", { class: "button primary", href: "#/boards" }, "See the boards"),
     );
 
-  return players === 2
-    ? loaded(`${game.routes}/results/${encodeURIComponent(argument.split("/")[0].toLowerCase())}`, ofMatch, { failed })
-    : loaded(`/api/games/${name}/${link.entry}`, ofRound, { failed });
+  return loaded(`/api/games/${name}/${link.entry}`, ofRound, { failed });
 }
