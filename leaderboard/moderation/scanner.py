@@ -91,7 +91,7 @@ class Scanner:
                 log.warning("The detectors pass over entry %d: %r", entry_id, str(error))
                 continue
             rows = []
-            if game:
+            if game and game.players == 1:
                 setup = {"setup": _setup_number(game, record), "entry": entry_id}
                 rows = [setup | {"fingerprint": each} for each in near_copies.fingerprints(moves)]
             seen.append(Seen(entry_id, record, is_page, moves, rows))
@@ -100,7 +100,7 @@ class Scanner:
     def _detect(self, db: Connection, seen: Sequence[Seen]) -> list[Mark]:
         found: list[Mark] = []
         for each in seen:
-            found += [*_odd_signals(each), *_near_copy(db, each), *_staged(db, each)]
+            found += [*_odd_signals(each, self._games.get(each.record.verdict.game)), *_near_copy(db, each), *_staged(db, each)]
         rankings = dict.fromkeys(top_places.ranking_of(db, self._games, each.record) for each in seen)
         for watched in filter(None, rankings):
             found += top_places.top_places(db, watched, self._clock())
@@ -135,9 +135,12 @@ def _setup_number(game: Game, record: Record) -> int:
     return near_copies.number_of([game.name, *map(record.fields.get, names)])
 
 
-def _odd_signals(seen: Seen) -> Iterator[Mark]:
+def _odd_signals(seen: Seen, game: Game | None) -> Iterator[Mark]:
     verdict = seen.record.verdict
-    found = timing.odd_signals(verdict.signals, is_a_match=verdict.opponent is not None)
+    signals = verdict.signals
+    if game and game.folder and verdict.opponent:
+        signals = timing.thinking_signals(seen.moves, game.ticks_per_s)
+    found = timing.odd_signals(signals, is_a_match=verdict.opponent is not None)
     # In a page, a held key or a moving mouse gives input at an even pace.
     if verdict.opponent is None and not seen.is_page:
         found += timing.even_pace(seen.moves[: near_copies.COMPARED_MOVES])

@@ -48,6 +48,15 @@ export async function checkSignatures(record) {
     const message = `Post score ${verdict[score]} in ${verdict.game} to ${audience}. No transaction, no fee. Round: ${digest}`;
     expect(await walletSigned(verdict[player], message, record[signature]), "The signature is not the player's.");
   }
+  if (record.resignation && wallets.includes(seats[record.resignation.seat])) {
+    const seat = seats[record.resignation.seat];
+    const match = await sha256Hex(JSON.stringify([verdict.context ?? verdict.ticket_id, verdict.wallet, verdict.opponent]));
+    const message = `Post my resignation in ${verdict.game} to ${audience}. No transaction, no fee. Round: ${match}`;
+    expect(await walletSigned(verdict[seat.player], message, record.resignation.signature), "The resignation is not the player's.");
+    if (signers.some((each) => each !== seat)) return `One player signed their resignation, and the other these moves, for ${audience}.`;
+    expect(verdict.witnessed, "A player's signature is missing.");
+    return { state: "note", text: "One player signed their resignation. That the other took part rests on the site's word." };
+  }
   if (signers.length === seats.length) {
     return `${seats.length > 1 ? "Both players" : "The player"} signed these moves and this score, for ${audience}.`;
   }
@@ -59,7 +68,7 @@ export async function checkSignatures(record) {
 }
 
 /** @param {any} record @param {import("./types.js").ReplayLog} replayLog */
-export async function checkReplay({ ticket, moves, verdict }, replayLog) {
+export async function checkReplay({ ticket, moves, verdict, resignation }, replayLog) {
   const { setup, secretHash } = readTicket(ticket);
   if (secretHash) {
     expect((await sha256Hex(verdict.secret ?? "")) === secretHash, "The game's secret is not that of its ticket.");
@@ -72,6 +81,11 @@ export async function checkReplay({ ticket, moves, verdict }, replayLog) {
     throw new Unchecked(reportIfOfRules(error) ?? `The game's rules did not load. ${await whyNotLoaded()}`);
   }
   expect(answer.verdict === "accept", "One of the moves breaks the game's rules.");
+  if (resignation) {
+    const result = resignation.seat ? "win" : "loss";
+    expect(resignation.at_ms < answer.outcome.duration_ms && verdict.outcome.result === result, "The resignation does not give this result.");
+    return "Played again here, the moves are legal, and the match was not over when it was resigned.";
+  }
   const scores = seatsOf(verdict).map(({ score }) => [answer.outcome[score], verdict[score]]);
   const played = scores.map(([score]) => score.toLocaleString()).join(" to ");
   expect(
