@@ -49,11 +49,15 @@ export interface Standing {
   direct: number;
 }
 
+export type RoundResult = "win" | "draw" | "loss" | "bye" | "walkover_win" | "walkover_loss" | "hidden" | "to_come";
+
 export interface Tournament extends Summary {
   stamp: string;
   maker: Player | null;
   entrants: Entrant[];
   standings: Standing[];
+  /** By wallet, and then by round. Null where the player was not paired. */
+  results: Record<string, (RoundResult | null)[]>;
   podium: Standing[];
   pairings: Pairing[];
   unverified: number;

@@ -42,12 +42,14 @@ const SHARED_RULES = [
 const OWN_RULES = {
   swiss: [
     "A win or a bye gives a point, and a draw half. You meet players with your score, and nobody twice if that can be helped.",
+    "Nobody has one side three times running, or a bye after winning by walkover, if that can be helped.",
     "Ties go to Buchholz, the sum of your opponents' points, and then to the games between the tied.",
     "Miss two games in a row, and you are withdrawn.",
   ],
   knockout: [
     "Seeds go by rating, and the top seeds get any byes.",
     "A draw is played again with the sides changed. After three draws, the higher seed goes through.",
+    "The two who lose the semi-finals share third place.",
   ],
 };
 

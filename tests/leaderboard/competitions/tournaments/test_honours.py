@@ -1,7 +1,10 @@
 """Neither a rating nor an honour is had without real games."""
 
 import pytest
+from sqlalchemy import update
 
+from leaderboard.competitions.tournaments.schema import ENTRANTS
+from leaderboard.migrations import step5_matches
 from tests.leaderboard.audit.steps import audit
 from tests.leaderboard.competitions.tournaments.cup import HOUR_MS, Cup, address
 
@@ -33,11 +36,17 @@ async def test_two_keys_get_no_honour_and_no_more_rated_matches_from_their_own_t
     await audit(site.url)
 
 
-async def test_a_players_tournament_gives_honours_once_four_have_played(site):
+@pytest.mark.databases("sqlite", "postgres")
+async def test_a_players_tournament_gives_honours_once_four_have_played_and_two_share_third_place(site):
     cup = await Cup.start(site, "abcd", format="knockout")
     for name in "aba":
         await cup.win(name)
-    assert await podium(cup) == {"a": 1, "b": 2}
+    assert await podium(cup) == {"a": 1, "b": 2, "c": 3, "d": 3}
+
+    # As the release before stored it.
+    await site.database.write(lambda db: db.execute(update(ENTRANTS).filter_by(medal=3).values(medal=None)))
+    await site.database.write(step5_matches.run)
+    assert await podium(cup) == {"a": 1, "b": 2, "c": 3, "d": 3}
 
 
 async def test_walkovers_and_a_game_in_which_one_never_moved_make_no_field(site):
@@ -50,6 +59,7 @@ async def test_walkovers_and_a_game_in_which_one_never_moved_make_no_field(site)
     await idle.sign(0, 1)
     await idle.amber.until(status="verified")
     await cup.win("a")
+    await site.database.write(step5_matches.run)
     assert await podium(cup) == {}
     await audit(site.url)
 
@@ -58,7 +68,7 @@ async def test_a_no_show_wins_no_silver_through_a_bye(site):
     cup = await Cup.start(site, "abc", format="knockout", by_operator=True)
     await cup.win("b")
     await cup.give_up("a")
-    assert await podium(cup) == {"b": 1}
+    assert await podium(cup) == {"b": 1, "c": 3}
 
 
 @pytest.mark.databases("sqlite", "postgres")

@@ -109,9 +109,9 @@ def test_a_whole_swiss_has_no_rematch_and_nobody_on_one_side_three_times_running
 
 
 def test_the_bye_passes_over_a_walkovers_winner_though_all_are_level():
-    earlier = [Pairing(1, 1, *"ab", result="draw"), Pairing(1, 2, *"cd", result="first", walkover=True)]
-    earlier += [Pairing(2, 1, *"ac", result="first"), Pairing(2, 2, *"bd", result="first")]
-    assert swiss.pair(3, "abcd", "d", earlier, 3)[-1] == bye(3, 2, "b")
+    earlier = [Pairing(1, 1, *"ab", result="first"), Pairing(1, 2, *"ed", result="first", walkover=True)]
+    earlier += [Pairing(2, 1, *"be", result="first"), Pairing(2, 2, *"dc", result="first")]
+    assert swiss.pair(3, "abcde", (), [*earlier, bye(1, 3, "c"), bye(2, 3, "a")], 3)[-1] == bye(3, 3, "d")
 
 
 def test_each_rounds_result_is_told_apart():
