@@ -68,7 +68,8 @@ function roundResults(tournament, wallet) {
 function key({ results }) {
   const used = new Set(Object.values(results).flat());
   const odd = /** @type {const} */ (["walkover_win", "walkover_loss", "hidden", "to_come"]).filter((result) => used.has(result));
-  return h("p", { class: "muted small" }, ["Under each name are its rounds, in order", ...odd.map((result) => RESULTS[result].join(" "))].join(" · "));
+  const meanings = odd.map((result) => ` “${RESULTS[result][0]}” is ${RESULTS[result][1]}.`);
+  return h("p", { class: "muted small" }, "Under each name are its rounds, in order.", meanings);
 }
 
 /** @param {Tournament} tournament */
