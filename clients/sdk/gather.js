@@ -1,29 +1,20 @@
-// Builds the SDK into dist/, with its styles and its types, for `npm pack`.
+// Gathers the package into dist/, for `npm pack` in a clone. `leaderboard sdk` packs the same files from an install.
 
-import { execFileSync, execSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { cpSync, rmSync, statSync } from "node:fs";
 
-const ROOT = fileURLToPath(new URL("../../", import.meta.url));
-const DIST = fileURLToPath(new URL("dist/", import.meta.url));
+const DIST = new URL("dist/", import.meta.url);
 const TYPES = { static: "leaderboard/static", rules: "rules/js" };
+const CODE = { "static/sdk": "leaderboard/npm/page", vite: "leaderboard/npm/vite" };
+
+/** @param {Record<string, string>} folders @param {string} ending */
+function gather(folders, ending) {
+  const filter = (/** @type {string} */ path) => path.endsWith(ending) || statSync(path).isDirectory();
+  for (const [to, from] of Object.entries(folders))
+    cpSync(new URL(`../../${from}`, import.meta.url), new URL(to, DIST), { recursive: true, filter });
+}
 
 rmSync(DIST, { recursive: true, force: true });
 if (!process.argv.includes("--clean")) {
-  const work = mkdtempSync(join(tmpdir(), "sdk-"));
-  cpSync(join(ROOT, "scripts/bundle"), work, { recursive: true });
-  execSync("npm ci", { cwd: work });
-  execFileSync(process.execPath, ["build.js", ROOT, "built"], { cwd: work });
-
-  const sdk = readFileSync(join(work, "built/sdk.js"), "utf8");
-  const named = readdirSync(join(work, "built/static/bundled")).filter((name) => sdk.includes(name));
-  for (const file of ["sdk.js", ...[...named, "licences.txt"].map((name) => `static/bundled/${name}`)])
-    cpSync(join(work, "built", file), join(DIST, file));
-  rmSync(work, { recursive: true });
-
-  const filter = (/** @type {string} */ path) => path.endsWith(".d.ts") || statSync(path).isDirectory();
-  for (const [to, from] of Object.entries(TYPES)) cpSync(join(ROOT, from), join(DIST, to), { recursive: true, filter });
-  writeFileSync(join(DIST, "static/sdk/index.js"), 'export * from "../../sdk.js";\n');
+  gather(TYPES, ".d.ts");
+  gather(CODE, "");
 }

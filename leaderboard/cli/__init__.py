@@ -8,6 +8,7 @@ from leaderboard.cli.events import events
 from leaderboard.cli.ladder import rebuild_ladder
 from leaderboard.cli.looks import list_looks
 from leaderboard.cli.review import review
+from leaderboard.cli.sdk import sdk
 from leaderboard.cli.serve import serve
 from leaderboard.cli.tournaments import tournaments
 from leaderboard.cli.transfer import backup, copy, restore
@@ -26,6 +27,7 @@ from leaderboard.cli.transfer import backup, copy, restore
         backup,
         restore,
         audit,
+        sdk,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -4,6 +4,7 @@ import asyncio
 import json
 import shutil
 import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from playwright.async_api import expect
 
 from tests.leaderboard.noku_page import press
 from tests.leaderboard.sdk.games import page_of
+from tests.leaderboard.site import leaderboard
 from tests.support.browser import BrowserWallet
 from tests.support.js_tools import js_tool
 from tests.support.screens import check_screen
@@ -152,9 +154,15 @@ async def test_a_long_log_is_saved_and_reported_without_being_sent_again(site, b
     assert (await page.evaluate("round.post()"))["score"] == 3250
 
 
+def files_in(package):
+    with tarfile.open(package) as archive:
+        files = {each.name: archive.extractfile(each).read() for each in archive}
+    return files | {"package/package.json": json.loads(files["package/package.json"]) | {"scripts": None}}
+
+
 def install_the_package(tmp_path):
     """Packs a copy of the sources, and installs it beside a file that uses its types."""
-    for folder in ("clients/sdk", "leaderboard/static", "leaderboard/built_in", "rules/js", "scripts/bundle"):
+    for folder in ("clients/sdk", "leaderboard/static", "leaderboard/npm", "rules/js"):
         shutil.copytree(ROOT / folder, tmp_path / "source" / folder)
     project = tmp_path / "project"
     project.mkdir()
@@ -173,7 +181,9 @@ def install_the_package(tmp_path):
         return done.stdout.strip()
 
     packed = run("npm", "pack", "--silent", tmp_path / "source/clients/sdk")
-    run("npm", "install", "--offline", "--no-audit", "--no-fund", f"./{packed}")
+    leaderboard("sdk", project)
+    assert files_in(project / packed) == files_in(project / "replay-verifier-sdk.tgz")
+    run("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", f"./{packed}")
     run(js_tool("tsc"), "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "use.ts")
     return project
 
