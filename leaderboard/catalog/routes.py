@@ -47,7 +47,7 @@ def setup(app: web.Application) -> None:
 
 def _add_pages(app: web.Application, game: Game) -> None:
     if game.players == 1:
-        pages.add_page(app, f"/games/{game.name}/boards", BOARDS_PAGE, BOARDS_POLICY)
+        pages.add_page(app, f"/games/{game.name}/boards", BOARDS_PAGE, BOARDS_POLICY, game.title)
     spellings = [f"/games/{game.name}"]
     if game.folder:
         app.router.add_get(game.page_path + "{file:.*}", partial(_get_file, game.folder))
@@ -113,7 +113,10 @@ async def _get_file(folder: Folder, request: web.Request) -> web.StreamResponse:
         return web.Response(status=302, headers={"Location": str(elsewhere)})
     if not name:
         return await pages.send_file(
-            request, pages.ROOT / BOARDS_PAGE, _open_to_frames(request.app, BOARDS_POLICY)
+            request,
+            pages.ROOT / BOARDS_PAGE,
+            _open_to_frames(request.app, BOARDS_POLICY),
+            folder.manifest.title,
         )
     if name.startswith("rules/") and not folder.agreed and name != "rules/rules.js":
         await require_agreement(request, folder)

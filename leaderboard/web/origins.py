@@ -6,12 +6,19 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from yarl import URL
 
+from leaderboard.web import pages
 from leaderboard.web.app_keys import SETTINGS
 
 PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, POST",
     "Access-Control-Allow-Headers": "Content-Type, Authorization",
     "Access-Control-Max-Age": "7200",
+}
+# A policy would have to name every page above the game's. Instead, each place has a key of its own.
+KEEPER_HEADERS = {
+    "Content-Security-Policy": pages.CONTENT_SECURITY_POLICY.replace("frame-ancestors 'none'", ""),
+    "Cross-Origin-Embedder-Policy": "require-corp",
+    "Cross-Origin-Resource-Policy": "cross-origin",
 }
 
 
@@ -27,6 +34,7 @@ def read_origin(typed: str) -> str:
 def setup(app: web.Application) -> None:
     app.router.add_get("/api/origin", _get_origin)
     if app[SETTINGS].allow_origin:
+        pages.add_page(app, "/keeper", "static/site/keeper/index.html", KEEPER_HEADERS)
         app.middlewares.append(_answer_preflights)
         app.on_response_prepare.append(_add_headers)
 

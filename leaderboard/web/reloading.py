@@ -44,9 +44,18 @@ def stamp(games: Path, *, of_pages: bool) -> int:
     """Changes with any file of the games' pages, or else with any that could be of their rules."""
     files = set()
     for path in watched_files(games):
-        is_of_page = "page" in path.parent.relative_to(games).parts
-        if is_of_page == of_pages and (of_pages or path.suffix in RULE_SUFFIXES):
+        parts = path.parent.relative_to(games).parts
+        if "page" in parts:
+            is_watched = of_pages or _has_no_rules(games.joinpath(*parts[: parts.index("page")]))
+        else:
+            is_watched = not of_pages and path.suffix in RULE_SUFFIXES
+        if is_watched:
             with suppress(OSError):
                 status = path.stat()
                 files.add((str(path), status.st_ctime_ns, status.st_mtime_ns, status.st_size))
     return hash(frozenset(files))
+
+
+def _has_no_rules(folder: Path) -> bool:
+    """Then its page is what the verifier replays."""
+    return not any((folder / name).exists() for name in ("rules.js", "rules.wasm"))

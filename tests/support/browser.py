@@ -147,14 +147,14 @@ class Browser:
 
 
 @asynccontextmanager
-async def chromium():
+async def chromium(*more_flags):
     """Gives a `Browser`, and fails at the end if a page threw or broke the content security policy."""
     names = filter(None, (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"))
     path = next(filter(None, map(shutil.which, names)), None)
     assert path, "Put chromium on PATH, or set CHROMIUM to a Chromium or Chrome."
     async with async_playwright() as playwright:
         flags = [f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1", "--disable-gpu", "--no-proxy-server"]
-        launched = await playwright.chromium.launch(executable_path=path, args=flags)
+        launched = await playwright.chromium.launch(executable_path=path, args=[*flags, *more_flags])
         browser = Browser(launched)
         try:
             yield browser

@@ -148,7 +148,7 @@ def _part(db: Connection, event: Event, wallet: str, now_ms: int) -> Part:
     score = select(ENTRIES.c.score).where(*counts).scalar_subquery()
     own = select(TRIES.c.state, score).where(TRIES.c.wallet == wallet, TRIES.c.context == event.context)
     taken = db.execute(own.order_by(TRIES.c.issued_at)).all()
-    scores = [score for state, score in taken if state != "voided"]
+    scores = [score for state, score in taken if state not in tries.GIVEN_BACK]
     ranks = Ranking(db, event.board.name)
     standing = ranks.standing(wallet)
     return Part(

@@ -1,11 +1,13 @@
 // A game's board, for a page to show beside the game.
 
-import { currentSigner, onSignerChange } from "../ui/account.js";
+import { currentSigner } from "../ui/account.js";
 import { getJson, siteUrl } from "../ui/api.js";
 import { h, show } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { onPlayerChange } from "../ui/me.js";
 import { rankingRows } from "../ui/ranking.js";
 import { forPlayer } from "./errors.js";
+import { trustNote } from "./trust.js";
 import { formatScore } from "./wording.js";
 
 /** @typedef {import("../ui/ranking.js").Row} Row */
@@ -33,6 +35,7 @@ export function board({ routes, manifest }, options, { period = "day", size = 10
     { class: "stack tight" },
     h("div", { class: "segments", role: "radiogroup", "aria-label": "Period" }, tabs),
     rows,
+    trustNote(manifest),
   );
   let loads = 0;
 
@@ -90,7 +93,7 @@ export function board({ routes, manifest }, options, { period = "day", size = 10
   // A page may make a new board for each choice of options, and drop the old one.
   const refresh = () => (element.isConnected ? load() : undefined);
   onPosted(refresh);
-  onSignerChange(refresh);
+  onPlayerChange(refresh);
   pick(period);
   return element;
 }

@@ -3,6 +3,7 @@
 import { h } from "../ui/dom.js";
 import { isPeriod, periodBoard, segments } from "../ui/period-board.js";
 import { chosenOptions } from "./options.js";
+import { trustNote } from "./trust.js";
 import { formatScore } from "./wording.js";
 
 /** @param {string} period @param {Record<string, string>} choice */
@@ -12,10 +13,11 @@ function boardHref(period, choice) {
 }
 
 /**
- * @param {Pick<import("./index.js").Manifest, "name" | "options" | "unit">} game
+ * @param {Pick<import("./index.js").Manifest, "name" | "options" | "unit" | "trust">} game
  * @param {{argument: string, signal: AbortSignal}} visit
+ * @param {string} [page] The address of the boards' page, where this is another.
  */
-export function allBoards(game, { argument, signal }) {
+export function allBoards(game, { argument, signal }, page = "") {
   const parts = argument.split(/[/,]/);
   const period = parts.find(isPeriod) ?? "all";
   const options = Object.entries(game.options);
@@ -28,18 +30,19 @@ export function allBoards(game, { argument, signal }) {
       h("span", { class: "eyebrow", "aria-hidden": "true" }, name.replaceAll("_", " ")),
       segments(
         name,
-        words.map((word) => [word, boardHref(period, { ...choice, [name]: word }), word === choice[name]]),
+        words.map((word) => [word, page + boardHref(period, { ...choice, [name]: word }), word === choice[name]]),
       ),
     ),
   );
   return [
     pickers,
-    periodBoard(game.name, period, (other) => boardHref(other, choice), {
+    periodBoard(game.name, period, (other) => page + boardHref(other, choice), {
       query: choice,
       format: (score) => formatScore(game, score),
-      replayHref: (ticketId) => `#/replay/${ticketId}`,
+      replayHref: (ticketId) => `${page}#/replay/${ticketId}`,
       aroundMe: parts.includes("me"),
       signal,
     }),
+    trustNote(game),
   ];
 }

@@ -2,10 +2,13 @@
 
 import { moveSite } from "../ui/api.js";
 import { loadGames, versionsOf } from "../ui/games.js";
+import { carryGuestKeyOver } from "../ui/guest.js";
+import { dropOpenPass } from "../ui/pass.js";
 import { showWalletRequests } from "../ui/waiting-sheet.js";
 import { SdkError, noSuchGame, notLoaded } from "./errors.js";
 import { openGame } from "./game.js";
 import { loadFolder } from "./games.js";
+import { showInPlace } from "./portal/in-place.js";
 import { withRetries } from "./retries.js";
 import { inShadow, prepareShadows } from "./shadow.js";
 
@@ -33,6 +36,9 @@ export async function reach(typed = nameInAddress(), { site } = {}, load) {
   const name = typed.trim().toLowerCase();
   if (site) moveSite(site);
   showWalletRequests();
+  dropOpenPass();
+  // If that fails, it is tried again before the key is used.
+  carryGuestKeyOver()?.catch(() => {});
   const [loaded] = await Promise.all([withVersion(name).then(load), prepareShadows()]).catch(async (cause) =>
     Promise.reject(cause instanceof SdkError ? cause : await notLoaded(name, cause)),
   );
@@ -41,5 +47,10 @@ export async function reach(typed = nameInAddress(), { site } = {}, load) {
 
 /** @type {typeof import("./index.js").connect} */
 export async function connect(name, where) {
-  return openGame({ ...(await reach(name, where, loadFolder)), isolate: inShadow });
+  const rules = await reach(name, where, loadFolder);
+  if (rules.manifest.players === 2)
+    throw new SdkError("refused", `${rules.manifest.name} is a game for two, so its page calls connectMatches().`);
+  const game = await openGame({ ...rules, isolate: inShadow });
+  showInPlace(game);
+  return game;
 }

@@ -4,6 +4,9 @@ import { BadInput, loadGame } from "../../rules/runner/index.js";
 import { siteUrl } from "../ui/api.js";
 import { reportIfOfRules } from "../ui/rule-errors.js";
 import { SdkError, notLoaded } from "./errors.js";
+import { loadPage } from "./framed/definition.js";
+import { matchDefinition } from "./live/folder.js";
+import { importBorrowing } from "./portal/borrowed-realm.js";
 import { viewPicture } from "./replay/view.js";
 import { withRetries } from "./retries.js";
 
@@ -11,8 +14,9 @@ import { withRetries } from "./retries.js";
 let failures = 0;
 
 /** @param {import("../ui/games.js").Game} listed @returns {Promise<import("./types.js").GameDefinition>} */
-export async function loadDefinition({ name, module, styles, rules }) {
-  if (!module) return loadFolder(name, rules);
+export async function loadDefinition({ name, module, styles, rules, replay, players }) {
+  if (replay === "page") return loadPage(name);
+  if (!module) return loadFolder(name, rules).then((folder) => (players === 2 ? matchDefinition(folder) : folder));
   const { GAME } = await import(siteUrl(failures ? `${module}?attempt=${failures}` : module)).catch((error) => {
     failures++;
     throw error;
@@ -22,7 +26,8 @@ export async function loadDefinition({ name, module, styles, rules }) {
 
 /** @param {string} name @param {"rules.js" | "rules.wasm" | null} [rules] Naming the file saves a request. */
 export async function loadFolder(name, rules) {
-  const folder = await withRetries(() => loadGame(siteUrl(`/games/${name}/rules/`), rules ? { rules } : {}));
+  const hints = { ...(rules && { rules }), ...(origin === "null" && { importFresh: importBorrowing }) };
+  const folder = await withRetries(() => loadGame(siteUrl(`/games/${name}/rules/`), hints));
   /** @type {import("./types.js").SoloGame} */
   const game = {
     manifest: folder.manifest,

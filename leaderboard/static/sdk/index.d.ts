@@ -1,5 +1,7 @@
 // Everything declared here is public.
 
+export * from "./live/matches.js";
+
 /** A move's numbers. In a log, the first is its tick. */
 export type Move = number[];
 export type Options = Record<string, string>;
@@ -16,6 +18,8 @@ export interface Manifest {
   /** Each option's allowed words, the default first. */
   options: Record<string, string[]>;
   hidden: boolean;
+  /** In a game that is replayed as a page, what the player's browser is believed about. */
+  trust?: readonly string[];
 }
 
 /** What the SDK rejects with. The message is fit to show, though "cancelled" needs no word. */
@@ -93,6 +97,20 @@ export interface Round<State = any, View = any> {
   panel(): HTMLElement;
 }
 
+/** A posted round that keeps in step with a live one. Read it as you draw that one. */
+export interface Ghost<State = any, View = any> {
+  /** Its ticket's id. */
+  readonly id: string;
+  readonly player: { wallet: string; name?: string };
+  /** It was played on its own seed. To race it on that one, give `setup.seed` to `practice`. */
+  readonly setup: Readonly<Record<string, unknown>>;
+  readonly finalScore: number;
+  readonly state: State;
+  readonly view: View;
+  readonly score: number | null;
+  readonly ended: boolean;
+}
+
 export interface StarterSettings {
   /** Offers these options alone, and lists no other rounds. */
   options?: Options;
@@ -110,11 +128,14 @@ export interface Game<State = any, View = any> {
   readonly manifest: Manifest;
   /** A ranked round. `event` defaults to the `?event=` of the page's address. */
   start(options?: Options, how?: { event?: string | null }): Promise<Round<State, View>>;
-  /** A round with no ticket. A hidden game runs in the page, on a secret of the page's own. */
-  practice(options?: Options, how?: { seed?: number }): Promise<Round<State, View>>;
+  /**
+   * A round with no ticket. A hidden game runs in the page, on a secret of the page's own.
+   * With an `event`, which defaults to the address's, it has that event's options.
+   */
+  practice(options?: Options, how?: { seed?: number; event?: string | null }): Promise<Round<State, View>>;
   /**
    * The replay that the address asks for with `?replay=`, or else a round that is still to finish or post.
-   * With an `id`, this browser's round of that id, unless it has been posted.
+   * With `?event=`, that is only a try at that event. With an `id`, this browser's round of that id, unless it has been posted.
    */
   resume(id?: string): Promise<Round<State, View> | null>;
   /** This browser's ranked rounds that can still be posted, the newest first. */
@@ -122,6 +143,11 @@ export interface Game<State = any, View = any> {
   /** Calls back with each of this browser's ranked rounds, now and whenever it may have changed, shown or not. */
   onChange(listener: (round: Round<State, View>) => void): () => void;
   replay(ticketId: string): Promise<Round<State, View>>;
+  /**
+   * The best round of `who` on the board of this round's options: "leader", "own", or a friend's address. Null where
+   * there is none. In a challenge, the leader's is the round to beat.
+   */
+  ghost(round: Round<State, View>, who?: string, how?: { period?: "day" | "week" | "all" }): Promise<Ghost<State, View> | null>;
   /** A score with its unit, or as a time. */
   format(score: number): string;
   /** Opens the sign-in sheet, and says whether the player chose. */

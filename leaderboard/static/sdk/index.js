@@ -2,3 +2,4 @@
 
 export { SdkError } from "./errors.js";
 export { connect } from "./connect.js";
+export { connectMatches } from "./live/connect.js";

@@ -3,7 +3,11 @@
 import { siteUrl } from "../ui/api.js";
 import { h, show } from "../ui/dom.js";
 import { openSheet } from "../ui/sheet.js";
+import { toast } from "../ui/toast.js";
+import { showInPlace } from "./portal/in-place.js";
+import { wayToMenu } from "./portal/way-to-menu.js";
 import { Starter } from "./starter.js";
+import { holdTapsBeside } from "./taps.js";
 
 /** @typedef {import("./index.js").Round} Round */
 
@@ -14,13 +18,20 @@ export class Menu {
   #game;
   #onRound;
   #stage;
-  #practisesByItself;
+  #practice;
+  /** The event that it offers, in place of all else. @type {string | null} */
+  #event = null;
+  #offering = new AbortController();
   #starter;
   /** @type {Round | null} */
   #round = null;
   #panel = h("div");
+  #buttons = h("div", { tabindex: -1 });
   #board = h("div");
+  #scores;
+  #way = h("div", { style: { position: "absolute" } });
   #end = h("button", { class: "quiet-link", hidden: true, onclick: () => this.#askToEnd() }, "End this round");
+  #leave = h("button", { class: "quiet-link", hidden: true, onclick: () => this.#enter(null) }, "Leave the event");
 
   /**
    * @param {import("./index.js").Game} game
@@ -31,21 +42,61 @@ export class Menu {
     this.#game = game;
     this.#onRound = onRound;
     this.#stage = stage;
-    this.#practisesByItself = practice && !event;
-    const onOptions = event ? undefined : this.#onOptions.bind(this);
-    this.#starter = new Starter(game, (round) => this.#onStart(round), { event, onOptions });
+    this.#practice = practice;
     const { name } = game.manifest;
     const links = [link(`/games#/daily/${name}`, "Daily challenge"), link(`/games/${name}/boards`, "All boards")];
-    const scores = !event && h("div", { class: "scores" }, this.#board, h("div", { class: "row fill" }, links));
-    this.element = h("div", { class: "stack tight menu" }, this.#panel, this.#starter.element, this.#end, scores);
-    this.#open(async () => (await game.resume()) ?? (this.#practisesByItself ? game.practice(this.#starter.options) : null));
+    this.#scores = h("div", { class: "scores" }, this.#board, h("div", { class: "row fill" }, links));
+    this.#starter = this.#offer(event);
+    const parts = [this.#panel, this.#buttons, this.#end, this.#leave, this.#scores];
+    this.element = h("div", { class: "stack tight menu" }, parts, this.#way);
+    if (window !== top) show(this.#way, wayToMenu(this.element, stage));
+    showInPlace(game, { watch: (replay) => this.#watch(replay), enter: (id) => this.#enter(id) });
+    this.#open(async () => (await game.resume()) ?? (this.#practisesByItself ? game.practice(this.#starter.options, { event: null }) : null));
+  }
+
+  get #practisesByItself() {
+    return this.#practice && !this.#event;
+  }
+
+  /** @param {string | null} event */
+  #offer(event) {
+    this.#event = event;
+    this.#offering.abort();
+    this.#offering = new AbortController();
+    const how = { event, onOptions: event ? undefined : this.#onOptions.bind(this), signal: this.#offering.signal };
+    const starter = new Starter(this.#game, (round) => this.#onStart(round), how);
+    show(this.#buttons, starter.element);
+    this.#scores.hidden = Boolean(event);
+    return starter;
+  }
+
+  /** Nothing takes the place of a ranked round that is running. */
+  #isFree() {
+    const isPlaying = this.#round?.status.stage === "playing";
+    if (isPlaying) toast("Finish or end your round first.");
+    return !isPlaying;
+  }
+
+  /** @param {string | null} event */
+  #enter(event) {
+    if (!this.#isFree()) return;
+    this.#starter = this.#offer(event);
+    if (this.#round) this.#starter.standBeside(this.#round);
+    this.#leave.hidden = !event;
+    this.#buttons.focus();
+  }
+
+  /** @param {string} replay */
+  async #watch(replay) {
+    const round = this.#isFree() && (await this.#starter.open(() => this.#game.replay(replay)));
+    if (round) this.#onStart(round);
   }
 
   /** @param {import("./index.js").Options} options */
   #onOptions(options) {
     show(this.#board, this.#game.board(options, { size: 5 }));
     const isStale = this.#round?.kind === "practice" && Object.entries(options).some(([name, word]) => this.#round?.options[name] !== word);
-    if (this.#practisesByItself && isStale) this.#open(() => this.#game.practice(options));
+    if (this.#practisesByItself && isStale) this.#open(() => this.#game.practice(options, { event: null }));
   }
 
   /** @param {Round} round */
@@ -72,11 +123,13 @@ export class Menu {
     this.#round = round;
     this.#starter.standBeside(round);
     show(this.#panel, round.panel());
+    holdTapsBeside(this.element, round);
     let before = "";
     round.onChange(({ status: { stage } }) => {
       if (stage === before) return;
       if (this.#end.matches(":focus")) this.#stage?.focus({ preventScroll: true });
       this.#end.hidden = stage !== "playing";
+      this.#way.hidden = stage === "playing" && this.#game.manifest.real_time;
       if (stage === "ready") this.#panel.scrollIntoView({ block: "nearest" });
       before = stage;
     });

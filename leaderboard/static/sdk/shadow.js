@@ -2,6 +2,8 @@
 
 import { h } from "../ui/dom.js";
 import { moveOverlays } from "../ui/overlays.js";
+import { loadSite, lookRules } from "../ui/site.js";
+import { followInPlace } from "./portal/in-place.js";
 import { withRetries } from "./retries.js";
 
 const STYLES = new URL("sdk.css", import.meta.url);
@@ -11,7 +13,7 @@ let styles = null;
 /** @type {Promise<void> | null} */
 let preparing = null;
 
-/** Loads the styles, and moves sheets and toasts to where they have them. */
+/** Loads the styles and the site's settings, and moves sheets and toasts to where they have them. */
 export function prepareShadows() {
   preparing ??= prepare().catch((error) => {
     preparing = null;
@@ -26,19 +28,21 @@ export function inShadow(content) {
   const root = host.attachShadow({ mode: "open" });
   const inside = h("div", { class: "sdk" }, content);
   if (styles) root.adoptedStyleSheets = [styles];
-  else root.append(h("link", { rel: "stylesheet", href: STYLES }));
+  else root.append(h("link", { rel: "stylesheet", href: STYLES }), h("style", null, lookRules()));
   root.append(inside);
   // A game's own keys must not take a press away from a button, a slider or a field.
   inside.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => {
     const isTyping = /** @type {Element} */ (event.target).closest("dialog, input, textarea");
     if (isTyping || event.key === "Enter" || event.key === " ") event.stopPropagation();
   });
+  inside.addEventListener("click", followInPlace);
   return host;
 }
 
 async function prepare() {
   // Safari has these from 16.4. Before that, each root links the file.
-  if (document.adoptedStyleSheets) styles = await new CSSStyleSheet().replace(await withRetries(readStyles));
+  const [text] = await Promise.all([document.adoptedStyleSheets && withRetries(readStyles), withRetries(loadSite)]);
+  if (text) styles = await new CSSStyleSheet().replace(text + lookRules());
   const layer = h("div");
   const host = inShadow(layer);
   // It must be no cell of the page's own grid.

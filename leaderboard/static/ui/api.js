@@ -30,12 +30,19 @@ export const siteUrl = (path) => new URL(`.${path}`, siteRoot).href;
 
 export const socketUrl = (path) => siteUrl(path).replace(/^http/, "ws");
 
-export const openSocket = (path) => new WebSocket(socketUrl(path));
+/** `{post, open}`. Each gives nothing, unless the pass is kept in another frame and that must make the call. */
+let relay = null;
+
+export const relayWith = (given) => void (relay = given);
+
+export const openSocket = (path) => relay?.open(path) ?? new WebSocket(socketUrl(path));
 
 export const getJson = (path) => call(path, {});
 
 /** `keepalive` lets the request finish though the page is closing. */
-export function postJson(path, fields, timeoutMs) {
+export async function postJson(path, fields, timeoutMs) {
+  const relayed = relay?.post(path, fields, timeoutMs);
+  if (relayed) return relayed;
   const body = JSON.stringify(fields);
   const headers = { "Content-Type": "application/json" };
   return call(path, { method: "POST", headers, body, keepalive: body.length <= KEEPALIVE_CHARACTERS }, timeoutMs);
@@ -82,12 +89,12 @@ function fromProxy(status) {
 /** A browser reports a refused origin, and a proxy that cuts an upload off, as it does a dead connection. */
 async function whyNoAnswer(body, signal) {
   const isLarge = body?.length > LARGE_CHARACTERS;
-  if (isLarge || siteRoot.origin !== location.origin) {
+  if (isLarge || siteRoot.origin !== origin) {
     const { allowed } = await fetch(siteUrl("/api/origin"), { signal, cache: "no-store" })
       .then((response) => response.json())
       .catch(() => ({}));
-    if (allowed === false && siteRoot.origin !== location.origin) {
-      const mend = `Its operator must start it with --allow-origin ${location.origin}.`;
+    if (allowed === false && siteRoot.origin !== origin) {
+      const mend = `Its operator must start it with --allow-origin ${origin === "null" ? '"*"' : origin}.`;
       return new ApiError(`The leaderboard does not allow this site to use it. ${mend}`, 0, "blocked");
     }
     if (allowed !== undefined && isLarge) {

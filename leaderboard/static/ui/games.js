@@ -13,6 +13,9 @@ import { getJson, siteUrl } from "./api.js";
  * @property {Record<string, string[]>} options
  * @property {string[]} choice_names Its options, and `room` where it has rooms.
  * @property {boolean} hidden
+ * @property {1 | 2} players
+ * @property {"rules" | "page"} replay
+ * @property {string[]} trust
  * @property {boolean} page Whether `page_path` leads to where it is played.
  * @property {string} page_path
  * @property {string | null} url Its page on another site.
@@ -62,8 +65,8 @@ export const playUrl = (game) => siteUrl(game.page_path);
 /** Where *Play* leads. A portal may not pass a query on, so replays and events take `playUrl`. @param {Game} game */
 export const homeUrl = (game) => game.url ?? playUrl(game);
 
-/** A built-in game's page has its own screens. @param {Game} game */
-const screensUrl = (game) => (game.module ? playUrl(game) : `${playUrl(game)}boards`);
+/** The page of a built-in game, or of one for two, has its own screens. @param {Game} game */
+const screensUrl = (game) => (game.module || game.players === 2 ? playUrl(game) : `${playUrl(game)}boards`);
 
 /** @param {Game} game */
 export const boardsUrl = (game) => `${screensUrl(game)}#/boards`;

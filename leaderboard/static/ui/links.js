@@ -17,3 +17,19 @@ export function pathOf(fragment) {
 
 /** Byte by byte, since only ASCII can be part of a path, and an escape may have been cut short. @param {string} text */
 const unescaped = (text) => text.replace(/%([0-9a-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+
+/** Makes a link to another page open in a new tab. @param {HTMLAnchorElement} link */
+export function openOutside(link) {
+  if (!link.protocol.startsWith("http") || link.href.split("#")[0] === location.href.split("#")[0]) return;
+  link.target = "_blank";
+  link.rel = "noopener";
+}
+
+/** For a page of the site's own. Those that are no game refuse to be framed. */
+export function keepFrameToThisPage() {
+  if (window === top) return;
+  addEventListener("click", (click) => {
+    const link = click.composedPath().find((each) => each instanceof HTMLAnchorElement);
+    if (link) openOutside(link);
+  });
+}

@@ -2,9 +2,16 @@
 
 import { toast } from "./toast.js";
 
+/** What follows each key. Only the keeper has one. */
+let ending = "";
+
+/** From now on, sees only what was stored for that place. */
+export const keepUnder = (place) => void (ending = ` at ${place}.`);
+
 export function storedKeys() {
   try {
-    return Object.keys(localStorage);
+    const keys = Object.keys(localStorage).filter((key) => key.endsWith(ending));
+    return keys.map((key) => key.slice(0, key.length - ending.length));
   } catch {
     return [];
   }
@@ -13,7 +20,7 @@ export function storedKeys() {
 /** Gives `{version, value}`, or null. */
 export function readEntry(key) {
   try {
-    return JSON.parse(localStorage.getItem(key));
+    return JSON.parse(localStorage.getItem(key + ending));
   } catch {
     return null;
   }
@@ -22,7 +29,7 @@ export function readEntry(key) {
 /** Writes for whichever `Stored` has that key, which hears of it as it would from another tab. */
 export function writeEntry(key, { version, value }) {
   new Stored(key, version, null).set(value);
-  dispatchEvent(new StorageEvent("storage", { key }));
+  dispatchEvent(new StorageEvent("storage", { key: key + ending }));
 }
 
 export class Stored {
@@ -57,7 +64,7 @@ export class Stored {
       return;
     }
     try {
-      localStorage.setItem(this.#key, JSON.stringify({ version: this.#version, value }));
+      localStorage.setItem(this.#key + ending, JSON.stringify({ version: this.#version, value }));
     } catch {
       this.#keepInMemory(value, "This browser's storage is off or full.");
     }
@@ -65,14 +72,14 @@ export class Stored {
 
   remove() {
     this.#unsaved = undefined;
-    if (readEntry(this.#key)) localStorage.removeItem(this.#key);
+    if (readEntry(this.#key)) localStorage.removeItem(this.#key + ending);
   }
 
   /** Calls back when another tab may have changed the value. Gives a function that stops it. */
   onChange(listener) {
     const listening = new AbortController();
     const { signal } = listening;
-    addEventListener("storage", ({ key }) => (key === null || key === this.#key) && listener(), { signal });
+    addEventListener("storage", ({ key }) => (key === null || key === this.#key + ending) && listener(), { signal });
     // A page that Back brings out of the browser's cache has heard nothing meanwhile.
     addEventListener("pageshow", ({ persisted }) => persisted && listener(), { signal });
     return () => listening.abort();
