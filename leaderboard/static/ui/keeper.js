@@ -3,6 +3,7 @@
 
 import { ApiError, siteUrl } from "./api.js";
 import { h } from "./dom.js";
+import { toast } from "./toast.js";
 
 /** @typedef {import("./keeper-types.js").KeeperRequest} KeeperRequest */
 
@@ -35,10 +36,15 @@ export async function askKeeper(request) {
 
 /** Opens one of the keeper's own sheets, and says whether the key is another afterwards. @param {import("./keeper-types.js").KeeperSheet} sheet */
 export async function showInKeeper(sheet) {
-  const { frame, dialog } = await loadKeeper();
-  dialog.showModal();
-  frame.focus();
-  return askKeeper({ type: "show", sheet }).finally(() => dialog.close());
+  try {
+    const { frame, dialog } = await loadKeeper();
+    dialog.showModal();
+    frame.focus();
+    return await askKeeper({ type: "show", sheet }).finally(() => dialog.close());
+  } catch (error) {
+    toast(/** @type {Error} */ (error).message);
+    return false;
+  }
 }
 
 /** As much of a WebSocket as a match uses. The keeper holds the real one, and puts the pass into its hello. */
