@@ -5,6 +5,7 @@ import { TAG_RULE, cardFaults, cleanCard, deleteCard, saveCard } from "./cards.j
 import { h, show } from "./dom.js";
 import { rememberFocus } from "./focus.js";
 import { HIDDEN, hiddenNotice } from "./hidden.js";
+import { isOnPortal, showInKeeper } from "./keeper.js";
 import { cardChanged, currentPlayer, refreshMe } from "./me.js";
 import { playerCard } from "./player.js";
 import { openSheet } from "./sheet.js";
@@ -29,6 +30,11 @@ export const editLabel = ({ card, hidden, unknown }) => (unknown ? "Your card" :
 
 /** An empty form would invite the player to write over a card that only failed to load. */
 async function openEditor(nameOnly) {
+  if (currentSigner()?.guest && isOnPortal()) {
+    await showInKeeper(nameOnly ? "name" : "card");
+    await refreshMe();
+    return cardChanged(currentPlayer());
+  }
   if (currentPlayer()?.unknown) await refreshMe();
   const me = currentPlayer();
   if (me?.unknown) toast("Your card did not load. Try again in a moment.");

@@ -5,6 +5,7 @@ import { currentSigner, onSignerChange, signOut } from "./account.js";
 import { signAndPost } from "./cards.js";
 import { h, show } from "./dom.js";
 import { keepGuestSeed } from "./guest.js";
+import { isOnPortal, showInKeeper } from "./keeper.js";
 import { currentPlayer } from "./me.js";
 import { playerCard } from "./player.js";
 import { openSheet } from "./sheet.js";
@@ -21,6 +22,7 @@ const message = (audience, signedAt) =>
 
 export function deleteMyData() {
   const signer = currentSigner();
+  if (signer.guest && isOnPortal()) return void showInKeeper("erase").then((isGone) => isGone && (forgetHere(signer), location.reload()));
   const failure = h("p", { class: "notice bad", role: "alert", hidden: true });
   const sure = h("input", { type: "checkbox", onchange: () => (confirm.disabled = !sure.checked) });
   const confirm = h("button", { class: "button primary", disabled: true, onclick: send }, "Delete my data for good");

@@ -5,6 +5,7 @@ import { h, show } from "./dom.js";
 import { MAX_BACKUP_BYTES, mergeProfiles, readBackup, writeBackup } from "./guest-backup.js";
 import { guestAddress, guestSeed } from "./guest.js";
 import { icon } from "./icons.js";
+import { isOnPortal, showInKeeper } from "./keeper.js";
 import { shortAddress } from "./player.js";
 import { openSheet } from "./sheet.js";
 import { site } from "./site.js";
@@ -12,11 +13,12 @@ import { site } from "./site.js";
 /** @typedef {import("./guest-backup.js").Backup} Backup */
 
 export async function saveGuestKey() {
+  if (isOnPortal()) return void (await showInKeeper("save"));
   const seed = guestSeed();
   const [code, address] = [writeBackup(seed), await guestAddress(seed)];
   const text = [
     `The guest key ${address}, with its profile.`,
-    `To use it, open ${location.origin}${location.pathname}, press ${site.wallets ? "Connect" : "Sign in"}, and then "Bring a saved guest key".`,
+    `To use it, open ${window === top ? location.origin + location.pathname : "the game"}, press ${site.wallets ? "Connect" : "Sign in"}, and then "Bring a saved guest key".`,
     "Whoever has this file can play in your name.",
     `\n${code}\n`,
   ].join("\n");
@@ -47,6 +49,7 @@ export async function saveGuestKey() {
 
 /** Says whether a key was brought. It is then the signer. */
 export async function bringGuestKey() {
+  if (isOnPortal()) return (await showInKeeper("bring")) && useGuestKey().then(() => true);
   const field = h("textarea", { rows: 3, required: true, autocapitalize: "off", spellcheck: "false" });
   const file = h("input", { type: "file", onchange: () => attempt(takeFile) });
   const failure = h("p", { class: "notice bad", role: "alert" });

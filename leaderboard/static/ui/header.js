@@ -11,6 +11,7 @@ import { deleteMyData } from "./erasure.js";
 import { saveGuestKey } from "./guest-sheets.js";
 import { hiddenNotice } from "./hidden.js";
 import { icon } from "./icons.js";
+import { keepFrameToThisPage } from "./links.js";
 import { currentPlayer, watchMe } from "./me.js";
 import { avatar, bareName, playerCard } from "./player.js";
 import { reportNameButton } from "./report.js";
@@ -24,6 +25,7 @@ import { showWalletRequests } from "./waiting-sheet.js";
  * Wait for it before the first screen, which then knows a returning guest.
  */
 export async function mountHeader(current = "Games", paths = /** @type {object} */ ({ Games: "/games" })) {
+  keepFrameToThisPage();
   showWalletRequests();
   await guestRestored;
   const links = Object.entries(paths)
