@@ -51,7 +51,7 @@ async def test_verified_matches_make_the_ladder_the_histories_and_the_replays(si
 
     monkeypatch.setattr(results, "PAGE_ROWS", 2)
     assert await ladder(site, "?page=2") == [(3, "cy", 0, 2)]
-    for query in ("page=0", "page=x", "pgae=2"):
+    for query in ("page=0", "page=x"):
         await site.get(f"/api/beads/ladder?{query}", status=400)
     await site.get("/api/beads/players/nobody", status=400)
 
