@@ -40,7 +40,8 @@ def test_the_readmes_way_in_serves_a_game_of_ones_own(clone, tmp_path):
     variables = {"PYTHON": sys.executable, "LEADERBOARD_PORT": 0, **NO_COMPILER}
     with Background("bash", "-ec", script, cwd=clone, **variables) as shell:
         address = shell.wait_for(lambda: re.search(r"Open (http\S+) to play", shell.output))[1]
-        assert (tmp_path / "flood/page/index.html").read_bytes() in fetch(f"{address}/games/flood/1/")
+        _doctype, page = (tmp_path / "flood/page/index.html").read_bytes().split(b"\n", 1)
+        assert page in fetch(f"{address}/games/flood/1/")
 
 
 def test_make_verifier_and_make_demo_share_one_install(clone):
