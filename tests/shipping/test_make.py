@@ -49,7 +49,9 @@ def test_make_verifier_and_make_demo_share_one_install(clone):
     port = reserve_port()
     with Background(*MAKE, "verifier", cwd=clone, VERIFIER_PORT=port, **NO_COMPILER) as make:
         make.wait_for(lambda: "Listening" in make.output)
-        demo = run(*MAKE, "demo", f"ARGS=--game beads --url 127.0.0.1:{port}", cwd=clone, **NO_COMPILER)
+        demo = run(
+            *MAKE, "demo", f"ARGS=--game beads --url http://127.0.0.1:{port}", cwd=clone, **NO_COMPILER
+        )
         assert "The honest game: accept" in demo
         assert INSTALLING not in make.output + demo
 
