@@ -16,7 +16,7 @@ LOWEST_TESTS := tests/ledger/test_contract.py tests/verifier/test_portability.py
 	$(addprefix tests/leaderboard/,accepts/test_review.py boards/test_boards.py web/test_readiness.py) \
 	$(patsubst %,tests/verifier/test_%.py,client commands folder_games observability processes requests settings signatures)
 
-.PHONY: help run verifier demo test quick lowest lint bench fuzz image lock clean python app dev jslint jstools
+.PHONY: help run verifier demo test quick lowest platforms lint bench fuzz image lock clean python app dev jslint jstools
 
 help: ## List the targets
 	@sed -n 's/^\([a-z]*\):.*## \(.*\)/make \1:\2/p' Makefile | awk -F: '{ printf "%-15s %s\n", $$1, $$2 }'
@@ -31,7 +31,7 @@ demo: app ## Play, sign and post a round in the terminal, and try three cheats
 	build/app/bin/verifier demo $(ARGS)
 
 test: dev jstools ## Run the tests
-	@$(TOOLS) compiler git curl jq openssl redis postgres pgbouncer node wabt chromium firefox webkit fonts haproxy prometheus compose buildah
+	@$(TOOLS) compiler git curl jq openssl redis postgres pgbouncer node wabt chromium firefox webkit fonts haproxy caddy systemd prometheus compose buildah
 	$(VENV)/bin/python -m pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(ARGS)
 
 quick: dev jstools ## Run the tests that need no browser, no install and no real round
@@ -42,6 +42,11 @@ lowest: python ## Run the tests that lean on a library, with each dependency at 
 	@$(TOOLS) git jq redis postgres node
 	@$(ENVIRONMENT) build/lowest --extra dev --editable --lowest
 	build/lowest/bin/python -m pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(LOWEST_TESTS) $(ARGS)
+
+platforms: dev ## Test the installs for Windows and macOS, and both commands under Wine. It needs micromamba
+	@$(TOOLS) git wine
+	$(VENV)/bin/mypy --platform win32 --cache-dir build/mypy-windows
+	$(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile tests/platforms $(ARGS)
 
 lint: dev jslint ## Check style, format and types
 	$(VENV)/bin/ruff check

@@ -20,7 +20,7 @@ INSTALL_COMMANDS = {
 }
 # Debian's is the retired version 1.
 CONDA_FIRST = ("compose",)
-DAEMONS = ("redis-server", "postgresql", "pgbouncer", "haproxy", "prometheus")
+DAEMONS = ("redis-server", "postgresql", "pgbouncer", "haproxy", "caddy", "prometheus")
 LINKS = ROOT / "build" / "tools" / "bin"
 
 

@@ -141,6 +141,13 @@ TOOLS = {
     ),
     "wabt": Tool("wat2wasm", lambda: has("wat2wasm"), {"*": "wabt"}),
     "haproxy": Tool("HAProxy", lambda: has("haproxy"), {"*": "haproxy"}),
+    "caddy": Tool("Caddy", lambda: has("caddy"), {"*": "caddy"}),
+    "systemd": Tool("systemd-analyze", lambda: has("systemd-analyze"), {"*": "systemd"}),
+    "wine": Tool(
+        "Wine, MinGW and micromamba",
+        lambda: has("wine", "x86_64-w64-mingw32-gcc", "micromamba"),
+        {"apt-get": "wine wine64 gcc-mingw-w64-x86-64-win32"},
+    ),
     "buildah": Tool(
         "Buildah and mmdebstrap",
         lambda: has("buildah", "mmdebstrap"),

@@ -4,15 +4,12 @@ import asyncio
 import contextlib
 import gc
 import multiprocessing
-import resource
-import signal
 import socket
 import sys
 from collections.abc import AsyncIterator
 
-import uvloop
-
 import rules
+from verifier import system
 from verifier.engines.catalog import Catalog, load_games
 from verifier.http.connections import MAX_CONNECTIONS, serving
 from verifier.http.listener import address, listening
@@ -24,7 +21,7 @@ from verifier.protocol.problems import CannotStart
 from verifier.runtime.logs import flush, log, route_logging
 from verifier.runtime.metrics import Metrics
 from verifier.runtime.settings import Settings, checked
-from verifier.runtime.workers import STOP_SIGNALS, Worker, supervise
+from verifier.runtime.workers import Worker, supervise
 
 
 def serve(settings: Settings, clock: Clock = system_clock) -> None:
@@ -32,7 +29,7 @@ def serve(settings: Settings, clock: Clock = system_clock) -> None:
     settings, catalog = checked(settings), load_games(settings.games)
     metrics = _new_metrics(settings, catalog)
     route_logging(on_drop=metrics.log_lines_dropped.add)
-    _allow_connections()
+    system.allow_open_files(2 * MAX_CONNECTIONS)
 
     async def work(listener: socket.socket) -> None:
         async with _ledger(settings, clock) as ledger:
@@ -51,7 +48,7 @@ def serve(settings: Settings, clock: Clock = system_clock) -> None:
         if worker.replacement:
             metrics.restarts.add()
         try:
-            uvloop.run(supervised(worker))
+            system.run(supervised(worker))
         except CannotStart as error:
             log("error", "cannot_start", message=str(error))
             sys.exit(1)
@@ -59,9 +56,9 @@ def serve(settings: Settings, clock: Clock = system_clock) -> None:
             flush()
 
     with listening(settings) as listener:
-        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        system.hold_stop_signals()
         if settings.workers == 1:
-            uvloop.run(work(listener))
+            system.run(work(listener))
         else:
             asyncio.run(_try_ledger(settings, clock))
             _announce(settings, listener)
@@ -105,14 +102,12 @@ async def _try_ledger(settings: Settings, clock: Clock) -> None:
 
 async def _stop_asked() -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in STOP_SIGNALS:
-        loop.add_signal_handler(number, stop.set)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+    system.on_stop_signals(stop.set)
     supervisor = multiprocessing.parent_process()
     if supervisor:  # if it is killed, its workers must not keep the port
         loop.add_reader(supervisor.sentinel, stop.set)
     await stop.wait()
-    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    system.hold_stop_signals()
     if supervisor:
         loop.remove_reader(supervisor.sentinel)
 
@@ -122,14 +117,6 @@ def _announce(settings: Settings, listener: socket.socket) -> None:
     build = "compiled" if rules.COMPILED else "uncompiled"
     message = f"Listening on {url} for {settings.audience}, with {build} rules and the ledger in {ledger}."
     log("info", "listening", message=message, url=url, workers=settings.workers, rules=build)
-
-
-def _allow_connections() -> None:
-    """Many systems allow 1,024 open files at first, and the limit on connections should be ours."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = 2 * MAX_CONNECTIONS if hard == resource.RLIM_INFINITY else min(2 * MAX_CONNECTIONS, hard)
-    if 0 <= soft < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _tune_gc() -> None:

@@ -4,8 +4,7 @@ import asyncio
 import logging
 import os
 import secrets
-import signal
-import subprocess
+import socket
 import sys
 import tempfile
 from collections import Counter
@@ -16,15 +15,12 @@ from pathlib import Path
 from leaderboard.runtime.background import restart_whenever_it_ends
 from leaderboard.runtime.settings import CannotStart
 from leaderboard.solo.timing import SEAL_WITHIN_S
+from verifier.system import IS_WINDOWS, Tether
 
 POLL_S = 0.1
 RESTART_PAUSE_S = 1
 STOP_TIMEOUT_S = 5
-OVERRIDDEN_VARIABLES = ("VERIFIER_HOST", "VERIFIER_PORT", "VERIFIER_TOKEN_FILE")
-
-# A process that is killed outright runs no clean-up, but its pipes do close. This shell leads the
-# verifier's process group, reads a pipe from the leaderboard, and ends the group when the pipe closes.
-TETHER = f"trap '' TERM; read _; kill -TERM 0; sleep {STOP_TIMEOUT_S}; kill -KILL 0"
+OVERRIDDEN_VARIABLES = ("VERIFIER_HOST", "VERIFIER_PORT", "VERIFIER_SOCKET", "VERIFIER_TOKEN_FILE")
 
 log = logging.getLogger(__name__)
 
@@ -34,17 +30,20 @@ class DidNotStart(CannotStart):
 
 
 class OwnVerifier:
-    """A `verifier serve` on a private socket, with a token that nobody else has."""
+    """A `verifier serve` with a token that nobody else has, on a private socket or on Windows a port."""
 
-    def __init__(self, data: Path, games: Path | None, socket: Path) -> None:
-        self.address = f"unix:{socket}"
+    def __init__(self, data: Path, games: Path | None, private: Path) -> None:
+        self._socket = private / "verifier.sock"
+        self._port = _free_port() if IS_WINDOWS else None
+        self.address = f"http://127.0.0.1:{self._port}" if self._port else f"unix:{self._socket}"
         self.token = secrets.token_urlsafe(32)
         self.game_files: Callable[[], Mapping[str, bytes] | None] = lambda: None
         """Gives the games as the site serves them, by path. With None, a restart reads their folder."""
-        self._games, self._socket = games, socket
+        self._games = games
         self._command = [
             *(sys.executable, "-P", "-m", "verifier", "serve", "--workers", "1"),
-            *("--socket", str(socket), "--data", str(data), "--seal-within", str(SEAL_WITHIN_S)),
+            *(("--port", str(self._port)) if self._port else ("--socket", str(self._socket))),
+            *("--data", str(data), "--seal-within", str(SEAL_WITHIN_S)),
         ]
         self._launch()
 
@@ -54,13 +53,8 @@ class OwnVerifier:
         own = {"VERIFIER_TOKEN": self.token, "PYTHONPATH": os.pathsep.join(sys.path)}
         games = self._folder_of_games()
         self._socket.unlink(missing_ok=True)
-        self._tether = subprocess.Popen(["/bin/sh", "-c", TETHER], stdin=subprocess.PIPE, process_group=0)
-        self._process = subprocess.Popen(
-            [*self._command, *(("--games", str(games)) if games else ())],
-            env=inherited | own,
-            stdin=subprocess.DEVNULL,
-            process_group=self._tether.pid,
-        )
+        command = [*self._command, *(("--games", str(games)) if games else ())]
+        self._process = Tether(command, inherited | own, STOP_TIMEOUT_S)
 
     def _folder_of_games(self) -> Path | None:
         """An edit since the site started must neither stop a restart nor make open tickets invalid."""
@@ -73,9 +67,12 @@ class OwnVerifier:
         return copy
 
     async def wait_until_listening(self) -> None:
-        while self._process.poll() is None:
+        while self._process.is_running():
             with suppress(OSError):
-                _, connection = await asyncio.open_unix_connection(self._socket)
+                if sys.platform == "win32":
+                    _, connection = await asyncio.open_connection("127.0.0.1", self._port)
+                else:
+                    _, connection = await asyncio.open_unix_connection(self._socket)
                 connection.close()
                 return
             await asyncio.sleep(POLL_S)
@@ -84,25 +81,25 @@ class OwnVerifier:
     async def restart_whenever_it_dies(self) -> None:
         while True:
             await asyncio.sleep(RESTART_PAUSE_S)
-            if self._process.poll() is not None or self._tether.poll() is not None:
+            if not self._process.is_running():
                 log.warning("The verifier stopped, and is being started again.")
                 await asyncio.to_thread(self.stop)
                 self._launch()
 
     def stop(self) -> None:
-        with self._tether, self._process:
-            self._process.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(STOP_TIMEOUT_S)
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._tether.pid, signal.SIGKILL)
+        self._process.stop()
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
 
 
 @asynccontextmanager
 async def own_verifier(data: Path, games: Path | None) -> AsyncIterator[OwnVerifier]:
     # A socket's path may have about 100 characters, which a data folder can exceed.
     with tempfile.TemporaryDirectory(prefix="leaderboard-") as private:
-        verifier = OwnVerifier(data, games, Path(private) / "verifier.sock")
+        verifier = OwnVerifier(data, games, Path(private))
         try:
             await verifier.wait_until_listening()
             watch = asyncio.create_task(

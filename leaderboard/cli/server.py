@@ -3,10 +3,8 @@
 import asyncio
 import gc
 import logging
-import resource
-import signal
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from socket import socket
 
@@ -24,11 +22,14 @@ from leaderboard.runtime.clock import Clock, steady_clock, wall_clock
 from leaderboard.runtime.settings import CannotStart, Settings
 from leaderboard.storage import StorageError
 from leaderboard.web.app_keys import VERIFIER
+from verifier import system
 from verifier.client import RequestRefused, VerifierAway, VerifierClient
 
 IDLE_TIMEOUT_S = 75
 SHUTDOWN_TIMEOUT_S = 1
 """Every request is safe to send again, so a stop waits little for those under way."""
+MOST_OPEN_FILES = 1 << 20
+"""Each player of a live match holds a socket, and the usual limit is 1,024."""
 EVERY_INTERFACE = ("0.0.0.0", "::", "")
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ log = logging.getLogger(__name__)
 
 async def serve(settings: Settings, clock: Clock = wall_clock, steady: Clock = steady_clock) -> None:
     stopping = stop_on_signals()
-    _allow_many_connections()
+    system.allow_open_files(MOST_OPEN_FILES)
     async with running(settings, clock, steady) as url:
         _tune_gc()
         click.echo(f"Open {url} to play.")  # one write, which the log's thread cannot split
@@ -45,8 +46,7 @@ async def serve(settings: Settings, clock: Clock = wall_clock, steady: Clock = s
 
 def stop_on_signals() -> asyncio.Event:
     stopping = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    system.on_stop_signals(stopping.set)
     return stopping
 
 
@@ -55,6 +55,8 @@ async def running(
     settings: Settings, clock: Clock, steady: Clock, listener: socket | None = None
 ) -> AsyncIterator[str]:
     """Gives the site's URL."""
+    if settings.database and system.IS_WINDOWS:
+        raise CannotStart("On Windows a site is one process on SQLite. Leave out --database.")
     if settings.database and settings.verifier is None:
         raise CannotStart("--database needs --verifier, since all processes must share one verifier.")
     async with AsyncExitStack() as stack:
@@ -74,13 +76,6 @@ async def running(
             log.info("Metrics are at %s/metrics", metrics_url)
         log.info("Serving %s at %s", database.name, url)
         yield url
-
-
-def _allow_many_connections() -> None:
-    """Each player of a live match holds a socket, and the usual limit is 1,024."""
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):  # macOS names a limit that it will not grant.
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def _tune_gc() -> None:

@@ -41,7 +41,7 @@ class Witness:
             draft.touch()
             draft.write_bytes(_text_of(draft))
             flush(draft)
-            draft.rename(file)
+            draft.replace(file)
 
     def hand_over(self) -> None:
         """The log goes on elsewhere from now."""

@@ -2,9 +2,7 @@
 
 import asyncio
 import errno
-import fcntl
 import logging
-import os
 import shutil
 import sqlite3
 import stat
@@ -28,6 +26,7 @@ from leaderboard.storage.leases import Leases
 from leaderboard.storage.pubsub import OUTBOX
 from leaderboard.storage.schema import Schema
 from verifier.files import sweep
+from verifier.system import try_lock
 
 FILE_NAME = "leaderboard.sqlite3"
 LOCK_NAME = "serve.lock"
@@ -35,7 +34,7 @@ OLDEST_VERSION = (3, 35)
 BUSY_TIMEOUT_S = 8
 LONGEST_GROUP_S = 0.01
 KEPT_WAL_BYTES = 16 << 20
-BLOCK_BYTES, PROBE_BLOCKS = 4096, 16
+PROBE_BYTES = 64 << 10
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _TROUBLE = (
@@ -276,10 +275,8 @@ class SqliteDatabase(Database):
         except OSError as error:
             raise (self._disk_full() if error.errno in _NO_ROOM else self._unusable(error)) from error
         with file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise UnusableDatabase(f"Another leaderboard is serving {self.folder}. {advice}") from None
+            if not try_lock(file.fileno()):
+                raise UnusableDatabase(f"Another leaderboard is serving {self.folder}. {advice}")
             self._finish_a_killed_restore()
             yield
 
@@ -313,8 +310,8 @@ class SqliteDatabase(Database):
         try:
             end = max((file.stat().st_size for file in self.folder.glob(f"{FILE_NAME}*")), default=0)
             with tempfile.TemporaryFile(dir=self.folder) as file:
-                for block in range(PROBE_BLOCKS):
-                    os.pwrite(file.fileno(), bytes(BLOCK_BYTES), end + block * BLOCK_BYTES)
+                file.seek(end)
+                file.write(bytes(PROBE_BYTES))
         except OSError as error:
             return error.errno in _NO_ROOM
         return False

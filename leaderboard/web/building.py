@@ -1,10 +1,9 @@
 """Runs the pages' build, which is scripts/bundle/build.js, in Deno.
 
 An install holds its build. A checkout builds again whenever a source has changed. setup.py runs this file
-before any dependency but Deno is installed, so it imports the standard library alone.
+with only the build's own requirements installed, so it imports nothing of ours.
 """
 
-import fcntl
 import hashlib
 import os
 import re
@@ -12,6 +11,8 @@ import shutil
 import subprocess
 from importlib import metadata
 from pathlib import Path
+
+from filelock import FileLock
 
 PACKAGE = Path(__file__).resolve().parents[1]
 PROJECT = PACKAGE.parent
@@ -33,8 +34,7 @@ def built() -> Path:
     folder = WORK / f"of-{_stamp()}"
     if not folder.is_dir():
         WORK.mkdir(parents=True, exist_ok=True)
-        with (WORK / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with FileLock(WORK / "lock"):
             if not folder.is_dir():
                 _build(folder)
     return folder
@@ -45,7 +45,7 @@ def _stamp() -> str:
     for source in (folder for pattern in SOURCES for folder in PROJECT.glob(pattern)):
         for parent, _, names in os.walk(source):
             files += (f"{parent}/{name}" for name in names if not name.startswith("."))
-    changes = [(file, Path(file).stat().st_ctime_ns) for file in sorted(files)]
+    changes = [(file, (at := Path(file).stat()).st_ctime_ns, at.st_mtime_ns) for file in sorted(files)]
     return hashlib.sha256(repr(changes).encode()).hexdigest()[:16]
 
 
@@ -81,11 +81,16 @@ def _tools() -> Path:
 
 def _deno(folder: Path, *arguments: str | Path) -> None:
     # The package's own `find_deno_bin` does not look in pip's build environment.
-    deno = next(file.locate() for file in metadata.files("deno") or () if file.stem == file.name == "deno")
+    deno = next(file.locate() for file in metadata.files("deno") or () if file.name in ("deno", "deno.exe"))
     variables = {"DENO_TLS_CA_STORE": "system,mozilla", "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
     command = [deno, *arguments]
     done = subprocess.run(
-        command, cwd=folder, env=variables | os.environ, capture_output=True, text=True, timeout=TIMEOUT_S
+        command,
+        cwd=folder,
+        env=variables | os.environ,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=TIMEOUT_S,
     )
     if done.returncode:
         raise BuildFailed(f"The pages could not be built. `deno {arguments[0]}` said:\n{done.stderr}")

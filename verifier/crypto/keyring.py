@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from verifier.files import flush
 from verifier.protocol.problems import CannotStart
 from verifier.protocol.text import decode_text
 
@@ -85,8 +86,4 @@ def _keep_new_key(path: Path) -> None:
             os.link(draft.name, path)
         except FileExistsError:
             return
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    flush(path.parent)

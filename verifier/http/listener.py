@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import socket
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def listening(settings: Settings) -> Iterator[socket.socket]:
 def address(listener: socket.socket) -> str:
     """The socket's address, as `verifier.client` takes it."""
     name = listener.getsockname()
-    if listener.family == socket.AF_UNIX:
+    if isinstance(name, str):
         return f"unix:{name}"
     return (
         f"http://[{name[0]}]:{name[1]}"
@@ -52,6 +53,8 @@ def _bind_port(host: str, port: int) -> socket.socket:
 
 
 def _bind_path(path: Path) -> socket.socket:
+    if sys.platform == "win32":
+        raise NotImplementedError  # `checked` has refused the setting.
     listener = socket.socket(socket.AF_UNIX)
     try:
         if path.is_socket():
@@ -71,6 +74,8 @@ def _bind_path(path: Path) -> socket.socket:
 
 
 def _answers(path: Path) -> bool:
+    if sys.platform == "win32":
+        raise NotImplementedError  # `checked` has refused the setting.
     with socket.socket(socket.AF_UNIX) as probe:
         probe.settimeout(1)
         return probe.connect_ex(str(path)) != errno.ECONNREFUSED

@@ -2,15 +2,17 @@
 
 import os
 import select
-import signal
 import stat
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 
+from verifier import system
+
 MAX_WAITING_BYTES = 1024 * 1024
 
+_ONE_WRITE_BYTES = getattr(select, "PIPE_BUF", 512)
 _GATHER_S = 0.02  # waking a thread for each line would cost more than the line
 
 
@@ -56,14 +58,11 @@ class LogWriter:
 
     def _start_thread(self) -> None:
         self._thread = threading.Thread(target=self._drain, name="log", daemon=True)
-        # A thread inherits the mask. It must take no signal that the main thread has blocked to wait for.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         try:
-            self._thread.start()
+            with system.no_signals():  # It must take none that the main thread has blocked to wait for.
+                self._thread.start()
         except RuntimeError:  # no thread can be had now, and the next line tries again
             self._thread = None
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def _drain(self) -> None:
         while lines := self._take():
@@ -76,7 +75,7 @@ class LogWriter:
         lines: list[bytes] = []
         size = 0
         with self._lock:
-            while self._waiting and (not lines or size + len(self._waiting[0]) <= select.PIPE_BUF):
+            while self._waiting and (not lines or size + len(self._waiting[0]) <= _ONE_WRITE_BYTES):
                 lines.append(self._waiting.popleft())
                 size += len(lines[-1])
             self._waiting_bytes -= size

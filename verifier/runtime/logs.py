@@ -6,6 +6,7 @@ Either way, a request's text stays on its own line.
 import atexit
 import logging
 import os
+import sys
 import time
 import traceback
 from collections.abc import Callable
@@ -54,7 +55,8 @@ def _escaped(text: str) -> str:
 
 _line = _plain_line if os.isatty(_STDERR) else _json_line
 _writer = LogWriter(_STDERR, report=lambda count: _line("warning", "logs_dropped", {"lines": count}))
-os.register_at_fork(after_in_child=_writer.reset)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_writer.reset)
 atexit.register(flush)
 
 

@@ -12,6 +12,7 @@ from verifier.ledger import LedgerSettings
 from verifier.protocol.messages import NO_AUDIENCE, is_audience
 from verifier.protocol.problems import CannotStart
 from verifier.runtime.secrets import FITS_A_HEADER
+from verifier.system import IS_WINDOWS
 
 _SECRET_FIELDS = ("keys", "token", "other_tokens")
 
@@ -46,6 +47,10 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 def checked(settings: Settings) -> Settings:
     """Refuse what is unsafe. Where the keys are the data folder's to keep, fill them in."""
+    if IS_WINDOWS and (settings.workers > 1 or settings.socket):
+        raise CannotStart(
+            "On Windows a verifier has one worker, on a port. Leave out --workers and --socket."
+        )
     if not is_audience(settings.audience):
         raise CannotStart("Give --audience your site's name in ASCII with no spaces, such as play.example.")
     if not all(map(FITS_A_HEADER.fullmatch, settings.tokens)):

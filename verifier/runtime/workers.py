@@ -4,13 +4,15 @@ import asyncio
 import mmap
 import multiprocessing
 import signal
+import sys
 import time
 from collections.abc import Callable
 from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from typing import Any
 
 from verifier.runtime.logs import log
 
-STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 STUCK_AFTER_S = 10
 
 _ROUND_S = 0.2  # also keeps a worker that dies at once from being forked in a tight loop
@@ -25,7 +27,8 @@ class Worker:
         self.row, self.replacement = row, replacement
         self._turned = mmap.mmap(-1, 1)
         self._silent_rounds = 0
-        self.process = multiprocessing.get_context("fork").Process(target=work, args=(self,))
+        forks: Any = multiprocessing.get_context("fork")
+        self.process: BaseProcess = forks.Process(target=work, args=(self,))
         self.process.start()
 
     def keep_beating(self) -> None:
@@ -62,7 +65,9 @@ def supervise(count: int, work: Callable[[Worker], None]) -> None:
 
 
 def _stop_asked() -> bool:
-    return not signal.sigpending().isdisjoint(STOP_SIGNALS)
+    if sys.platform == "win32":
+        raise NotImplementedError  # `checked` has refused the setting.
+    return not signal.sigpending().isdisjoint((signal.SIGTERM, signal.SIGINT))
 
 
 def _stop(workers: list[Worker]) -> None:

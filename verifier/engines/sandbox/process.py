@@ -1,19 +1,18 @@
 """One confined V8 process: starting it, talking to it, and ending it when it passes a limit."""
 
-import fcntl
 import os
 import signal
-import socket
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 import psutil
 from deno import find_deno_bin
 
+from verifier.engines.sandbox.child import Child
 from verifier.engines.sandbox.failures import GameFailed, ProcessLost, out_of_memory, out_of_time
 from verifier.engines.sandbox.limits import MEMORY_CAP_BYTES, Allowance
 from verifier.engines.sandbox.messages import Answer, Import, Progress, Request, Source
@@ -44,7 +43,10 @@ DENO_ARGUMENTS = (
 )
 DENO_VARIABLES = {"DENO_DIR": os.devnull, "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1", "TZ": "UTC"}
 _MAIN = Path(__file__).with_name("js") / "main.js"
-_CRASHES = (signal.SIGABRT, signal.SIGBUS, signal.SIGILL, signal.SIGSEGV, signal.SIGTRAP)
+if sys.platform == "win32":
+    _CRASHES = (0x80000003, 0xC0000005, 0xC000001D, 0xC00000FD, 0xC0000409)  # the same faults as below
+else:
+    _CRASHES = (-signal.SIGABRT, -signal.SIGBUS, -signal.SIGILL, -signal.SIGSEGV, -signal.SIGTRAP)
 _DECODER: msgspec.json.Decoder[Answer | Import | Progress] = msgspec.json.Decoder(Answer | Import | Progress)
 
 
@@ -54,29 +56,9 @@ class Process:
     def __init__(self, niceness: int) -> None:
         self.closed_rounds: list[int] = []
         self._received = bytearray()
-        with ExitStack() as theirs, ExitStack() as ours:
-            self._socket, channel = socket.socketpair()
-            ours.enter_context(self._socket).settimeout(POLL_S)
-            theirs.enter_context(channel)
-            lifeline, held = os.pipe()
-            ours.callback(os.close, held)
-            theirs.callback(os.close, lifeline)
-            self._child = subprocess.Popen(
-                [find_deno_bin(), *DENO_ARGUMENTS, _MAIN],
-                bufsize=0,  # A buffer has a lock, which a forked worker could inherit while it is held.
-                stdin=channel.fileno(),
-                stdout=channel.fileno(),
-                stderr=subprocess.PIPE,
-                env=DENO_VARIABLES,
-                cwd="/",
-                pass_fds=[lifeline],
-                process_group=0,  # Ctrl+C is for the worker, which finishes its requests first.
-            )
-            assert self._child.stderr
-            self._errors = ours.enter_context(self._child.stderr)
-            _subordinate(self._child.pid, niceness, lifeline)
-            self._usage = psutil.Process(self._child.pid)
-            self._files = ours.pop_all()
+        self._channel = Child([find_deno_bin(), *DENO_ARGUMENTS, _MAIN], DENO_VARIABLES, niceness, POLL_S)
+        self._child = self._channel.process
+        self._usage = psutil.Process(self._child.pid)
 
     def ask(self, request: Request, allowance: Allowance, find: Callable[[Import], Source]) -> Answer:
         """Raises `GameFailed` where the rules are at fault, and `ProcessLost` where they are not."""
@@ -107,20 +89,20 @@ class Process:
 
     def let_go(self) -> None:
         """Close this end's files, as a forked copy of the worker must."""
-        self._files.close()
+        self._channel.close()
 
     def _send(self, message: Request | Source, watch: "_Watch") -> None:
         unsent = memoryview(msgspec.json.encode(message) + b"\n")
         while unsent:
             try:
-                unsent = unsent[self._socket.send(unsent) :]
+                unsent = unsent[self._channel.send(unsent) :]
             except TimeoutError:
                 watch.check()
 
     def _receive(self, watch: "_Watch") -> bytearray:
         while (end := self._received.find(b"\n")) < 0:
             try:
-                chunk = self._socket.recv(1 << 16)
+                chunk = self._channel.receive()
             except TimeoutError:
                 watch.check()
                 continue
@@ -135,25 +117,14 @@ class Process:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(1)
         self._child.kill()
-        status, said = self._child.wait(), self._errors.read().decode(errors="replace")
+        assert self._child.stderr
+        status, said = self._child.wait(), self._child.stderr.read().decode(errors="replace")
         if "JavaScript out of memory" in said or "JavaScript invalid size" in said:
             return out_of_memory()
         last_words = " ".join(said.split())[:300]
         return ProcessLost(
-            f"The sandbox ended with status {status}. {last_words}", crashed=-status in _CRASHES
+            f"The sandbox ended with status {status}. {last_words}", crashed=status in _CRASHES
         )
-
-
-def _subordinate(pid: int, niceness: int, lifeline: int) -> None:
-    """The worker's requests go first, and a machine that runs out of memory ends this process first."""
-    with suppress(OSError):
-        os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
-        Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
-    if sys.platform == "linux":
-        # When the worker's end of the pipe closes, however it died, the kernel kills even a busy process.
-        fcntl.fcntl(lifeline, fcntl.F_SETOWN, pid)
-        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
 
 class _Watch:

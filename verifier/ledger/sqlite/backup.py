@@ -15,6 +15,7 @@ from verifier.ledger.sqlite.folder import DATABASE_NAME
 from verifier.ledger.sqlite.mark import MarkFile
 from verifier.ledger.sqlite.store import Store
 from verifier.protocol.clock import Clock
+from verifier.system import hand_to_folders_owner
 
 
 def back_up(folder: Path, file: Path, keys_name: str) -> bool:
@@ -51,11 +52,7 @@ def declare_loss(folder: Path, clock: Clock) -> None:
         mark.erase()
     with closing(Store(folder, clock)) as store, store.transaction():
         pass
-    if os.geteuid() == 0:  # the verifier may run as another user, who must be able to write these
-        owner = folder.stat()
-        for file in folder.iterdir():
-            if file.lstat().st_uid == 0:
-                os.lchown(file, owner.st_uid, owner.st_gid)
+    hand_to_folders_owner(folder)
 
 
 def open_to_read(path: Path, *, check: bool = False) -> sqlite3.Connection:
@@ -127,8 +124,8 @@ def _replace(folder: Path, drafts: list[Path]) -> Path | None:
         flush(*aside.iterdir(), aside, folder)
     database, *keys = drafts
     for draft in keys:
-        draft.rename(folder / draft.name)
+        draft.replace(folder / draft.name)
     for log in logs:
         log.unlink(missing_ok=True)
-    database.rename(folder / database.name)
+    database.replace(folder / database.name)
     return aside

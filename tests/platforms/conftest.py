@@ -1,0 +1,1 @@
+from tests.shipping.conftest import clone as clone
