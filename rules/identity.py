@@ -27,7 +27,7 @@ def rules_hash(manifest: Manifest, files: Mapping[str, bytes]) -> str:
     if manifest.players == 2:
         identity.append(["match", manifest.turn_ms, manifest.best])
     if manifest.replay == "page":
-        identity.append(["page", manifest.recorder, manifest.screen, manifest.trust])
+        identity.append(["page", manifest.recorder, manifest.screen, manifest.trust, manifest.best])
     if manifest.stats:
         identity.append(["stats", sorted(manifest.stats)])
     return sha256(msgspec.json.encode(identity)).hexdigest()
