@@ -14,7 +14,7 @@ export type Signature = unknown;
 /** A game's own fields, such as `level` or `seed`, lie beside the others. */
 export type WithSetup = Record<string, unknown>;
 
-/** Take none of `user`, `context` and `seed` from a player. */
+/** Take none of `user`, `context`, `seed` and `secret` from a player. */
 export type TicketRequest = Wire["TicketRequest"] & ({ wallet: string; user?: never } | { user: string; wallet?: never });
 export type IssuedTicket = Wire["IssuedTicket"];
 export type Played = WithLog<Wire["LogSoFar"]>;

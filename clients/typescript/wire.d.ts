@@ -31,6 +31,8 @@ export interface components {
             opponent?: string | null;
             opponent_user?: string | null;
             context?: string | null;
+            /** @description What a hidden game's chance came from, as 64 hex digits. */
+            secret?: string | null;
         } & {
             [key: string]: unknown;
         };

@@ -4,12 +4,14 @@ import json
 
 import pytest
 
+from tests.clients.node import with_client
 from tests.support.folders import add_game
 from tests.support.matches import BIDS, RACE
 from tests.support.service import verifier_in_loop
 from tests.support.wallets import submission
 from tests.verifier.rounds import AMBER, GRACE_MS, SLATE, assert_problem, without
 from tests.verifier.test_commands import run
+from verifier.client import VerifierClient
 from verifier.engines.catalog import load_games
 from verifier.engines.folders import CannotLoad, GameFailed, load_folders
 
@@ -177,3 +179,16 @@ def test_rules_that_break_the_contract_are_told_how(tmp_path, old, new, words):
     with pytest.raises((CannotLoad, GameFailed), match=words):
         (game,) = load_folders(add_game(tmp_path, "race/1", RACE.replace(old, new), players=2))
         replay(game, [])
+
+
+async def test_both_clients_play_a_move(api):
+    issued = await ticket(api, "race/1")
+    async with VerifierClient(api.url, api.token) as client:
+        seen = await client.match_move(issued["ticket"], WHOLE[:1])
+        refused = await client.match_move(issued["ticket"], WHOLE[1:])
+    assert (seen.turn, seen.views[1]["seat"], seen.outcome.ending) == ([1], 1, "timeout")
+    assert refused.rule == "out_of_turn"
+    in_node = await with_client(
+        api.url, "return verifier.matchMove({ ticket, moves });", ticket=issued["ticket"], moves=WHOLE[:1]
+    )
+    assert in_node == await look(api, issued, WHOLE[:1])

@@ -39,7 +39,9 @@ After a change to its rules:
 
 @click.command()
 @click.argument("name")
-@click.option("--players", type=click.IntRange(1, 2), default=1, help="2 for a game that is played as a match.")
+@click.option(
+    "--players", type=click.IntRange(1, 2), default=1, help="2 for a game that is played as a match."
+)
 def new(name: str, players: int) -> None:
     """Make a folder with a small working game and its page, to change into yours.
 

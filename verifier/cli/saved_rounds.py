@@ -10,15 +10,17 @@ from verifier.protocol.problems import Problem
 _ROOM_TO_INDENT = 16  # times the largest body, which is also enough for UTF-16
 
 
-def read_saved_round(file: BinaryIO, catalog: Catalog) -> tuple[dict[str, Any], object]:
-    """Give the fields of its dry run, and the score that it claims, if any."""
+def read_saved_round(file: BinaryIO, catalog: Catalog) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Give the fields of its dry run, and what it claims of the result."""
     most_bytes = limits_of(catalog).body_bytes * _ROOM_TO_INDENT
     data = file.read(most_bytes + 1)
     if len(data) > most_bytes:
         raise Problem(f"The file is larger than {most_bytes // 1024**2} MiB, so it is no single request.")
     fields = parse_object(data, "file")
-    score = fields.pop("score", None)
-    return _from_ticket(fields) if "ticket" in fields else fields, score
+    claims = {name: fields.pop(name, None) for name in ("score", "opponent_score")}
+    if isinstance(fields.get("stats"), dict):
+        claims["stats"] = fields.pop("stats")
+    return _from_ticket(fields) if "ticket" in fields else fields, claims
 
 
 def _from_ticket(fields: dict[str, Any]) -> dict[str, Any]:

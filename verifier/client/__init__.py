@@ -145,8 +145,8 @@ class VerifierClient:
     ) -> IssuedTicket:
         """Get a ticket for a round, or with `opponent` for a match.
 
-        Beside a game's own fields, this takes `user`, `opponent_user`, `context` and `seed`. Never take those
-        from a player.
+        Beside a game's own fields, this takes `user`, `opponent_user`, `context`, `seed` and `secret`. Never
+        take those from a player.
         """
         body = {"game": game, "wallet": wallet, "opponent": opponent, **setup}
         return await self._read(await self._http.call("/v1/tickets", body, self._site), IssuedTicket)

@@ -1,4 +1,4 @@
-"""What a ticket may be issued for: its players, its context and its seed."""
+"""What a ticket may be issued for: its players, its context, and its seed or secret."""
 
 import re
 
@@ -8,6 +8,7 @@ from verifier.core.setups import asked_setup
 from verifier.core.terms import Terms
 from verifier.crypto.wallet import address_field
 from verifier.engines.catalog import is_hidden
+from verifier.engines.folders import SECRET
 from verifier.protocol.problems import Forbidden, Problem
 from verifier.protocol.schema import USER_PREFIX, TicketRequest
 
@@ -50,6 +51,20 @@ def setup_and_seed(request: TicketRequest, game: Ruleset, terms: Terms) -> tuple
     if not is_seed(seed):
         raise Problem(f"The field `seed` must be a whole number from 0 to {MAX_SEED}.")
     return {**asked, "seed": seed} if own and own.kind is int else asked, seed
+
+
+def chosen_secret(request: TicketRequest, game: Ruleset) -> str | None:
+    if not (secret := (request.secret or "").strip().lower()):
+        return None
+    if not is_hidden(game):
+        raise Problem(f"{game.name} is no hidden game: leave `secret` out.")
+    if not request.context:
+        raise Problem(
+            "The verifier draws a ticket's `secret`, so a request may not give it without a `context`."
+        )
+    if not SECRET.fullmatch(secret):
+        raise Problem("The field `secret` must be 64 hex digits.")
+    return secret
 
 
 def _player(field: str, wallet: str | None, user_field: str, user: str | None, terms: Terms) -> str | None:

@@ -55,6 +55,7 @@ class Rounds:
         context = issue.context_of(request)
         asked, seed = issue.setup_and_seed(request, game, terms)
         seed = secrets.randbits(32) if seed is None else seed
+        secret = issue.chosen_secret(request, game)
         ticket = Ticket(
             id=ticket_id,
             game=game.name,
@@ -66,8 +67,9 @@ class Rounds:
             stamp=self._ledger.stamp(ticket_id),
             context=context,
             rules_hash=rules_hash(game),
-            secret_hash=self._tickets.new_secret_hash(ticket_id) if is_hidden(game) else None,
+            secret_hash=self._tickets.new_secret_hash(ticket_id, secret) if is_hidden(game) else None,
             audience=None if audience == terms.audience else audience,
+            locked_secret=self._tickets.lock_secret(ticket_id, secret) if secret else None,
         )
         return IssuedTicket(
             ticket=self._tickets.write(ticket),

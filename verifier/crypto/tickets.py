@@ -5,10 +5,13 @@ a context, a `rules_hash` or an audience is `t2`, so that a verifier which knows
 """
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from hashlib import sha256
 
 import msgspec
+from nacl.exceptions import CryptoError
+from nacl.secret import SecretBox
 
 from rules.contract import Setup
 from verifier.crypto.keyring import Mac
@@ -34,6 +37,8 @@ class Ticket(msgspec.Struct, frozen=True, array_like=True):
     secret_hash: str | None = None
     audience: str | None = None
     """The site that the host named, which the players sign for in place of the verifier's."""
+    locked_secret: str | None = None
+    """A secret that the host chose, encrypted, in hex."""
 
     @property
     def has_user(self) -> bool:
@@ -52,6 +57,7 @@ class Tickets:
     def __init__(self, keys: Sequence[str], audience: str) -> None:
         self._mac = Mac(keys, "ticket", audience)
         self._secrets = Mac(keys, "secret", audience, tag_bytes=_SECRET_BYTES)
+        self._locks = Mac(keys, "lock", audience, tag_bytes=SecretBox.KEY_SIZE)
 
     def write(self, ticket: Ticket) -> str:
         is_second = ticket.has_user or ticket.context or ticket.rules_hash or ticket.audience
@@ -67,14 +73,24 @@ class Tickets:
         signed, _, tag = text.rpartition(".")
         return read_unchecked(text) if self._mac.signed(signed, tag) else None
 
-    def new_secret_hash(self, ticket_id: str) -> str:
-        return secret_hash(self._secrets.sign(ticket_id))
+    def new_secret_hash(self, ticket_id: str, chosen: str | None = None) -> str:
+        return secret_hash(chosen or self._secrets.sign(ticket_id))
+
+    def lock_secret(self, ticket_id: str, secret: str) -> str:
+        return SecretBox(bytes.fromhex(self._locks.sign(ticket_id))).encrypt(bytes.fromhex(secret)).hex()
 
     def secret_of(self, ticket: Ticket) -> str | None:
         """Give a hidden game's secret. It comes from the key that signed the ticket, whichever that is."""
         if ticket.secret_hash is None:
             return None
-        return next(each for each in self._secrets.tags(ticket.id) if secret_hash(each) == ticket.secret_hash)
+        locked = ticket.locked_secret
+        candidates = self._unlocked(ticket.id, locked) if locked else self._secrets.tags(ticket.id)
+        return next(each for each in candidates if secret_hash(each) == ticket.secret_hash)
+
+    def _unlocked(self, ticket_id: str, locked: str) -> Iterator[str]:
+        for key in self._locks.tags(ticket_id):
+            with suppress(CryptoError):
+                yield SecretBox(bytes.fromhex(key)).decrypt(bytes.fromhex(locked)).hex()
 
 
 def secret_hash(secret: str) -> str:

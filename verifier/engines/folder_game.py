@@ -16,7 +16,18 @@ from rules.manifest import Manifest, chosen_word
 from rules.seeds import MAX_SEED, is_seed
 from verifier.engines.sandbox.failures import GameFailed
 from verifier.engines.sandbox.limits import CALL_CPU_S, MAX_FRAMES, MAX_FRAMES_BYTES, MAX_VIEW_BYTES
-from verifier.engines.sandbox.messages import Advance, Advanced, Answer, Film, Ran, Run, Seats, Views
+from verifier.engines.sandbox.messages import (
+    Advance,
+    Advanced,
+    Answer,
+    Film,
+    PlayAtRandom,
+    Ran,
+    RandomMatches,
+    Run,
+    Seats,
+    Views,
+)
 
 if TYPE_CHECKING:
     from verifier.engines.sandbox.process import Process
@@ -75,7 +86,7 @@ class FolderGame(Ruleset):
         return setup
 
     def legal_moves(self, setup: Setup, log: Log, at_ms: int) -> Sequence[Move]:
-        """Only a live match lists its moves."""
+        """The verifier never asks a folder's rules for their moves."""
         return ()
 
     def replay(
@@ -99,9 +110,16 @@ class FolderGame(Ruleset):
         _check_view(ran.outcome.board)
         return Measured(Replay(ran.outcome, stats=ran.stats), ran.cpu_s, ran.memory_bytes)
 
-    def open(self, setup: Setup, *, lists_moves: bool = False) -> "LiveGame":
+    def open(self, setup: Setup) -> "LiveGame":
         """Start a round, to be played a move at a time."""
-        return LiveGame(self._program, self._for_the_rules(setup), lists_moves)
+        return LiveGame(self._program, self._for_the_rules(setup))
+
+    def play_at_random(self, setups: Sequence[Setup], seed: int, most_moves: int) -> RandomMatches:
+        """Play matches by the moves that the rules list. Raises `GameFailed` or `ProcessLost`."""
+        given = [self._for_the_rules(setup) for setup in setups]
+        played = self._program.ask(PlayAtRandom(given, seed, most_moves, self.call_limit_s / 4), None)
+        assert isinstance(played, RandomMatches)
+        return played
 
     def close(self) -> None:
         """End its processes now. Calls under way raise `ProcessLost`, and later ones start others."""
@@ -135,8 +153,8 @@ class LiveGame:
     Its state is in a process. If that is busy or gone, the round is played again in another.
     """
 
-    def __init__(self, program: "Program", setup: Setup, lists_moves: bool = False) -> None:
-        self._program, self._setup, self._lists_moves = program, setup, lists_moves
+    def __init__(self, program: "Program", setup: Setup) -> None:
+        self._program, self._setup = program, setup
         self._id = next(_ROUND_IDS)
         self._process: Process | None = None
         self._closed = False
@@ -177,13 +195,12 @@ class LiveGame:
         def talk(process: "Process", ask: "Ask") -> Answer:
             closed = [process.closed_rounds.pop() for _ in range(len(process.closed_rounds))]
             if process is self._process:
-                answer = ask(Advance(self._id, None, moves, closed, self._lists_moves))
-                if isinstance(answer, Advanced):
+                if isinstance(answer := ask(Advance(self._id, None, moves, closed)), Advanced):
                     return answer
             elif self._process:
                 self._process.closed_rounds.append(self._id)
             self._process = process
-            return ask(Advance(self._id, self._setup, msgspec.Raw(whole), closed, self._lists_moves))
+            return ask(Advance(self._id, self._setup, msgspec.Raw(whole), closed))
 
         try:
             seen = self._program.ask_live(talk, age_ms, self._process)

@@ -52,6 +52,9 @@ class TicketRequest(Request):
     opponent: Wallet | None = None
     opponent_user: User | None = None
     context: Context | None = None
+    secret: Annotated[str, Meta(description="With a `context`, a hidden game's: 64 hex digits.")] | None = (
+        None
+    )
     setup: dict[str, Any] = {}
 
 

@@ -118,12 +118,10 @@ export class Match extends Round {
     return { verdict: "accept", score: outcome.score, outcome, signals: {} };
   }
 
-  /** @param {boolean} withMoves */
-  look(withMoves) {
+  look() {
     const outcome = this.outcome();
     const views = SEATS.map((seat) => this.viewJson(seat));
-    const moves = withMoves && this.listsMoves ? SEATS.map((seat) => this.legalMoves(seat)) : null;
-    return { over: this.over, score: outcome.score, view: outcome.board, match: { turn: this.turn, views, outcome, moves } };
+    return { over: this.over, score: outcome.score, view: outcome.board, match: { turn: this.turn, views, outcome } };
   }
 
   get #dueMs() {

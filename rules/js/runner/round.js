@@ -95,7 +95,7 @@ export class Round {
     return this.#session.view();
   }
 
-  /** All that the verifier tells of a position. @type {(withMoves: boolean) => object} */
+  /** All that the verifier tells of a position. @returns {object} */
   look() {
     return { over: this.over, score: this.score(), view: this.viewJson() };
   }

@@ -12,6 +12,7 @@ from verifier.cli.check.hidden import report_leaks
 from verifier.cli.check.in_a_page import compare_with_a_page
 from verifier.cli.check.kept_logs import keep_logs, replay_kept_logs
 from verifier.cli.check.portability import report_hazards
+from verifier.cli.check.random_matches import play_random_matches
 from verifier.cli.check.random_moves import RandomMoves
 from verifier.cli.check.random_rounds import play_random_rounds
 from verifier.cli.check.report import Report, Round, counted
@@ -58,7 +59,10 @@ def _play(game: FolderGame, watcher: Watcher, count: int, report: Report) -> lis
     kept = replay_kept_logs(game, report)
     # One seed, so that a second run finds the same fault.
     moves = RandomMoves(Random(0), game.manifest, [move for each in kept for move in each.log])
-    played = play_random_rounds(game, moves, count, report)
+    if game.players == 2:
+        played = play_random_matches(game, moves, count, kept, report)
+    else:
+        played = play_random_rounds(game, moves, count, report)
     rounds = kept + played
     if game.manifest.hidden:
         report_leaks(game, moves, count, report)

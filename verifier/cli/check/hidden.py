@@ -28,6 +28,14 @@ class _Question(NamedTuple):
     answers: list[str]
 
 
+class _Sight(NamedTuple):
+    """What the player who moves next can see."""
+
+    seat: tuple[int, ...]
+    """Theirs, in a match."""
+    seen: object
+
+
 def report_leaks(game: FolderGame, moves: RandomMoves, rounds: int, report: Report) -> None:
     asked = []
     for number in range(rounds):
@@ -39,7 +47,11 @@ def report_leaks(game: FolderGame, moves: RandomMoves, rounds: int, report: Repo
                 return
             asked.append(log)
     if not asked:
-        report.warning("No two secrets gave the same view, so nothing shows whether legality gives one away.")
+        unknown = "two secrets gave the same view, so nothing shows whether legality gives one away."
+        if game.players == 2:  # Hardly two hands of cards are alike.
+            report.note("Hidden", f"no {unknown}")
+        else:
+            report.warning(f"No {unknown}")
         return
     tried = f"{counted(len(asked), 'move')}, {sum(map(bool, asked)):,} of them after a round's first,"
     report.note("Hidden", f"{tried} each got one answer from rounds that looked alike.")
@@ -51,10 +63,12 @@ def _questions(game: FolderGame, moves: RandomMoves, setups: list[Setup]) -> Ite
         played = [(setup, *_play(game, setup, log)) for setup in setups]
         if log:
             yield _Question(log[:-1], log[-1], sorted({answer for _, answer, _ in played}))
-        setups = _most_alike([(setup, look) for setup, _, look in played if look and not look.over])
+        looks = [(setup, _sight(look)) for setup, _, look in played if look and not look.over]
+        setups = _most_alike(looks)
+        seat = next((sight.seat for setup, sight in looks if setup in setups), ())
         legal = None
         for _ in range(_GUESSES_AT_A_POSITION if len(setups) > 1 else 0):
-            move = moves.guess(moves.tick_after(log[-1][0] if log else 0))
+            move = moves.guess(moves.tick_after(log[-1][0] if log else 0), *seat)
             answers = {_play(game, setup, [*log, move])[0] for setup in setups[:_SECRETS_ASKED]}
             yield _Question(log, move, sorted(answers))
             legal = move if answers == {_LEGAL} else legal
@@ -63,8 +77,15 @@ def _questions(game: FolderGame, moves: RandomMoves, setups: list[Setup]) -> Ite
         log = [*log, legal]
 
 
-def _most_alike(looks: list[tuple[Setup, Look]]) -> list[Setup]:
-    by_look: dict[Look, list[Setup]] = defaultdict(list)
+def _sight(look: Look) -> _Sight:
+    if not look.match:
+        return _Sight((), look)
+    turn, views = look.match.turn, look.match.views
+    return _Sight(turn[:1], (turn, views[turn[0]]))
+
+
+def _most_alike(looks: list[tuple[Setup, _Sight]]) -> list[Setup]:
+    by_look: dict[_Sight, list[Setup]] = defaultdict(list)
     for setup, look in looks:
         by_look[look].append(setup)
     return max(by_look.values(), key=len, default=[])

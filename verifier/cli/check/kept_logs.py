@@ -32,7 +32,7 @@ def keep_logs(game: FolderGame, rounds: list[Round], report: Report) -> None:
     free = (path for number in count(1) if not (path := folder / f"random-{number}.json").exists())
     scored = [(each, each.measured.played) for each in rounds if isinstance(each.measured.played, Replay)]
     for (each, replay), path in zip(scored[:_MOST_KEPT_AT_ONCE], free, strict=False):
-        saved = {"game": game.name, **each.setup, "score": replay.outcome.score, "moves": each.log}
+        saved = {"game": game.name, **each.setup, **_result(game, replay), "moves": each.log}
         try:
             folder.mkdir(exist_ok=True)
             path.write_bytes(msgspec.json.encode(saved) + b"\n")
@@ -45,7 +45,7 @@ def _replay(game: FolderGame, path: Path, report: Report) -> Round | None:
     name, catalog = f"logs/{path.name}", {game.name: game}
     try:
         with path.open("rb") as file:
-            request, score = read_saved_round(file, catalog)
+            request, claims = read_saved_round(file, catalog)
         # It may be from before an edit that should change nothing, or from the version before.
         run = DryRun(request | {"game": game.name, "rules_hash": None}, catalog)
         setup = run.setup_here()
@@ -60,8 +60,15 @@ def _replay(game: FolderGame, path: Path, report: Report) -> Round | None:
         return None
     if isinstance(played := measured.played, IllegalMove):
         report.error(f"Illegal move ({played.rule}). {played.detail} {_CHANGED}", name)
-    elif score is not None and score != played.outcome.score:
-        report.error(f"Its score was {score!r}, and is now {played.outcome.score}. {_CHANGED}", name)
-    else:
-        return Round(setup, run.moves, measured)
-    return None
+        return None
+    for field, now in _result(game, played).items():
+        if claims.get(field) not in (None, now):
+            report.error(f"Its {field} was {claims[field]!r}, and is now {now}. {_CHANGED}", name)
+            return None
+    return Round(setup, run.moves, measured)
+
+
+def _result(game: FolderGame, replay: Replay) -> dict[str, object]:
+    opponent_score = replay.outcome.opponent_score if game.players == 2 else None
+    result = {"score": replay.outcome.score, "opponent_score": opponent_score, "stats": replay.stats}
+    return {field: value for field, value in result.items() if value is not None}

@@ -17,22 +17,22 @@ _CPU_FOR_A_ROUND = 0.1
 _ENDINGS = ("game_over", "outside_clock")
 
 
-class _Try(NamedTuple):
+class Try(NamedTuple):
     move: Move
     rule: str | None
     """None for a legal move."""
 
 
-_CUT_SHORT = _Try((), "cut_short")
+_CUT_SHORT = Try((), "cut_short")
 """Ends a round whose tries have together taken as long as one call may."""
 
 
 def play_random_rounds(game: FolderGame, moves: RandomMoves, count: int, report: Report) -> list[Round]:
     rounds: list[Round] = []
-    tries: list[_Try] = []
+    tries: list[Try] = []
     left_s = game.call_limit_s * _CPU_FOR_A_ROUND * count
     for number in range(count):
-        its_tries: list[_Try] = []
+        its_tries: list[Try] = []
         played = _play_round(game, moves.setup(number), moves, its_tries, report)
         tries += its_tries
         if not played:
@@ -41,7 +41,7 @@ def play_random_rounds(game: FolderGame, moves: RandomMoves, count: int, report:
         left_s -= game.call_limit_s if its_tries[-1:] == [_CUT_SHORT] else played.measured.cpu_s
         if left_s <= 0:
             break
-    legal = len(_legal(tries))
+    legal = len(legal_of(tries))
     scores = [
         each.measured.played.outcome.score for each in rounds if isinstance(each.measured.played, Replay)
     ]
@@ -58,13 +58,20 @@ def play_random_rounds(game: FolderGame, moves: RandomMoves, count: int, report:
 
 
 def _play_round(
-    game: FolderGame, setup: Setup, moves: RandomMoves, tries: list[_Try], report: Report
+    game: FolderGame, setup: Setup, moves: RandomMoves, tries: list[Try], report: Report
 ) -> Round | None:
     try:
         seen: Look | GameFailed = _try_moves(game, setup, moves, tries)
     except GameFailed as failure:
         seen = failure
-    log = _legal(tries)
+    return compared_with_replay(game, setup, tries, seen, report)
+
+
+def compared_with_replay(
+    game: FolderGame, setup: Setup, tries: list[Try], seen: Look | GameFailed, report: Report
+) -> Round | None:
+    """The round of those tries that were legal, unless its replay fails or does not end as was `seen`."""
+    log = legal_of(tries)
     try:
         measured = game.measure(setup, log)
         fresh = _look_after(game, setup, log)
@@ -77,7 +84,7 @@ def _play_round(
     return Round(setup, log, measured, frozenset(each.rule for each in tries if each.rule))
 
 
-def _try_moves(game: FolderGame, setup: Setup, moves: RandomMoves, tries: list[_Try]) -> Look:
+def _try_moves(game: FolderGame, setup: Setup, moves: RandomMoves, tries: list[Try]) -> Look:
     """Adds each try to `tries`. One on which the rules fail is added as legal."""
     with closing(game.open(setup)) as live:
         tick = 0
@@ -90,11 +97,11 @@ def _try_moves(game: FolderGame, setup: Setup, moves: RandomMoves, tries: list[_
                     return live.look()
                 if attempt % 100 == 0:  # a move may be legal only later
                     tick = moves.tick_after(tick)
-                tries.append(_Try(move := moves.guess(tick), None))
+                tries.append(Try(move := moves.guess(tick), None))
                 if not (illegal := live.attempt(move)):
                     moves.learn(move)
                     break
-                tries[-1] = _Try(move, illegal.rule)
+                tries[-1] = Try(move, illegal.rule)
                 if illegal.rule in _ENDINGS:
                     return live.look()
             else:
@@ -103,7 +110,7 @@ def _try_moves(game: FolderGame, setup: Setup, moves: RandomMoves, tries: list[_
 
 
 def _culprit(
-    game: FolderGame, setup: Setup, tries: list[_Try], fresh: Look | None, seen: Look | GameFailed
+    game: FolderGame, setup: Setup, tries: list[Try], fresh: Look | None, seen: Look | GameFailed
 ) -> str:
     """Plays the round again with none of its illegal tries, and then with those of each rule."""
     for rule in dict.fromkeys([None, *(each.rule for each in tries)]):
@@ -122,7 +129,7 @@ def _look_fault(seen: Look | GameFailed) -> str:
     return "`view`, `score` or `over` changes the state"
 
 
-def _look_among(game: FolderGame, setup: Setup, tries: Sequence[_Try]) -> Look | None:
+def _look_among(game: FolderGame, setup: Setup, tries: Sequence[Try]) -> Look | None:
     try:
         with closing(game.open(setup)) as live:
             for each in tries:
@@ -137,5 +144,5 @@ def _look_after(game: FolderGame, setup: Setup, log: Log) -> Look | None:
         return None if live.play(log) else live.look()
 
 
-def _legal(tries: Sequence[_Try]) -> list[Move]:
+def legal_of(tries: Sequence[Try]) -> list[Move]:
     return [each.move for each in tries if each.rule is None]

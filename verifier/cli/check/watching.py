@@ -18,7 +18,7 @@ from verifier.engines.folders import CannotLoad, FolderGame, GameFailed
 _ENTRY = f"""
     import {{ watch }} from "./watcher.js";
     import * as rules from "./{OWN}rules.js";
-    export const {{ start, play, tick, over, score, view }} = watch(rules);
+    export const {{ start, play, tick, over, score, view, turn, stats }} = watch(rules, %d);
 """
 _FRAME = re.compile(rf"/{OWN}(.+?):(\d+):\d+")
 _DEFERRED = {
@@ -101,7 +101,7 @@ def watching(game: FolderGame, report: Report) -> Iterator[Watcher]:
         copy = None
         try:
             if "rules.js" in game.files:
-                copy = stack.enter_context(copy_of(game, "watcher.js", _ENTRY))
+                copy = stack.enter_context(copy_of(game, "watcher.js", _ENTRY % game.players))
         except CannotLoad as error:
             report.warning(f"What the exports give could not be checked. {error.cause}")
         yield Watcher(game, copy)

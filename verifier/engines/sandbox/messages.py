@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from msgspec import Raw, Struct
 
-from rules.contract import IllegalMove, Log, Outcome, Setup
+from rules.contract import IllegalMove, Log, Move, Outcome, Setup
 from rules.manifest import Manifest
 
 
@@ -67,7 +67,6 @@ class Advance(_Message):
     moves: Log | Raw
     closed: list[int]
     """Other rounds, which the process may now drop."""
-    lists_moves: bool = False
 
 
 class Seats(Struct, frozen=True):
@@ -76,8 +75,6 @@ class Seats(Struct, frozen=True):
     turn: tuple[int, ...]
     views: tuple[str, str]
     outcome: Outcome
-    moves: tuple[Log, Log] | None
-    """Each seat's legal moves, if they were asked for and the rules list them."""
 
 
 class Advanced(_Message):
@@ -126,5 +123,31 @@ class MemoryFull(_Message):
     pass
 
 
-Request: TypeAlias = Hello | Load | Run | Film | Advance
-Answer: TypeAlias = Ready | Loaded | Ran | Views | Advanced | Forgotten | Thrown | MemoryFull
+class PlayAtRandom(_Message):
+    """Play a match for each setup, until one goes wrong or `cpu_s` is spent. Answered by `RandomMatches`."""
+
+    setups: list[Setup]
+    seed: int
+    most_moves: int
+    cpu_s: float
+
+
+class RandomMatch(Struct):
+    end: str
+    """Why it stopped."""
+    moves: Log
+    seat: int | None = None
+    tried: Move | None = None
+    rule: str | None = None
+    thrown: Thrown | None = None
+
+
+class RandomMatches(_Message):
+    """Empty for rules that do not list their moves."""
+
+    matches: list[RandomMatch]
+    cpu_s: float
+
+
+Request: TypeAlias = Hello | Load | Run | Film | Advance | PlayAtRandom
+Answer: TypeAlias = Ready | Loaded | Ran | Views | Advanced | Forgotten | RandomMatches | Thrown | MemoryFull

@@ -67,9 +67,10 @@ function isNewState(value, state) {
   return isAlike && value.constructor === state.constructor && contentOf(value) !== contentOf(state);
 }
 
-/** @param {Rules} rules @returns {Rules} */
-export function watch(rules) {
-  for (const name of ["start", "play", "tick", "over", "score", "view"]) {
+/** @param {Rules} rules @param {number} players @returns {Rules} */
+export function watch(rules, players) {
+  const seats = players === 2 ? [[0], [1]] : [[]];
+  for (const name of ["start", "play", "tick", "over", "score", "view", ...(players === 2 ? ["turn", "moves"] : [])]) {
     const kind = rules[name]?.[Symbol.toStringTag];
     if (kind) seen.deferred[name] = kind;
   }
@@ -90,7 +91,8 @@ export function watch(rules) {
   }
 
   /** A state may keep its data out of reach, and show it only when it is asked. @param {unknown} state */
-  const picture = (state) => contentOf([state, call("score", state), call("over", state), call("view", state)]);
+  const picture = (state) =>
+    contentOf([state, call("over", state), ...seats.flatMap((seat) => [call("score", state, ...seat), call("view", state, ...seat)])]);
 
   /** @param {string} name @param {unknown} answer @param {unknown} state */
   function noteNewState(name, answer, state) {
@@ -122,5 +124,7 @@ export function watch(rules) {
     over: (/** @type {unknown} */ state) => call("over", state) || failed,
     score: () => 0,
     view: () => seen,
+    turn: () => [0, 1],
+    stats: () => new Proxy({}, { get: () => 0 }),
   };
 }

@@ -2,6 +2,7 @@
 
 import { Chance } from "../../../../rules/js/runner/chance.js";
 import { copierOf, startRound } from "../../../../rules/js/runner/game.js";
+import { playAtRandom } from "../../../../rules/js/runner/random-play.js";
 import { BadRules } from "../../../../rules/js/runner/session.js";
 import { receive, send } from "./channel.js";
 import { compileRules } from "./compiled.js";
@@ -10,6 +11,7 @@ import { lockDown } from "./lockdown.js";
 import { collectGarbage, heapBytes, Meter, OutOfMemory, residentBytes } from "./meter.js";
 
 /** @typedef {import("../../../../rules/js/runner/round.js").Round} Round */
+/** @typedef {import("../../../../rules/js/runner/match.js").Match} Match */
 /** @typedef {import("../../../../rules/js/runner/index.js").IllegalMove} IllegalMove */
 
 const MAX_TEXT = 2000;
@@ -69,7 +71,22 @@ const ANSWERS = {
     return { type: "Views", views };
   },
 
-  async Advance({ id, setup, moves, closed, lists_moves }) {
+  async PlayAtRandom({ setups, seed, most_moves, cpu_s }) {
+    const chance = new Chance();
+    chance.begin(seed);
+    const matches = [];
+    for (const setup of setups) {
+      const match = /** @type {Match} */ (await startRound(freshCopy, manifest, setup));
+      if (!match.listsMoves) break;
+      const { error, ...played } = playAtRandom(match, chance.random, most_moves);
+      const thrown = played.end === "failed" ? failure(error) : null;
+      matches.push({ ...played, rule: played.rule && wellFormed(played.rule), moves: match.moves, thrown });
+      if (played.end !== "over" || meter.cpuSeconds > cpu_s) break;
+    }
+    return { type: "RandomMatches", matches, cpu_s: meter.cpuSeconds };
+  },
+
+  async Advance({ id, setup, moves, closed }) {
     for (const other of closed) live.delete(other);
     const kept = setup ? { round: await startRound(freshCopy, manifest, setup), meter } : live.get(id);
     if (!kept) return { type: "Forgotten" };
@@ -79,7 +96,7 @@ const ANSWERS = {
     if (!setup) meter.beginRequest();
     let illegal = null;
     for (let index = 0; index < moves.length && !illegal; index++) illegal = round.play(moves[index]);
-    const seen = illegal ? { illegal: refusal(illegal) } : round.look(lists_moves);
+    const seen = illegal ? { illegal: refusal(illegal) } : round.look();
     meter.checkMemory();
     live.set(id, kept);
     return { type: "Advanced", ...seen, cpu_s: meter.cpuSeconds };
