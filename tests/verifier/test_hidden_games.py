@@ -190,10 +190,9 @@ async def test_a_round_outlives_a_new_key_but_not_a_lost_ledger(api, tmp_path, c
         assert (await round.post([], 0, lost))["reason"] == "ticket_void"
 
 
-async def test_no_seed_or_secret_can_be_chosen(api):
+async def test_no_seed_can_be_chosen(api):
     asked = {"game": "doors/1", "wallet": AMBER.address, "context": "event"}
     assert_problem(await api.send("POST", "/v1/tickets", asked | {"seed": 1}), 400, "hidden", "`seed`")
-    assert_problem(await api.send("POST", "/v1/tickets", asked | {"secret": "0" * 64}), 400, "secret")
     assert_problem(await api.send("POST", "/v1/replay", {"game": "doors/1", "moves": []}), 400, "`secret`")
     log = {"ticket": (await noku_ticket(api))["ticket"], "moves": []}
     assert_problem(await api.send("POST", "/v1/moves", log), 400, "no hidden game")

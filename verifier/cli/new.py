@@ -11,6 +11,7 @@ import click
 
 from rules.catalog import BUILT_IN
 from rules.manifest import BadManifest, read_manifest
+from verifier.cli import projects
 
 _WITH_VERSION = re.compile(r"(.+)/([0-9]{1,2})")
 _MANIFEST = """{{
@@ -42,7 +43,13 @@ After a change to its rules:
 @click.option(
     "--players", type=click.IntRange(1, 2), default=1, help="2 for a game that is played as a match."
 )
-def new(name: str, players: int) -> None:
+@click.option(
+    "--template",
+    "project",
+    type=click.Choice(list(projects.TEMPLATES), case_sensitive=False),
+    help="Make an npm project in TypeScript, whose build writes the game's folder and a zip for a portal.",
+)
+def new(name: str, players: int, project: str | None) -> None:
     """Make a folder with a small working game and its page, to change into yours.
 
     NAME is the folder, such as snake or games/snake. Its last part names the game.
@@ -61,6 +68,17 @@ def new(name: str, players: int) -> None:
         raise click.BadParameter(str(error), param_hint="NAME") from error
     if any(game == other.name for other in BUILT_IN):
         raise click.BadParameter(f"The verifier has a game {game} of its own.", param_hint="NAME")
+
+    if project:
+        if players != 1:
+            raise click.UsageError(
+                "The templates are games for one player. Leave out --template or --players."
+            )
+        _write(folder, projects.project_files(project, read_manifest(manifest)))
+        projects.add_sdk(folder)
+        click.echo(f"Made {game} in {folder}. Its rules are src/rules.ts, and src/stage.ts draws it.")
+        click.echo(projects.NEXT_STEPS.format(folder=shlex.quote(str(folder))))
+        return
 
     has_page = any(os.path.lexists(folder / name) for name in _PAGE)
     copied = ["rules.js", *(() if has_page else _PAGE)]

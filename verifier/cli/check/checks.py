@@ -6,6 +6,7 @@ from random import Random
 
 import click
 
+from verifier.cli.check.addresses import report_missing_files
 from verifier.cli.check.compiled import report_cut_rules
 from verifier.cli.check.cost import report_cost
 from verifier.cli.check.hidden import report_leaks
@@ -45,6 +46,7 @@ def _check_game(game: FolderGame, count: int, keep: bool) -> Report:
         watcher.report_deferred(report)
         # Rules that do not finish their calls would fail every later step, and each for a false cause.
         played = [] if report.errors else _play(game, watcher, count, report)
+    report_missing_files(game, report)
     if keep and not report.errors:
         keep_logs(game, played, report)
     ending = "fails" if report.errors else "passes"
