@@ -1,4 +1,4 @@
-"""Hidden games under way, kept between moves so that only the new move runs the rules."""
+"""Hidden games and matches under way, kept between moves so that only the new move runs the rules."""
 
 import threading
 from typing import NamedTuple
@@ -38,7 +38,7 @@ class KeptGames:
         if isinstance(seen, IllegalMove) or seen.over:
             live.close()
         else:
-            self._keep(ticket_id, _Kept(live, len(log), len(live.moves_json) + len(seen.view_json)))
+            self._keep(ticket_id, _Kept(live, len(log), len(live.moves_json) + seen.size_bytes))
         return seen
 
     def close(self) -> None:
