@@ -117,7 +117,9 @@ function draw(shown) {
   bar.hidden = !shown;
   bar.className = shown ? `call ${shown.matchId ? "" : "waiting"}` : "";
   if (!shown) return show(bar);
-  const { title, page, path, doing, arrival, matchId } = shown;
+  const { title, path, doing, arrival, matchId } = shown;
+  // In a portal's frame, a whole address would open outside it.
+  const page = location.href.split("#")[0] === shown.page ? "" : shown.page;
   show(
     bar,
     h("p", null, h("strong", null, matchId ? arrival : doing), h("small", null, trouble || h("bdi", null, title))),

@@ -55,9 +55,11 @@ const choiceOf = ({ view, sending }) => (sending ? { card: sending[0], table: se
 
 const tables = TABLE_NAMES.map((_, table) => {
   const parts = ["kind", "trio", "verdict", "trio", "kind"].map((name) => element("span", name));
-  const button = element("button", "table", ...parts);
+  parts.forEach((part) => part.setAttribute("aria-hidden", "true"));
+  const words = element("span", "spoken");
+  const button = element("button", "table", ...parts, words);
   button.onclick = () => lay(table);
-  return { button, parts };
+  return { button, parts, words };
 });
 
 /** @param {number} table */
@@ -71,7 +73,7 @@ function lay(table) {
 /** @param {Match} match @param {number} table */
 function drawTable(match, table) {
   const { view, seat, myTurn } = match;
-  const [{ cards, kinds, winner }, { button, parts }, choice] = [view.tables[table], tables[table], choiceOf(match)];
+  const [{ cards, kinds, winner }, { button, parts, words }, choice] = [view.tables[table], tables[table], choiceOf(match)];
   const [near, far] = [seat ?? 0, 1 - (seat ?? 0)];
 
   /** @param {number} owner */
@@ -86,7 +88,7 @@ function drawTable(match, table) {
   [kind(far), trio(far), [verdict], trio(near), kind(near)].forEach((children, part) => fill(parts[part], children));
   const inWords = (/** @type {number} */ owner) => `${match.names[owner]}: ${cards[owner].map(nameOf).join(", ") || "nothing"}.`;
   const result = winner === null ? "" : ` ${match.names[winner]} takes it.`;
-  button.setAttribute("aria-label", `Table ${TABLE_NAMES[table]}. ${inWords(near)} ${inWords(far)}${result}`);
+  fill(words, [`Table ${TABLE_NAMES[table]}. ${inWords(near)} ${inWords(far)}${result}`]);
   button.setAttribute("aria-disabled", String(!myTurn || held === null || cards[near].length === TRIO));
   button.classList.toggle("won", winner === near);
   button.classList.toggle("lost", winner === far);

@@ -1,12 +1,11 @@
 // A verified match, played again by the page's own rules.
 
 import { BeadsMatch } from "../../../rules/index.js";
-import { cardWithRating, h, show } from "../../../static/sdk/live/index.js";
+import { cardWithRating, h } from "../../../static/sdk/live/index.js";
 import { Board } from "./board.js";
 import { MatchClock, SeatBar } from "./scoreboard.js";
 import { SIDES } from "./sides.js";
 import { headline, sums } from "./sums.js";
-import { nameMove } from "./wording.js";
 
 const MOVE_MS = 1000;
 
@@ -14,7 +13,6 @@ export function picture(ended) {
   const { players, moves, outcome, seat: own } = ended;
   const [amber, slate] = SIDES.map((side, seat) => new SeatBar(side, cardWithRating(players[seat], players[seat].rating)));
   const [near, far] = own === 1 ? [slate, amber] : [amber, slate];
-  const list = h("ol", { class: "move-list", tabindex: 0, "aria-label": "Moves" });
   const [board, clock, finished] = [new Board({ bottom: SIDES[own ?? 0] }), new MatchClock(), new BeadsMatch(moves)];
   let game = new BeadsMatch();
 
@@ -29,8 +27,6 @@ export function picture(ended) {
     board.draw(game.board, { trail: path });
     if (isNext) board.animate(path, before);
     clock.draw(clockMs);
-    show(list, game.moves.map(([, ...path], index) => h("li", { style: { "--side": `var(--${index % 2 ? "slate" : "amber"})` } }, nameMove(path))));
-    list.scrollLeft = list.scrollWidth;
     [amber, slate].forEach((bar) => bar.draw(game, clockMs, { outcome: final }));
   }
 
@@ -39,6 +35,6 @@ export function picture(ended) {
     last: moves.length,
     stepMs: MOVE_MS,
     draw,
-    summary: [h("div", { class: "row" }, list), headline(outcome, finished), sums(ended, finished)],
+    summary: [headline(outcome, finished), sums(ended, finished)],
   };
 }

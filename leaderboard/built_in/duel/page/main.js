@@ -29,22 +29,11 @@ const game = await openMatches(GAME, {
   },
   endings: { clock: "Tiles" },
   stillBoard,
+  mirror: (tiles) => tiles.map((each) => turned(each, 1)),
   help: helpScreen,
 });
 
-/** Each player is blue, at the bottom, so the move list speaks from their seat. */
-let near = 0;
-const colours = ["var(--blue)", "var(--coral)"];
+/** The bottom left corner is a1. @param {number[]} numbers */
+const nameMove = ([flipped]) => "abcde"[flipped % 5] + (5 - Math.floor(flipped / 5));
 
-/** @param {import("../../../static/sdk/live/matches.js").Match} match */
-function arena(match) {
-  near = match.seat ?? 0;
-  [colours[near], colours[1 - near]] = ["var(--blue)", "var(--coral)"];
-  match.signal.addEventListener("abort", () => near && colours.reverse());
-  return new DuelArena(match).element;
-}
-
-/** @param {number[]} numbers */
-const nameMove = ([flipped]) => "abcde"[turned(flipped, near) % 5] + (5 - Math.floor(turned(flipped, near) / 5));
-
-show(document.querySelector("main"), game.lobby(arena, { colours, nameMove }));
+show(document.querySelector("main"), game.lobby((match) => new DuelArena(match).element, { sides: ["Blue", "Coral"], nameMove }));

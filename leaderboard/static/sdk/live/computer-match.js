@@ -46,12 +46,13 @@ export class ComputerMatch extends Match {
   #savedMs = 0;
 
   /**
-   * Gives null where the kept match is not one of today's rules.
+   * Gives nothing where the kept match is not one of today's rules.
    * @param {PageGame} game @param {import("./types.js").Computer} computer @param {Kept} kept @param {AbortSignal} signal
    */
   static async open(game, computer, kept, signal) {
     const position = await computer.start(kept.setup);
-    if (signal.aborted || kept.log.some((move) => position.play(move))) return null;
+    if (signal.aborted) return null;
+    if (kept.log.some((move) => position.play(move))) return void shelf(game).remove();
     return new ComputerMatch(game, position, computer.thinker(signal), kept, signal);
   }
 
@@ -67,7 +68,8 @@ export class ComputerMatch extends Match {
     this.#shelf = shelf(game);
     const players = [currentPlayer() ?? standIn("You"), standIn(`Computer (${kept.level})`)];
     this.players = (kept.seat ? players.reverse() : players).map((player) => ({ ...player, rating: null, change: null, away: false }));
-    this.setup = game.manifest.hidden ? {} : kept.setup;
+    const options = Object.entries(game.manifest.options).map(([name, [word]]) => [name, word]);
+    this.setup = { ...Object.fromEntries(options), ...(game.manifest.hidden ? {} : kept.setup) };
     this.rated = false;
     const ticking = setInterval(() => this.#tick(), TICK_MS);
     signal.addEventListener("abort", () => clearInterval(ticking));

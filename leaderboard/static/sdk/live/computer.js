@@ -48,6 +48,6 @@ function choices(game) {
     wordPicker("level", LEVELS, level, (word) => (level = word)),
     wordPicker("your side", [...sides, EITHER], side, (word) => (side = word)),
     h("button", { class: "button primary", onclick: start }, icon("play"), "Start"),
-    h("p", { class: "muted small" }, `${game.screens.terms} It is unrated, and the clock waits while you are away.`),
+    h("p", { class: "muted small" }, `The match is unrated, and its clock waits while you are away. ${game.screens.terms}`),
   );
 }

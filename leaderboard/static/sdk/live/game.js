@@ -13,6 +13,7 @@ import { historyScreen, ladderScreen } from "./ladder.js";
 import { findScreen, joinScreen } from "./lobby.js";
 import { matchScreen } from "./match-screen.js";
 import { replayScreen } from "./replay.js";
+import { COLUMN } from "./stage.js";
 import { watchScreen } from "./watch.js";
 import { inWords } from "./wording.js";
 
@@ -54,7 +55,7 @@ export async function openMatches(definition, dress = {}) {
       ...(screens.help ? [["help", screens.help]] : []),
     ];
     const main = h("div", { style: { outline: "none" } });
-    const element = h("div", null, main, game.backstage, isolate && wrap(reportNameButton()));
+    const element = h("div", { style: isolate && COLUMN }, main, game.backstage, isolate && wrap(reportNameButton()));
     startRouter(Object.fromEntries(byName), screens.help ? [...TABS, HELP_TAB] : TABS, main, /** @type {any} */ (isolate));
     return element;
   }

@@ -219,8 +219,11 @@ export class LiveMatch extends Match {
     [this.moves, this.outcome, this.dueMs, this.canAbort] = [hosted.moves, hosted.outcome, hosted.due_ms, hosted.can_abort];
     [this.view, this.scores, this.turn] = [hosted.view, hosted.scores, hosted.turn];
     const prediction = this.#prediction;
-    if (prediction?.isAhead(hosted.moves)) this.showPosition(prediction.position);
-    else if (prediction) {
+    if (prediction?.isAhead(hosted.moves)) {
+      this.showPosition(prediction.position);
+      // The sender's clock runs until the host has the move.
+      this.turn = hosted.turn;
+    } else if (prediction) {
       this.state = prediction.position.state;
       if (prediction.isCurrent) this.showLegal(prediction.position);
       else this.legal &&= [];

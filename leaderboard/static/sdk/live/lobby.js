@@ -97,10 +97,10 @@ function waiting(game, wanted, { signal, onCancel }, intro) {
   const attendant = {
     trouble: (text) => say(trouble, text),
     found: enterMatch,
-    ended: (reason, detail) => (reason === "no_pass" ? go(wanted.path) : show(screen, deadEnd(game, "No invitation here", detail))),
+    ended: (reason, detail) => (reason === "no_pass" ? go(wanted.path) : show(screen, deadEnd(game, wanted === ANYONE ? "No match just now" : "No invitation here", detail))),
   };
   attendWait(game.routes, wanted.route, attendant, signal);
-  const meanwhile = game.computer && h("a", { class: "button", href: "#/computer" }, icon("bolt"), "Play the computer meanwhile");
+  const meanwhile = game.computer && h("a", { class: "button", href: "#/computer" }, "Play the computer meanwhile");
   const cancelButton = h("button", { class: "button", onclick: cancel }, "Cancel");
   const screen = h("div", null, lobbyFrame(game, true, trouble, note, intro, meanwhile, cancelButton, notificationOffer()));
   shrugOffDoubleTap(screen);

@@ -4,7 +4,6 @@ import { openConnection } from "../../ui/connection.js";
 import { h, show } from "../../ui/dom.js";
 import { playerName } from "../../ui/player.js";
 import { go } from "../../ui/router.js";
-import { stopWait } from "../../ui/wait.js";
 import { LiveMatch } from "./live-match.js";
 import { wayBack } from "./origins.js";
 import { deadEnd, idIn, lobbyFrame, say } from "./parts.js";
@@ -47,8 +46,6 @@ export function matchScreen(game, { argument, signal }) {
   /** @param {State} news */
   function state(news) {
     const next = { ...news, moves: [...(meeting?.state.moves ?? []).slice(0, news.moves_from), ...news.moves] };
-    // A player has one match at a time, so whatever else they waited for is over.
-    if (!meeting && next.seat !== null && ["ready_check", "playing"].includes(next.status)) stopWait();
     meeting ??= { game, id, send, state: next, rematch: null, connected: true, changes: new EventTarget() };
     note({ state: next, connected: true });
     if (next.seat === null && !offer) show(offerPlace, (offer = seatOffer(next.players, signal)).element);
@@ -91,7 +88,7 @@ export function matchScreen(game, { argument, signal }) {
     showPause(reading);
     check?.setTimeLeft(reading);
     match?.setClock(reading);
-    match?.announce();
+    if (!match?.outcome) match?.announce();
   }
 
   /** @param {{paused: boolean}} reading */

@@ -2,14 +2,15 @@
 
 import { h } from "../../ui/dom.js";
 
-/** @param {import("./match.js").Match} match */
+/** @param {Pick<import("./match.js").Match, "game" | "seat"> & {onChange(draw: (now: {moves: number[][]}) => void): unknown}} match */
 export function moveList(match) {
   const { readMove, screens } = match.game;
   const list = h("ol", { class: "move-list", tabindex: 0, "aria-label": "Moves" });
 
   /** @param {number[]} move @param {number} index */
   function item(move, index) {
-    const { seat, numbers } = readMove(move, index);
+    const made = readMove(move, index);
+    const { seat, numbers } = screens.mirror && match.seat === 1 ? { seat: 1 - made.seat, numbers: screens.mirror(made.numbers) } : made;
     const words = numbers.length ? screens.nameMove(numbers) : "resigns";
     return h("li", { style: { "--side": screens.colours[seat] } }, h("span", { class: "spoken" }, `${screens.sides[seat]}: `), words);
   }

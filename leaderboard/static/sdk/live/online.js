@@ -2,6 +2,7 @@
 
 import { siteUrl } from "../../ui/api.js";
 import { h, show } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
 import { playerName } from "../../ui/player.js";
 import { ratingChip } from "./clocks.js";
 import { poll } from "./polling.js";
@@ -41,7 +42,7 @@ function contents({ waiting, playing, players, elsewhere }) {
         { class: "online-players" },
         players
           .slice(0, NAMED)
-          .map(({ player, rating, match_id }) => h("a", { class: "quiet-link", href: `#/match/${match_id}` }, playerName(player), ratingChip(rating))),
+          .map(({ player, rating, match_id }) => h("a", { class: "quiet-link", href: `#/match/${match_id}` }, icon("eye"), playerName(player), ratingChip(rating))),
       ),
     elsewhere.map(({ title, page_path, waiting }) =>
       h("a", { class: "quiet-link", href: siteUrl(`${page_path}#/find`) }, `${waiting} looking in `, h("bdi", null, title)),

@@ -2,6 +2,7 @@
 
 /** @typedef {import("./types.js").Position} Position */
 
+const RETRY_MS = 3000;
 /** The page's clock is only near the host's, so the host decides these. */
 const RULES_OF_TIME = ["outside_clock", "out_of_order", "overdue"];
 
@@ -52,12 +53,13 @@ export class Prediction {
     if (!agrees) this.#rebuild(log);
   }
 
-  /** If it fails, the host's next state tries again. @param {number[][]} log */
+  /** @param {number[][]} log */
   async #rebuild(log) {
     const number = ++this.#rebuilds;
     this.isCurrent = false;
     const fresh = await this.#start().catch(() => null);
-    if (!fresh || number !== this.#rebuilds) return;
+    if (number !== this.#rebuilds) return;
+    if (!fresh) return void setTimeout(() => number === this.#rebuilds && this.#rebuild(log), RETRY_MS);
     log.forEach((move) => fresh.play(move));
     [this.position, this.isCurrent] = [fresh, true];
     this.#onRebuilt();

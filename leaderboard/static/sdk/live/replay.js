@@ -29,12 +29,28 @@ export function replayScreen(game, { argument, signal }) {
     if (!result) return () => wrap(noReplay());
     const played = playedIn(result);
     const facts = [h("p", { class: "notice" }, unratedNote(result)), matchFacts(game, result)];
-    if (!startMatch) return () => replayViewer(game, played, signal, facts);
+    if (!startMatch) return () => replayViewer({ ...game, replay: () => withMoveList(game, played) }, played, signal, facts);
     const match = new ReplayedMatch(game, played, await positions(startMatch, played), facts, signal);
     return () => present(match, false);
   }
 
   return onceLoaded(game, signal, load, (draw) => draw());
+}
+
+/** A built-in game's own picture, with the moves that it has reached. @param {PageGame} game @param {import("../types.js").Played} played */
+async function withMoveList(game, played) {
+  const picture = await game.replay(played);
+  /** @type {(now: {moves: number[][]}) => void} */
+  let drawList = () => {};
+  const list = moveList({ game, seat: played.seat, onChange: (draw) => (drawList = draw) });
+
+  /** @param {number} position */
+  function draw(position) {
+    picture.draw(position);
+    drawList({ moves: played.moves.slice(0, picture.stops?.filter((stop) => stop <= position).length ?? position) });
+  }
+
+  return { ...picture, draw, summary: [h("div", { class: "row move-list-place" }, list), picture.summary] };
 }
 
 const noReplay = () =>
@@ -118,7 +134,7 @@ class ReplayedMatch extends Match {
   }
 
   bareControls() {
-    return h("div", { class: "stack tight" }, this.#transport, h("div", { class: "row match-controls" }, moveList(this)));
+    return h("div", { class: "stack tight" }, this.#transport, h("div", { class: "row move-list-place" }, moveList(this)));
   }
 
   afterwards() {

@@ -12,7 +12,8 @@ import { resultPanel } from "./result.js";
 
 /** The result moves the stage down, so it waits for the last move to be seen. */
 const LAST_MOVE_MS = 1200;
-const COLUMN = { display: "grid", "grid-template-columns": "minmax(0, 1fr)", gap: "8px" };
+/** Outside the SDK's shadow roots, there is no style sheet of ours. */
+export const COLUMN = { display: "grid", "grid-template-columns": "minmax(0, 1fr)", gap: "8px" };
 
 /**
  * Shows `draw(await load())`, outside the SDK's styles, since it holds the page's own stage.

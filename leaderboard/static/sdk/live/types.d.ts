@@ -38,6 +38,8 @@ export interface Screens extends Required<Omit<LobbySettings, "stage">> {
   home: { kind: string; picture(): Element | null; tagline: string; practice?: string };
   /** The name of each `ending`. */
   endings: Record<string, string>;
+  /** Where each player sees themselves in the first seat's place: a move's numbers as the second seat sees them. */
+  mirror?(numbers: number[]): number[];
   stillBoard?(board: string): Element;
   help?(visit: Visit): Element;
 }

@@ -24,7 +24,7 @@ export function watchScreen(game, { signal }) {
 
   poll(`${game.routes}/matches`, { everyMs: REFRESH_MS, signal }, (found) => {
     say(trouble, found ? "" : UNKNOWN);
-    const focused = [...list.querySelectorAll("a")].find((link) => link === document.activeElement)?.hash;
+    const focused = list.querySelector("a:focus")?.hash;
     show(list, found && contents(game, found));
     [...list.querySelectorAll("a")].find(({ hash }) => hash === focused)?.focus({ preventScroll: true });
   });

@@ -1,4 +1,4 @@
-"""What every match has: a wait across the site, the computer, a way out, and a result that says what is so."""
+"""What every match has: a wait across the site, the computer, a way out, and a truthful result."""
 
 import re
 
