@@ -9,9 +9,11 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from playwright.async_api import expect
 
+from leaderboard.competitions.tournaments.tournament import CALL_MS
 from tests.examples.games import GAMES
 from tests.leaderboard.built_in.beads.steps import button, get_ready, link, sit_down
 from tests.leaderboard.catalog.games import GameSite, write
+from tests.leaderboard.competitions.tournaments.cup import Cup
 from tests.leaderboard.live.folders import FolderMatch, folder_site
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.processes import ROOT
@@ -204,6 +206,20 @@ async def test_a_folder_with_no_page_is_played_and_a_move_waits_for_the_verifier
 
         await match.slate.send("abort")
         await expect(page.get_by_text("aborted the match. Nothing was rated.")).to_be_visible()
+
+
+async def test_a_tournament_calls_to_a_folders_match_and_its_walkover_has_a_winner(tmp_path, clock, browser):
+    async with site_with(tmp_path, clock, "four") as site:
+        cup = await Cup.start(site, "ab", game="four/1")
+        match = await cup.answer_call("a", slug="games/four/1")
+        page = await sit_down(browser, match, 0, "/games/four/1/")
+        await link(page, "Ladder").tap()
+        await page.locator(".tournament-call").get_by_role("link", name="Play").tap()
+        await get_ready(page)
+        await match.slate.until(ready=[True, False])
+        await cup.wait(CALL_MS)
+        await expect(page.get_by_role("heading", name="You win by walkover")).to_be_visible()
+        await expect(link(page, "Back to the tournament")).to_be_visible()
 
 
 async def test_dev_shows_both_seats_and_a_watcher_of_the_template(tmp_path, clock, browser):

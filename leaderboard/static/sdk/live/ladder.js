@@ -4,7 +4,7 @@ import { siteUrl } from "../../ui/api.js";
 import { h, show } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { loaded } from "../../ui/loaded.js";
-import { currentPlayer, watchMe } from "../../ui/me.js";
+import { currentPlayer, onPlayerChange, watchMe } from "../../ui/me.js";
 import { pager, pastTheEnd } from "../../ui/pager.js";
 import { keepPlace, keptPlace } from "../../ui/place.js";
 import { playerCard, playerName } from "../../ui/player.js";
@@ -79,6 +79,7 @@ export function ladderScreen(game, { argument, signal }) {
     content.querySelectorAll("li").forEach(markIfMine);
   });
   signal.addEventListener("abort", stop);
+  signal.addEventListener("abort", onPlayerChange(() => queueMicrotask(() => signal.aborted || go(location.hash.slice(2)))));
   return h("div", { class: "stack narrow" }, h("header", { class: "spread wrapping" }, h("h1", null, "Ladder"), mine), content);
 }
 

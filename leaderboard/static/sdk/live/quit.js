@@ -4,7 +4,7 @@ import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { openSheet } from "../../ui/sheet.js";
 import { toast } from "../../ui/toast.js";
-import { inPlainWords, say } from "./parts.js";
+import { inPlainWords, say, shrugOffDoubleTap } from "./parts.js";
 
 /** @param {import("./match.js").Match} match */
 export function quitButton(match) {
@@ -36,6 +36,7 @@ function ask(match) {
     h("button", { class: "button primary", onclick: () => sheet.close() }, "Play on"),
     h("button", { class: "button", onclick: quit }, aborts ? "Yes, abort" : "Yes, resign"),
   );
+  shrugOffDoubleTap(sheet.element);
   sheet.closed.then(match.onChange(() => (match.outcome || match.canAbort !== aborts) && sheet.close()));
   match.signal.addEventListener("abort", sheet.close);
 }

@@ -165,10 +165,13 @@ export class ReadyCheck {
     this.#ended = true;
     this.stop();
     const { kind, id } = this.#state.origin;
-    const again = { queue: ANYONE, invitation: friendWish(id ?? ""), rematch: rematchWish(id ?? "") }[kind];
+    const wishes = { queue: ANYONE, invitation: friendWish(id ?? ""), rematch: rematchWish(id ?? "") };
+    const again = this.#seat === null ? undefined : wishes[/** @type {keyof typeof wishes} */ (kind)];
     if (hasStarted(this.#state)) {
       if (this.#seat !== null && document.hidden) ring("Your match has started", this.#signal);
     } else if (again && this.#answered && this.#state.declined_by !== this.#seat && !this.#keepsThemWaiting) sitDown(this.#game, again, this.#whyOff());
+    // The two may try again, and a watcher hears of that at the last result.
+    else if (this.#seat === null && kind === "rematch") location.replace(`#/match/${id}`);
     else show(this.element, this.#calledOff(again));
   }
 

@@ -37,8 +37,8 @@ export function rematchOffer(meeting, signal) {
     const { state, rematch, connected } = meeting;
     const [seat, next] = [state.seat, rematch?.match_id];
     const isOn = rematch?.status === "ready_check" || rematch?.status === "playing";
-    if (seat === null && rematch?.status === "playing" && sawNone) location.hash = `#/match/${next}`;
-    sawNone ||= rematch !== null && (!next || rematch.status === "ready_check");
+    if (seat === null && isOn && sawNone) location.hash = `#/match/${next}`;
+    sawNone ||= rematch !== null && !next;
     const offered = waitAt(game.routes, route) !== null;
     follow.hidden = !next;
     follow.href = `#/match/${next}`;
