@@ -22,6 +22,7 @@ SHOWN_AT = {
     "/duels": "Find an opponent",
     "/": "No scores",
     SDK_GAME: "Practice",
+    "/games/four/1/": "Find an opponent",
 }
 
 
@@ -58,7 +59,7 @@ async def test_a_first_visit_and_a_players_reload_make_few_requests(site, browse
         await page.close()
         caplog.clear()
         # A game folder's own files are its author's, and keep their names.
-        of_the_site = [each for each in again if path != SDK_GAME or not each.startswith(SDK_GAME)]
+        of_the_site = [each for each in again if not (path.startswith("/games/") and each.startswith(path))]
         assert path in first and path in again
         assert len(first) <= FIRST_VISIT and len(of_the_site) <= RELOAD, (first, again)
 
