@@ -76,7 +76,11 @@ class Errors:
             raise
 
     async def run_check(self, games: Path) -> None:
-        for line in (await check(games)).splitlines():
+        """A page game is left out: its check needs a browser, and its rounds are replayed anyway."""
+        folders = self._app[CATALOG].folders.values()
+        of_rules = [folder.path for folder in folders if folder.manifest.replay != "page"]
+        paths = [games] if len(of_rules) == len(folders) else of_rules
+        for line in [line for path in paths for line in (await check(path)).splitlines()]:
             place, is_error, message = line.partition(": error: ")
             if is_error:
                 self._add(self._of_check, place, message)

@@ -44,7 +44,8 @@ async def post_round(game: Game, folder: Folder, request: web.Request) -> web.Re
         fault = refusal.detail
     # A round with no score pins nothing, and one with no input is any visit to the page.
     is_worth_keeping = fault or (played.score is not None and page_logs.inputs(played.moves))
-    saved = {"game": game.name, **setup, "score": played.score, "moves": played.moves}
+    saved: dict[str, object] = {"game": game.name, "rules_hash": folder.rules.hash, **setup}
+    saved |= {"score": played.score, "moves": played.moves}
     kept = await asyncio.to_thread(_keep, folder.path, saved) if is_worth_keeping else None
     return json_response({"fault": fault, "kept": kept})
 

@@ -8,8 +8,6 @@ import { Crate, drawNext } from "./crate.js";
 const HEADINGS = new Map(Object.entries({ ArrowLeft: -1, KeyA: -1, ArrowRight: 1, KeyD: 1 }));
 const DROP_KEYS = ["Space", "ArrowDown", "KeyS"];
 const AIM_PER_TICK = 5;
-/** A thumb that is still tapping as the round ends must not press the buttons that scroll under it. */
-const GUARD_MS = 800;
 
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLCanvasElement} */ (document.querySelector(selector));
@@ -97,21 +95,15 @@ function draw(round) {
   find("#banner").classList.toggle("hint", phase === "playing");
 }
 
-function guardMenu() {
-  find("#menu").classList.add("guarded");
-  setTimeout(() => find("#menu").classList.remove("guarded"), GUARD_MS);
-}
-
 /** @param {Round} next */
 function show(next) {
   round = next;
   [aim, wanted] = [next.view.lastX, null];
-  let [lastTick, wasLive] = [next.tick, false];
+  let lastTick = next.tick;
   next.onChange(() => {
     aimAt(aim + heading * AIM_PER_TICK * (next.tick - lastTick));
-    if (wasLive && !isLive()) guardMenu();
-    [lastTick, wasLive] = [next.tick, isLive()];
-    stage.classList.toggle("live", wasLive);
+    lastTick = next.tick;
+    stage.classList.toggle("live", isLive());
     dropIfReady();
     draw(next);
   });

@@ -134,7 +134,7 @@ export class FramedPlay {
     else if (message.type === "ended" && this.#lastProgress) {
       this.#onProgress(this.#lastProgress);
       this.#onEnd(message.outcome);
-    }
+    } else if (message.type === "ended") this.finish();
     this.#owner.onChange();
   }
 
@@ -148,7 +148,9 @@ export class FramedPlay {
 
   /** @param {import("./types.js").Ended["outcome"]} outcome */
   #onEnd(outcome) {
-    this.#result = { score: outcome?.score ?? null, durationMs: outcome?.duration_ms ?? msOf(this.tick) };
+    // A log that does not play again here is still posted, since only the verifier can say that it does not count.
+    const otherwise = this.#owner.onMoves && this.#stage.source.manifest.best === "high" ? (this.score ?? 0) : null;
+    this.#result = { score: outcome?.score ?? otherwise, durationMs: outcome?.duration_ms ?? msOf(this.tick) };
     this.score = this.#result.score;
     if (this.state.frame === "catching up") this.state = { ...this.state, frame: "running" };
   }

@@ -5,6 +5,7 @@ import { ask, eventUrl, pathOf } from "../competitions/requests.js";
 import { watched } from "../competitions/watched.js";
 import { localTime } from "../competitions/wording.js";
 import { emblem } from "../emblem.js";
+import { trustNote } from "../../sdk/trust.js";
 import { formatScore } from "../../sdk/wording.js";
 import { currentSigner } from "../../ui/account.js";
 import { h } from "../../ui/dom.js";
@@ -193,6 +194,7 @@ const table = (event, game, signal) => [
         refreshMs: event.phase === "finished" ? undefined : BOARD_REFRESH_MS,
         signal,
       }),
+  trustNote(game),
 ];
 
 /** @param {SiteEvent} event @param {Game} game */
