@@ -47,7 +47,7 @@ main(sys.argv[4:])
 
 
 def killed(program, *arguments, at_rename, with_janitor=False):
-    """False if the command had fewer renames, and ended well. The first is that of its scratch lock."""
+    """False if the command had fewer renames, and ended well."""
     command = [sys.executable, "-c", KILLED_AT_A_RENAME, program, at_rename, with_janitor, *arguments]
     done = subprocess.run(list(map(str, command)), cwd=ROOT, env=environment(), capture_output=True)
     assert done.returncode in (0, -signal.SIGKILL), done.stderr
@@ -75,7 +75,7 @@ def test_a_killed_restore_leaves_the_old_site_or_the_new(tmp_path):
     old, new = new_site(data), new_site(tmp_path / "new")
     leaderboard("backup", tmp_path / "backup", "--data", tmp_path / "new")
     # Before the rename that decides it, and when the old database has just been moved aside.
-    for step, keys in ((2, old), (4, new)):
+    for step, keys in ((1, old), (3, new)):
         restoring = ("restore", tmp_path / "backup", "--data", data, "--replace")
         assert killed("leaderboard", *restoring, at_rename=step, with_janitor=True)
         assert (data / FILE_NAME).exists() == (keys == old)
@@ -106,13 +106,13 @@ def test_any_command_finishes_a_restore_from_any_step(tmp_path, monkeypatch, ren
 def test_a_verifiers_restore_that_is_killed_anywhere_leaves_it_a_key_and_a_ledger(tmp_path):
     (_, old), (_, new) = new_site(tmp_path / "old"), new_site(tmp_path / "new")
     assert verifier("backup", tmp_path / "backup", "--data", tmp_path / "new/verifier").exit_code == 0
-    for step in itertools.count(2):
+    for step in itertools.count(1):
         data = shutil.copytree(tmp_path / "old/verifier", tmp_path / f"killed at {step}")
         if not killed("verifier", "restore", tmp_path / "backup", "--data", data, at_rename=step):
             break
         assert {KEY_FILE, "ledger.sqlite3"} < set(names_in(data))
         assert kept_keys(data) in (old, new)
-    assert step > 3
+    assert step > 2
     assert [kept_keys(folder) for folder in (data, *data.glob("before-restore-*"))] == [new, old]
 
 
@@ -124,10 +124,10 @@ def test_a_killed_backup_leaves_no_copy(tmp_path, program, data):
     def back_up(name, **when):
         return killed(program, "backup", backups / name, "--data", tmp_path / data, **when)
 
-    assert back_up("monday", at_rename=2)
+    assert back_up("monday", at_rename=1)
     wait_until(lambda: not names_in(backups), "the copy to go", timeout_s=20)
 
-    assert back_up("tuesday", at_rename=2, with_janitor=True)  # as when the machine loses power
+    assert back_up("tuesday", at_rename=1, with_janitor=True)  # as when the machine loses power
     assert names_in(backups)
     with scratch_folder(tmp_path) as elsewhere:
         under_way = elsewhere.parent.rename(backups / elsewhere.parent.name)
