@@ -34,6 +34,27 @@ PARTS_PAGE = """<!doctype html><html lang="en"><title>Parts</title><body><script
     return screen;
   }));
 </script>"""
+AT_ONCE = """
+    export const start = () => ({ picks: [0, 0], log: "" });
+    export const turn = (state) => [0, 1].filter((seat) => !state.picks[seat]);
+    export function play(state, [tick, seat, pick]) {
+      if (pick === state.picks[1 - seat]) return "taken";
+      state.picks[seat] = pick;
+      state.log += `${pick} at ${tick}. `;
+    }
+    export const over = (state) => state.picks.every(Boolean);
+    export const score = (state, seat) => state.picks[seat];
+"""
+"""An open game with no `view`, whose state shows the order and the times of its moves."""
+BARE_PAGE = """<!doctype html><html lang="en"><title>Bare</title><body><script type="module">
+  import { connectMatches } from "/sdk.js";
+  const output = document.createElement("output");
+  document.body.append((await connectMatches()).lobby((match) => {
+    window.match = match;
+    match.onChange(({ state }) => (output.textContent = state.log));
+    return output;
+  }));
+</script>"""
 
 
 def site_with(tmp_path, clock, example, **settings):
@@ -155,6 +176,8 @@ async def test_trios_has_both_choose_at_once_and_shows_only_the_own_hand(tmp_pat
         await page.goto(f"{site.url}/games/trios/1/#/replay/{result['ticket_id']}")
         await page.get_by_role("slider").fill("18")
         await expect(page.locator(".kind:not(:empty)")).to_have_count(6)
+        await button(page, "Check this score").tap()
+        await expect(page.get_by_role("dialog")).to_contain_text("Replay: passed")
 
 
 async def test_a_page_on_another_site_lays_out_the_parts_and_plays_the_computer(tmp_path, clock, browser):
@@ -206,6 +229,41 @@ async def test_a_folder_with_no_page_is_played_and_a_move_waits_for_the_verifier
 
         await match.slate.send("abort")
         await expect(page.get_by_text("aborted the match. Nothing was rated.")).to_be_visible()
+
+
+async def test_a_move_that_was_shown_gives_way_to_what_the_host_took(tmp_path, clock, browser):
+    folder = tmp_path / "games/pick"
+    write(folder / "rules.js", AT_ONCE)
+    write(folder / "game.json", json.dumps({"name": "pick/1", "players": 2}))
+    write(folder / "page/index.html", BARE_PAGE)
+    async with GameSite(tmp_path, clock, games=folder.parent) as site:
+        match, held = await FolderMatch.of("pick", site), []
+
+        def hold_moves(socket):
+            host = socket.connect_to_server()
+            socket.on_message(lambda text: held.append((host, text)) if "path" in text else host.send(text))
+
+        def prepare(context):
+            return context.route_web_socket("**/matches/*", hold_moves)
+
+        page = await sit_down(browser, match, 0, "/games/pick/1/", prepare=prepare)
+        log = page.locator("output")
+        await expect(log).to_be_attached()
+        await page.evaluate("() => { window.answer = match.play(5); }")
+        await expect(log).to_contain_text("5 at")
+        match.set_clock(7_000)
+        await match.move(1, 5)
+        await expect(log).to_have_text("5 at 7000.")
+        held[0][0].send(held[0][1])
+        assert await page.evaluate("answer") == "taken"
+        assert await page.evaluate("match.play(5)") == "taken"
+
+        await page.evaluate("() => { match.play(6); }")
+        await expect(log).to_contain_text("6 at")
+        match.set_clock(20_000)
+        held[-1][0].send(held[-1][1])
+        await expect(log).to_have_text("5 at 7000. 6 at 20000.")
+        await expect(page.get_by_role("dialog")).to_contain_text("Sign the result")
 
 
 async def test_a_tournament_calls_to_a_folders_match_and_its_walkover_has_a_winner(tmp_path, clock, browser):

@@ -43,6 +43,7 @@ export class Match {
   /** Why the last move was not made, or what else holds the match up. */
   complaint = "";
   canAbort = false;
+  showsResult = false;
   /** @type {Set<(match: any) => void>} */
   #listeners = new Set();
 

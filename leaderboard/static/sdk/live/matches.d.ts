@@ -77,7 +77,7 @@ export interface Match<State = any, View = any> {
   /** How many are watching, as a button that shares the link. */
   watchers(): HTMLElement;
   /**
-   * Empty until the end. Then: who won, the signing, the verdict and Rematch.
+   * Empty until the end. Then: who won, the signing, the verdict and Rematch. A page without it gets it in a sheet.
    * `describe` may give a headline of the page's own, and details to go under the buttons.
    */
   result(describe?: (match: Match<State, View>) => { headline?: Node; details?: Node }): HTMLElement;

@@ -7,6 +7,7 @@ import { h, show } from "../../ui/dom.js";
 /** What can be done next stands above the details, so that a small phone shows it.
  * @param {Match} match @param {import("./types.js").Describe} [describe] */
 export function resultPanel(match, describe) {
+  match.showsResult = true;
   const [top, bottom] = [h("div"), h("div", { class: "stack" })];
   match.onChange(() => {
     if (!match.outcome) return;

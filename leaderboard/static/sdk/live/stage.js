@@ -4,6 +4,7 @@ import { h, show } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { tryAgain } from "../../ui/loaded.js";
 import { reportIfOfRules } from "../../ui/rule-errors.js";
+import { openSheet } from "../../ui/sheet.js";
 import { clocks } from "./clocks.js";
 import { inPlainWords, say } from "./parts.js";
 import { resultPanel } from "./result.js";
@@ -42,6 +43,7 @@ export function present(match, takesFocus) {
   const { onMatch, stage } = match.game.screens;
   const screen = stage ? around(stage, match) : onMatch(match);
   if (!(screen instanceof HTMLElement)) throw new TypeError("Give the lobby a `stage`, or return the match's screen from its callback.");
+  if (!stage) match.onChange(() => queueMicrotask(() => offerResult(match)));
   queueMicrotask(() => {
     if (takesFocus) /** @type {HTMLElement | null} */ (stage ?? screen.querySelector("[data-first-focus]"))?.focus({ preventScroll: true });
     if (match.game.isolate) screen.scrollIntoView({ block: "start" });
@@ -49,6 +51,12 @@ export function present(match, takesFocus) {
     if (stage && !match.signal.aborted) onMatch(match);
   });
   return screen;
+}
+
+/** A result is signed in its part, so a page that has left that out gets it in a sheet. @param {Match} match */
+function offerResult(match) {
+  if (!match.outcome || match.showsResult || match.kind !== "live" || match.signal.aborted) return;
+  match.signal.addEventListener("abort", openSheet("Result", resultPanel(match)).close);
 }
 
 /** @param {HTMLElement} stage @param {Match} match */
