@@ -76,6 +76,14 @@
     document.documentElement.append(panel);
   }
 
+  /** A round from an earlier start has a ticket that this one does not know, and may have had other rules. */
+  function dropEarlierRounds() {
+    const start = JSON.stringify({ version: 1, value: version?.split(".")[0] });
+    if (localStorage.getItem("dev-start") === start) return;
+    for (const key of Object.keys(localStorage)) if (key.startsWith("round-")) localStorage.removeItem(key);
+    localStorage.setItem("dev-start", start);
+  }
+
   async function look() {
     const answer = await fetch(new URL("../../api/dev", address))
       .then((response) => response.json())
@@ -87,5 +95,7 @@
 
   addEventListener("error", ({ error, filename, lineno }) => error && report(error, `${filename}:${lineno}`));
   addEventListener("unhandledrejection", ({ reason }) => report(reason));
-  if (!seatStorage) look();
+  if (seatStorage) return;
+  look();
+  if (origin !== "null") dropEarlierRounds();
 })();
