@@ -34,10 +34,13 @@ const PATIENCE = 10;
 const BOLDNESS = 0.1;
 /** How often a place is tried again, where it changed what is wrong without mending it. */
 const PERSISTENCE = 0.97;
+const UNSEEN_TRIALS = 2;
 
 export class Guesser {
   /** Kept from one move to the next, when most of it still fits. @type {Guess} */
   #guess = { draws: [], moves: [] };
+  /** For each draw, how often a change to it went unseen, unless one was seen. @type {number[]} */
+  #unseen = [];
   #start;
   #compared = { wanted: "", parsed: null, distances: /** @type {Map<string, number>} */ (new Map()) };
 
@@ -48,6 +51,7 @@ export class Guesser {
 
   /** Changes the guess until it fits, the earliest sight first. Gives whether it does. @param {Memory} memory @param {import("./search.js").Effort} effort */
   async fit(memory, { random, hasTime }) {
+    this.#unseen = [];
     let { misfit } = await this.#play(this.#guess, memory, random);
     /** @type {Place | null} */
     let suspect = null;
@@ -71,8 +75,14 @@ export class Guesser {
 
   /** The present position by a guess that fits. Each call tries to move on to another. @param {Memory} memory @param {() => number} random */
   async imagine(memory, random) {
-    const changed = without(this.#guess, anyPlace(memory, memory.steps.length, this.#guess.draws.length, random));
+    const { draws } = this.#guess;
+    const alone = random() < 0.5 ? anyPlace(memory, memory.steps.length, draws.length, random) : null;
+    // Draws that have never shown, such as those for the rest of a deck, are all changed at once.
+    const changed = alone
+      ? without(this.#guess, alone)
+      : { ...this.#guess, draws: draws.map((draw, index) => (this.#unseen[index] >= UNSEEN_TRIALS ? undefined : draw)) };
     const { position, misfit } = await this.#play(changed, memory, random);
+    if (alone?.part === "draws") this.#unseen[alone.index] = misfit ? -Infinity : (this.#unseen[alone.index] ?? 0) + 1;
     if (misfit) return (await this.#play(this.#guess, memory, random, Infinity)).position;
     this.#guess = changed;
     return position;

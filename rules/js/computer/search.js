@@ -23,10 +23,10 @@ import { BadInput } from "../bad-input.js";
  */
 
 /** @typedef {{random: () => number, playouts: number, hasTime: () => boolean}} Effort `playouts` is for each legal move. */
-/** @typedef {{tries: number, offers: number, total: number}} Tally `offers` is how often the move was legal. */
-/** @typedef {{tallies: Map<string, Tally>, children: Map<string, Node>}} Node */
+/** @typedef {{tries: number, offers: number, total: number, next?: Node}} Tally `offers` is how often the move was legal. */
+/** @typedef {Map<string, Tally>} Node */
 
-const EFFORTS = { easy: { playouts: 3, ms: 100 }, normal: { playouts: 40, ms: 500 }, hard: { playouts: 3000, ms: 2000 } };
+const EFFORTS = { easy: { playouts: 3, ms: 100 }, normal: { playouts: 60, ms: 500 }, hard: { playouts: 3000, ms: 2000 } };
 const EXPLORATION = 1.2;
 /** For each move, so that a quick win beats a slow one. */
 const DISCOUNT = 0.995;
@@ -50,10 +50,10 @@ export const anyOf = (list, random) => list[Math.floor(random() * list.length)];
 
 /** @param {Problem} problem @param {Effort} effort */
 export async function search({ seat, moves, imagine, horizon }, { random, playouts, hasTime }) {
-  const root = newNode();
+  const /** @type {Node} */ root = new Map();
   for (let left = moves.length > 1 ? playouts * moves.length : 0; left > 0 && hasTime(); left--) {
     const position = await imagine();
-    const path = descend(root, position, random);
+    const path = descend(root, position, seat, random);
     const value = DISCOUNT ** (path.length + playOn(position, horizon, random)) * position.value();
     for (const step of path) {
       step.tally.tries++;
@@ -69,19 +69,20 @@ export async function search({ seat, moves, imagine, horizon }, { random, playou
   return [...anyOf(moves.filter((_, index) => merits[index] === best), random)];
 }
 
-/** @returns {Node} */
-const newNode = () => ({ tallies: new Map(), children: new Map() });
-
 /** @param {Node} node @param {Seat} seat @param {Move} move */
-function tallyOf({ tallies }, seat, move) {
-  const key = `${seat} ${move}`;
-  let tally = tallies.get(key);
-  if (!tally) tallies.set(key, (tally = { tries: 0, offers: 0, total: 0 }));
+function tallyOf(node, seat, move) {
+  let key = String(seat);
+  for (const number of move) key += ` ${number}`;
+  let tally = node.get(key);
+  if (!tally) node.set(key, (tally = { tries: 0, offers: 0, total: 0, next: undefined }));
   return tally;
 }
 
-/** Plays to the edge of the tree, and adds a node there. @param {Node} root @param {Position} position @param {() => number} random */
-function descend(root, position, random) {
+/**
+ * Plays to the edge of the tree, and adds a node there. Of two moves at once, the tree follows the searcher's.
+ * @param {Node} root @param {Position} position @param {Seat} searcher @param {() => number} random
+ */
+function descend(root, position, searcher, random) {
   const path = [];
   for (let /** @type {Node | undefined} */ node = root; node; ) {
     const /** @type {Node} */ here = node;
@@ -91,9 +92,9 @@ function descend(root, position, random) {
       if (index === 0 || position.turn().includes(seat)) position.play(seat, move);
     }
     path.push(...steps);
-    const key = steps.map(({ seat, move }) => `${seat} ${move}`).join(" ");
-    node = here.children.get(key);
-    if (!node) here.children.set(key, newNode());
+    const { tally } = steps.find(({ seat }) => seat === searcher) ?? steps[0];
+    node = tally.next;
+    tally.next ??= new Map();
   }
   return path;
 }
