@@ -64,6 +64,7 @@ def test_a_forgotten_draw_is_found_though_one_match_in_hundreds_has_it(check_mat
         (RACE, "() => [[1], [2], [3]]", "(state) => (state.moves += 2, [[1]])", "`moves` changes the state"),
         (RACE, 'return "too_far"', 'return state.totals[0]++, "too_far"', "before it refuses a move"),
         (RACE, 'return "too_far"', "return false", "`play` gives false"),
+        ("const kept = [0, 0];" + RACE, "totals: [0, 0]", "totals: kept", "A second match in one copy"),
         (RACE, "turn = (state)", "turn = async (state)", "`turn` is async"),
     ],
     ids=lambda value: value[:30],

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 SECRET = re.compile(r"[0-9a-f]{64}")
 
 _ROUND_IDS = count()
-_SIDES: Final = ("player", "opponent")
+_SIDES: tuple[Literal["player", "opponent"], ...] = ("player", "opponent")
 
 
 class Look(Struct, frozen=True):

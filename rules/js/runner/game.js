@@ -109,7 +109,7 @@ async function required(host, file) {
   return bytes;
 }
 
-/** The same fields in the same order as the verifier gives the rules. @param {Manifest} manifest @param {Setup} asked */
+/** The same fields in the same order as the verifier gives the rules. @param {Manifest} manifest @param {Setup} asked @returns {Setup} */
 export function readSetup(manifest, asked) {
   /** @type {Setup} */
   const setup = {};

@@ -12,6 +12,7 @@ from rules.contract import Log, Move, Replay, Setup
 from verifier.cli.check.random_moves import RandomMoves
 from verifier.cli.check.random_rounds import Try, compared_with_replay, legal_of
 from verifier.cli.check.report import Report, Round, counted
+from verifier.cli.check.starting_again import report_leftovers
 from verifier.engines.folders import FolderGame, GameFailed, LiveGame, Look
 from verifier.engines.sandbox.messages import RandomMatch
 from verifier.engines.sandbox.thrown import as_failure
@@ -65,6 +66,8 @@ def play_random_matches(
         if not listed and _is_enough(played):
             break
     _report(game, played, bool(listed), kept, report)
+    if listed and "rules.js" in game.files and not report.errors:
+        report_leftovers(game, rounds, report)
     return rounds
 
 
