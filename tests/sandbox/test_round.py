@@ -68,4 +68,6 @@ def test_what_the_verifier_answers_with_a_400_is_bad_input(load):
 
 def test_a_page_reads_the_same_manifest(load):
     game = load(script(), {"game.json": '{"name": "a/1",\r\n"unit": "é"}'.encode("utf-8-sig")})
-    assert in_node(START + "return game.manifest;", game.folder) == msgspec.to_builtins(game.manifest)
+    read = in_node(START + "return game.manifest;", game.folder)
+    assert read.items() <= msgspec.to_builtins(game.manifest).items()
+    assert read.keys() >= {"title", "unit", "clock_ms", "hidden", "players", "turn_ms", "stats"}

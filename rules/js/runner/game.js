@@ -36,6 +36,7 @@ const DEFAULTS = {
   players: 1,
   turn_ms: 60_000,
   stats: {},
+  decimals: 0,
 };
 const MAX_SEED = 0xffffffff;
 

@@ -25,6 +25,8 @@ export interface Manifest {
   turn_ms: number;
   /** The figures that a round has beside its score. */
   stats: Record<string, { title?: string; unit?: string; decimals?: number; best?: "high" | "low" }>;
+  /** The score 1234 with 2 is shown as 12.34. */
+  decimals: number;
 }
 
 /** Each option, and the `seed` or a hidden game's `secret`. Other fields are ignored, so a ticket will do. */
