@@ -11,7 +11,7 @@ from leaderboard.accepts import audiences
 from leaderboard.accepts.entries import first_rules_hash
 from leaderboard.accepts.feed import FEED, Feed
 from leaderboard.boards import routes as board_routes
-from leaderboard.catalog import CATALOG, Catalog, agreement, dev_errors
+from leaderboard.catalog import CATALOG, Catalog, agreement, dev_errors, dev_seats
 from leaderboard.catalog import routes as game_routes
 from leaderboard.competitions.contexts import CONTEXTS
 from leaderboard.competitions.events import routes as event_routes
@@ -116,6 +116,7 @@ def create_app(
     erasure_routes.setup(app)
     if settings.dev and settings.games:
         dev_errors.setup(app, settings.games)
+        dev_seats.setup(app)
         reloading.setup(app, settings.games)
     keep_running(app, app[FEED].follow)
     keep_running(app, partial(redo_stalled, database))

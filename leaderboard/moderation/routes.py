@@ -86,7 +86,7 @@ Request = TypeVar("Request", bound=InSession)
 
 
 def setup(app: web.Application) -> None:
-    app[SCANNER] = Scanner(app[DATABASE], app[CATALOG].solo, app[CLOCK])
+    app[SCANNER] = Scanner(app[DATABASE], app[CATALOG].games, app[CLOCK])
     app[_ACTED] = asyncio.Event()
     app.add_routes(routes)
     add_page(app, "/admin", "static/admin/index.html", PAGE_HEADERS)

@@ -222,7 +222,7 @@ export class Posting {
     } else if (answer.reason === "seal_invalid" && fallback) {
       const cleared = { signature: undefined, fallback: undefined, doubtful: undefined };
       this.#saved.saveMoves(fallback.moves, 0, { ...cleared, seal: fallback.seal, shortened: true });
-    } else this.#saved.update({ lost: answer.reason });
+    } else this.#saved.update({ lost: answer.unconfirmed ? "unconfirmed" : answer.reason, givenBack: answer.try_given_back });
   }
 
   /** @param {string} failure */

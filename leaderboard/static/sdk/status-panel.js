@@ -26,7 +26,8 @@ export function statusPanel(round) {
   const name = h("strong");
   const change = h("button", { class: "button slim", onclick: changeName }, "Change name");
   const offer = h("div", { class: "spread wrapping" }, h("p", null, "Your name is ", name, "."), change);
-  const panel = h("div", { class: "stack tight", tabindex: -1 }, notice, offer, button, hint, back);
+  // The buttons come first, so that no change of words moves them.
+  const panel = h("div", { class: "stack tight", tabindex: -1 }, button, back, notice, offer, hint);
 
   /** For a guest who has yet to choose one. */
   function offerName() {
@@ -50,7 +51,8 @@ export function statusPanel(round) {
     if (notice.textContent !== text) notice.textContent = text;
     notice.className = `notice ${tone}`;
     if (!isPostable && button.matches(":focus")) panel.focus();
-    button.hidden = !isPostable || stage === "checking";
+    button.hidden = !isPostable;
+    button.style.visibility = stage === "checking" ? "hidden" : "";
     if (back) back.hidden = stage !== "posted" && stage !== "lost";
     hint.hidden = !isPostable || !leftMs;
     if (!hint.hidden) hint.textContent = `${site.wallets ? "No transaction, no fee. " : ""}${timeLeft(leftMs ?? 0)} left to post.`;

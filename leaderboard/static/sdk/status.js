@@ -17,6 +17,8 @@ const LOSSES = {
     "This round is too long or too heavy for the verifier to replay, so it cannot be ranked. That is the game's limit, and no fault of yours.",
   rules_failed:
     "The game's rules failed while the verifier replayed this round, so it cannot be ranked. That is no fault of yours.",
+  unconfirmed:
+    "The replay of this round came out differently, so it cannot be ranked. That is between the game and this browser, and no fault of yours.",
   no_game: "The leaderboard no longer has this game, so this round cannot be ranked.",
   refused: "The leaderboard refused this round, so it cannot be ranked.",
   unfinished: "This game was not finished, so it has no score to post.",
@@ -36,7 +38,7 @@ const lossInWords = (reason) =>
  */
 export function statusInWords(round, { stage, trouble, failure, signing, slow }) {
   const { head, rules } = round;
-  if (head.lost) return [lossInWords(head.lost), "bad"];
+  if (head.lost) return [lossInWords(head.lost) + (head.givenBack ? " Your try was given back." : ""), "bad"];
   if (head.verdict) return [verdictInWords(rules, head.verdict), head.verdict.copy || head.verdict.hidden ? "" : "good"];
   if (stage === "playing") return trouble ? [`${trouble} ${outlook(round)}`, "bad"] : [""];
   if (stage === "checking") return whileChecking(round, trouble || failure);
