@@ -70,6 +70,13 @@ def imports_at_run_time(source: bytes) -> bool:
     return bool(re.search(rb"\bimport\s*[(/]", source)) and "import_call" in _places(source)
 
 
+def with_imports_replaced(source: bytes, opening: str) -> bytes:
+    """Puts `opening` in the place of the `import(` of each import at run time."""
+    calls = _places(source).get("import_call", []) if re.search(rb"\bimport\s*[(/]", source) else []
+    brackets = [(call, _field(call, "arguments").children[0]) for call in calls]
+    return _edited(source, [_Edit(call.start_byte, bracket.end_byte, opening) for call, bracket in brackets])
+
+
 @cache
 def _query() -> Query:
     return Query(_LANGUAGE, _PLACES)

@@ -3,12 +3,13 @@
 
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { dirname, join, parse, relative, resolve } from "node:path";
+import { dirname, join, parse, relative, resolve, sep } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 // @ts-ignore: it is installed only where a build runs.
 import * as esbuild from "esbuild";
+import { licencesOf } from "./licences.js";
 
 const [PROJECT, OUTPUT] = process.argv.slice(2).map((path) => resolve(path));
 const SITE = join(PROJECT, "leaderboard");
@@ -30,8 +31,8 @@ const OPTIONS = {
   logLevel: "error",
 };
 
-/** The folders of the libraries that were bundled. @type {Set<string>} */
-const libraries = new Set();
+/** The files that were bundled. @type {Set<string>} */
+const bundled = new Set();
 /** @type {Map<string, Promise<string>>} */
 const addresses = new Map();
 
@@ -68,8 +69,7 @@ async function bundle(entry, root = "../../") {
   /** @type {{outputFiles: {text: string}[], metafile: {outputs: Record<string, {inputs: Record<string, {bytesInOutput: number}>}>}}} */
   const { outputFiles, metafile } = await esbuild.build({ ...OPTIONS, ...entry, plugins: [ourModules(root)] });
   for (const [file, { bytesInOutput }] of Object.entries(Object.values(metafile.outputs)[0].inputs)) {
-    const library = /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file);
-    if (library && bytesInOutput) libraries.add(resolve(PROJECT, library[0]));
+    if (bytesInOutput) bundled.add(resolve(PROJECT, file));
   }
   return outputFiles[0].text;
 }
@@ -143,13 +143,6 @@ async function buildPage(page) {
   write(relative(SITE, page), html.replace("</body>", () => `${last.join("\n")}\n</body>`));
 }
 
-/** @param {string} folder */
-function licenceOf(folder) {
-  const { name, version, license } = JSON.parse(read(join(folder, "package.json")));
-  const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  return [`${name} ${version} (${license})`, ...texts.map((file) => read(join(folder, file)))].join("\n\n");
-}
-
 const sources = ["static", "built_in"].flatMap((folder) =>
   readdirSync(join(SITE, folder), { recursive: true }).map((file) => join(SITE, folder, String(file))),
 );
@@ -160,10 +153,12 @@ write("sdk.js", await bundle({ entryPoints: [SDK] }, "./"));
 const redirects = {
   [`${BUNDLED}/mobile-wallet-adapter.js`]: await addressOf(join(SITE, "static/ui/mobile-wallet-adapter.js")),
 };
-for (const file of sources.filter((each) => /\/built_in\/\w+\/page\/game\.(js|css)$/.test(each)))
-  redirects[relative(SITE, file)] = await addressOf(file);
+for (const file of sources) {
+  const address = relative(SITE, file).replaceAll(sep, "/");
+  if (/^built_in\/\w+\/page\/game\.(js|css)$/.test(address)) redirects[address] = await addressOf(file);
+}
 write("redirects.json", JSON.stringify(redirects));
 
-const licences = [...libraries].map(licenceOf).sort().join("\n\n");
+const licences = licencesOf(bundled);
 for (const name of ["licences", "mobile-wallet-adapter"]) write(`${BUNDLED}/${name}.txt`, licences);
 await esbuild.stop();

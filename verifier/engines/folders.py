@@ -64,10 +64,15 @@ def _manifest(path: Path) -> Manifest:
 
 
 def _load(folder: Path, manifest: Manifest) -> FolderGame:
+    from verifier.engines.page_game import PageGame
     from verifier.engines.sandbox.program import Program
+    from verifier.engines.sandbox.sources import Sources
 
+    if manifest.replay == "page":
+        return PageGame(folder, manifest)
     has_script, has_module = (folder / "rules.js").exists(), (folder / "rules.wasm").exists()
     if has_script == has_module:
         has = "both" if has_script else "neither"
         raise CannotLoad(folder, None, f"A game needs either rules.js or rules.wasm, and this has {has}.")
-    return FolderGame(folder, manifest, Program(folder, manifest, "rules.js" if has_script else "rules.wasm"))
+    sources = Sources(folder, "rules.js" if has_script else "rules.wasm")
+    return FolderGame(folder, manifest, Program(folder, manifest, sources))

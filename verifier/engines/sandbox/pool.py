@@ -1,6 +1,7 @@
 """The processes of all games in one worker. Few stay idle, and none for long."""
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Hashable
@@ -19,7 +20,8 @@ class Pool:
         """What each process is for. It never serves another use."""
         self._sweeping = False
         self._reset()
-        os.register_at_fork(after_in_child=self._reset)
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_child=self._reset)
 
     def take(self, use: Hashable, wanted: Process | None = None) -> Process | None:
         """An idle process, if there is one."""

@@ -1,15 +1,15 @@
 """A game's rules, and the requests that run them in a process of that game's own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Protocol
 
 from rules.manifest import Manifest
 from verifier.engines.sandbox.failures import CannotLoad, GameFailed, ProcessLost, out_of_memory
 from verifier.engines.sandbox.limits import MEMORY_CAP_BYTES, Allowance
-from verifier.engines.sandbox.messages import Answer, Hello, Load, Loaded, MemoryFull, Request, Thrown
+from verifier.engines.sandbox.messages import Answer, Hello, Import, Load, Loaded, MemoryFull, Request, Source, Thrown
 from verifier.engines.sandbox.pool import POOL
 from verifier.engines.sandbox.process import Process
-from verifier.engines.sandbox.sources import Sources
 from verifier.engines.sandbox.thrown import as_failure
 
 Ask = Callable[[Request], Answer]
@@ -20,13 +20,26 @@ _REPLAYS, _LIVE_ROUNDS = "replays", "live rounds"
 _NICENESS = {_LIVE_ROUNDS: 1, _REPLAYS: 7}
 
 
+class Files(Protocol):
+    """Where a process gets the game from."""
+
+    entry: str
+
+    @property
+    def files(self) -> Mapping[str, bytes]: ...
+
+    def seal(self) -> Mapping[str, bytes]: ...
+
+    def find(self, wanted: Import) -> Source: ...
+
+
 class Program:
     """Any number of threads may use it at once."""
 
-    def __init__(self, folder: Path, manifest: Manifest, entry: str) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, sources: Files) -> None:
         """Loads the rules once, which finds their files. Raises `CannotLoad`."""
         self._manifest = manifest
-        self._sources = Sources(folder, entry)
+        self._sources, entry = sources, sources.entry
         self._hello = Hello(manifest, entry == "rules.wasm", MEMORY_CAP_BYTES)
         self._loading = Allowance(max(manifest.work, 1), manifest.ticks_per_s)
         self._closings = 0

@@ -38,7 +38,7 @@ class Sources:
     """Gives a process the rules' files. A module's name is its address's path under `GAME`."""
 
     def __init__(self, folder: Path, entry: str) -> None:
-        self._folder, self._entry = folder, entry
+        self._folder, self.entry = folder, entry
         self._modules: dict[str, Source] = {}
         self._sealed = False
         self.files: dict[str, bytes] = {}
@@ -53,7 +53,7 @@ class Sources:
         importer, specifier = wanted.importer, wanted.specifier
         if importer and not self._sealed and (fault := self._fault(importer, specifier)):
             raise self._at_import(path_in_folder(importer), specifier, fault)
-        module = urljoin(importer, specifier) if importer else GAME + self._entry
+        module = urljoin(importer, specifier) if importer else GAME + self.entry
         if module not in self._modules:
             if self._sealed:
                 raise GameFailed("threw", "The rules import a file that they did not import at first")
@@ -65,7 +65,7 @@ class Sources:
         if name not in self.files:
             self.files[name] = self._read(name)
         data = self.files[name]
-        if name == self._entry == "rules.wasm":
+        if name == self.entry == "rules.wasm":
             return Source(module, base64.b64encode(data).decode())
         if name.endswith(".json"):
             return Source(module, f"export default JSON.parse({json.dumps(data.decode())});")
@@ -112,7 +112,7 @@ class Sources:
         data = read_file(path, MAX_RULES_BYTES)
         if sum(map(len, self.files.values())) + len(data) > MAX_RULES_BYTES:
             raise CannotLoad(path, None, f"With this file the rules pass {MAX_RULES_BYTES >> 20} MiB.")
-        if name == self._entry == "rules.wasm":
+        if name == self.entry == "rules.wasm":
             if not data.startswith(b"\0asm"):
                 raise CannotLoad(path, None, "It is not in WebAssembly's binary format.")
             return data

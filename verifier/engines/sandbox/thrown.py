@@ -37,6 +37,8 @@ def as_failure(thrown: Thrown, files: Mapping[str, bytes]) -> GameFailed:
     text = _one_line(thrown.text.replace(GAME, "")).rstrip(".")
     if thrown.ours:
         return GameFailed("answer", text)
+    if "page/index.html" in files:
+        return GameFailed("threw", f"The page stopped the recorder with {text}")
     if "rules.js" not in files:
         return GameFailed("threw", _stopped(text, thrown.stack))
     if missing := _MISSING_EXPORT.search(thrown.text):

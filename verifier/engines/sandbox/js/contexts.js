@@ -21,11 +21,19 @@ function sourceOf(importer, specifier) {
   return /** @type {Source} */ (sources.get(key));
 }
 
-/** @type {import("../../../../rules/js/runner/game.js").ImportFresh} */
-export async function importFresh(prepare) {
+export function newContext() {
   const realm = vm.createContext(vm.constants.DONT_CONTEXTIFY, { microtaskMode: "afterEvaluate" });
   realm.gc = undefined; // V8 gives it to every context, and it cannot be deleted.
   compileAtOnce(realm);
+  return realm;
+}
+
+/** @param {object} context */
+export const runPromises = (context) => RUN_PROMISES.runInContext(context);
+
+/** @type {import("../../../../rules/js/runner/game.js").ImportFresh} */
+export async function importFresh(prepare) {
+  const realm = newContext();
   prepare(realm);
   return { rules: await new Loader(realm).load(), realm };
 }
@@ -66,7 +74,7 @@ class Loader {
     await null;
     // An `import()` that nothing awaits still names a file of the rules.
     for (; this.#turnsLeft > 0 && (!settled || this.#importsAtRunTime); this.#turnsLeft--) {
-      RUN_PROMISES.runInContext(this.#context);
+      runPromises(this.#context);
       await null;
     }
     this.#turnsLeft = 0;

@@ -1,0 +1,140 @@
+// The 2D canvas. The browser draws and the sandbox does not, so pixels are read only where they are trusted.
+
+import { answerAbout, isTrusted } from "./answers.js";
+import { later, soon } from "./clock.js";
+import { Blob, fileAt } from "./files.js";
+import { PIXELS } from "./log.js";
+import { page } from "./page.js";
+import { accessor, define, each, win, words, wrap } from "./patch.js";
+import { ownText } from "./text.js";
+import { count, follow, watch } from "./watch.js";
+
+/** @typedef {import("./patch.js").Method} Method */
+
+/** The places given to these go into the check value. */
+const CHECKED = "fillRect drawImage arc translate fillText";
+/** These throw in a browser for what the sandbox does not look at, such as an empty image. Here they never throw. */
+const FORGIVEN = "drawImage arc arcTo ellipse roundRect";
+const FOLLOWED = `clearRect strokeRect strokeText moveTo lineTo rect bezierCurveTo quadraticCurveTo fill stroke clip
+  rotate scale transform setTransform putImageData`;
+
+/** Image data that the game asked for and could not read. @type {WeakSet<object>} */
+const unread = new WeakSet();
+
+/** Runs of equal pixels, each as a length and a colour. @param {Uint8Array | Uint8ClampedArray} bytes */
+function pack(bytes) {
+  /** @type {number[]} */
+  const runs = [];
+  for (const colour of new Uint32Array(bytes.slice(0, bytes.length & ~3).buffer)) {
+    if (runs.at(-1) === colour) runs[runs.length - 2]++;
+    else runs.push(1, colour);
+  }
+  return runs;
+}
+
+/**
+ * Fills `bytes` with pixels as the game may know them: the browser's if they are trusted, and otherwise none.
+ * @param {object} context @param {string} area @param {Uint8Array | Uint8ClampedArray} bytes @param {() => typeof bytes} read
+ */
+export function readPixels(context, area, bytes, read) {
+  watch.asked.pixels++;
+  const runs = answerAbout(PIXELS, context, area, () => [], () => pack(read()));
+  const colours = new Uint32Array(bytes.length >> 2);
+  for (let run = 0, at = 0; run < runs.length; run += 2) colours.fill(runs[run + 1], at, (at += Math.max(runs[run], 0)));
+  bytes.set(new Uint8Array(colours.buffer));
+}
+
+/** @param {any} prototype */
+function watchDrawing(prototype) {
+  for (const name of new Set(words(`${CHECKED} ${FORGIVEN} ${watch.trace ? FOLLOWED : ""}`))) {
+    const [draw, isChecked] = [prototype[name], words(CHECKED).includes(name)];
+    /** @type {Method} */
+    prototype[name] = function () {
+      if (isChecked) for (let at = 0; at < arguments.length; at++) count(arguments[at]);
+      if (watch.trace) follow(name, arguments);
+      try {
+        draw.apply(this, arguments);
+      } catch {
+        // Nothing is drawn.
+      }
+    };
+  }
+}
+
+/** @param {any} prototype */
+function ownPixels(prototype) {
+  const { getImageData, createImageData } = prototype;
+  wrap(prototype, {
+    getImageData(old, x, y, width, height) {
+      const area = [x | 0, y | 0, width | 0 || 1, height | 0 || 1];
+      const image = createImageData.call(this, area[2], area[3]);
+      readPixels(this, `${area}`, image.data, () => old.apply(this, area).data);
+      if (!isTrusted(PIXELS)) unread.add(image);
+      return image;
+    },
+    // A filter that read nothing would wipe the picture out. So what it left transparent stays as it was.
+    putImageData(old, image, x, y, ...dirty) {
+      if (!unread.has(image) || !page.inBrowser) return old.call(this, image, x | 0, y | 0, ...dirty);
+      const merged = getImageData.call(this, x | 0, y | 0, image.width, image.height);
+      const [from, to] = [new Uint32Array(image.data.buffer), new Uint32Array(merged.data.buffer)];
+      for (let at = 0; at < from.length; at++) if (from[at] >>> 24) to[at] = from[at];
+      old.call(this, merged, x | 0, y | 0, ...dirty);
+    },
+    ...each("isPointInPath isPointInStroke", (name) => /** @type {Method} */ function (old, ...given) {
+      watch.asked.pixels++;
+      return answerAbout(PIXELS, this, name, () => [0], () => [Number(old.apply(this, given))])[0] === 1;
+    }),
+    ...each("createLinearGradient createRadialGradient createConicGradient", () => /** @type {Method} */ function (old, ...given) {
+      const finite = given.map((number) => (Number.isFinite(+number) ? +number : 0));
+      return old.apply(this, finite.map((number, at) => (given.length === 6 && at % 3 === 2 ? Math.max(number, 0) : number)));
+    }),
+  });
+}
+
+export function ownCanvas() {
+  for (const { prototype } of [win.CanvasRenderingContext2D, win.OffscreenCanvasRenderingContext2D].filter(Boolean)) {
+    ownText(prototype);
+    ownPixels(prototype);
+    watchDrawing(prototype);
+    if (watch.trace) for (const name of words("fillStyle strokeStyle globalAlpha")) followSetter(prototype, name);
+  }
+  wrap(win.CanvasGradient.prototype, {
+    addColorStop(old, ...given) {
+      try {
+        old.apply(this, given);
+      } catch {
+        // The gradient goes without.
+      }
+    },
+  });
+  /** @param {any} canvas @param {string} [type] */
+  const blobOf = (canvas, type) => {
+    const file = fileAt(canvas.toDataURL(type));
+    return file ? new Blob([file.bytes], file) : null;
+  };
+  define(win.HTMLCanvasElement.prototype, {
+    toBlob(done, type) {
+      const blob = blobOf(this, type);
+      soon(() => done(blob));
+    },
+  });
+  define(win.OffscreenCanvas?.prototype, {
+    convertToBlob({ type } = {}) {
+      const canvas = Object.assign(win.document.createElement("canvas"), { width: this.width, height: this.height });
+      canvas.getContext("2d").drawImage(this, 0, 0);
+      return later(blobOf(canvas, type));
+    },
+  });
+}
+
+/** @param {any} prototype @param {string} name */
+function followSetter(prototype, name) {
+  const { get, set } = accessor(prototype, name);
+  Object.defineProperty(prototype, name, {
+    get,
+    set(value) {
+      follow(name, [value]);
+      set.call(this, value);
+    },
+  });
+}
