@@ -48,8 +48,8 @@ def extensions() -> list[Extension]:
 
 
 class BuildPages(Command):
-    description = "build the leaderboard's pages"
-    user_options: ClassVar = [("build-lib=", "d", "the folder that holds the leaderboard package")]
+    description = "build the leaderboard's pages and the recorder"
+    user_options: ClassVar = [("build-lib=", "d", "the folder that holds the packages")]
 
     def initialize_options(self) -> None:
         self.build_lib = None
@@ -59,11 +59,13 @@ class BuildPages(Command):
         self.set_undefined_options("build_py", ("build_lib", "build_lib"))
 
     def run(self) -> None:
-        built = runpy.run_path("leaderboard/web/building.py")["built"]()
-        if not self.editable_mode:
-            target = Path(self.build_lib, "leaderboard/built")
-            shutil.rmtree(target, ignore_errors=True)
-            shutil.copytree(built, target)
+        building = runpy.run_path("verifier/building.py")
+        for bundles in (building["PAGES"], building["RECORDER"]):
+            built = bundles.folder()
+            if not self.editable_mode:
+                target = Path(self.build_lib, bundles.installed)
+                shutil.rmtree(target, ignore_errors=True)
+                shutil.copytree(built, target)
 
 
 class Build(build):

@@ -60,8 +60,10 @@ def test_the_leaderboard_reaches_the_verifier_through_its_client_alone():
     reached = {name for name in reached_from("leaderboard", but=AUDIT) if within(name, "verifier")}
     # Both programs handle logs, settings and files in one way, which tells nothing of a verdict.
     shared = {f"verifier.runtime.{name}" for name in ("logs", "secrets", "variables")}
-    shared |= {"verifier.protocol.problems", "verifier.protocol.text", "verifier.files"}
-    assert reached - shared == {"verifier.client"}
+    shared |= {"verifier.protocol.problems", "verifier.protocol.text", "verifier.files", "verifier.system"}
+    # Both are built in one way, and take a page's files from one place.
+    shared |= {"verifier.building", "verifier.recorder"}
+    assert {name for name in reached if not within(name, *shared)} == {"verifier.client"}
 
 
 def test_the_sites_audit_has_one_way_to_the_verifiers_decision():
@@ -74,7 +76,10 @@ def test_the_verifier_knows_no_host():
 
 
 LAYERS = [
+    "system",
     "files",
+    "building",
+    "recorder",
     "protocol",
     "crypto",
     "engines",

@@ -42,7 +42,7 @@ class Build(NamedTuple):
             WORK.mkdir(parents=True, exist_ok=True)
             with FileLock(WORK / "lock"):
                 if not folder.is_dir():
-                    self._make(folder)
+                    self._run(folder)
         return folder
 
     def _stamp(self) -> str:
@@ -53,7 +53,7 @@ class Build(NamedTuple):
         changes = [(file, (at := Path(file).stat()).st_ctime_ns, at.st_mtime_ns) for file in sorted(files)]
         return hashlib.sha256(repr(changes).encode()).hexdigest()[:16]
 
-    def _make(self, folder: Path) -> None:
+    def _run(self, folder: Path) -> None:
         tools, unfinished = _tools(), WORK / f"{self.script}-unfinished"
         shutil.rmtree(unfinished, ignore_errors=True)
         _deno(tools, "run", "--allow-all", f"{self.script}.js", PROJECT, unfinished)

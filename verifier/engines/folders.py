@@ -64,11 +64,12 @@ def _manifest(path: Path) -> Manifest:
 
 
 def _load(folder: Path, manifest: Manifest) -> FolderGame:
-    from verifier.engines.page_game import PageGame
     from verifier.engines.sandbox.program import Program
     from verifier.engines.sandbox.sources import Sources
 
     if manifest.replay == "page":
+        from verifier.engines.page_game import PageGame
+
         return PageGame(folder, manifest)
     has_script, has_module = (folder / "rules.js").exists(), (folder / "rules.wasm").exists()
     if has_script == has_module:

@@ -39,7 +39,9 @@ class Page:
     def served(self) -> Mapping[str, bytes]:
         """All that the frame may fetch. Its `index.html` holds only the recorder, which builds the page."""
         doctype, settings, files = self._prepared
-        script = f'<script src="ranked-recorder.js" data-settings="{html.escape(settings.decode())}"></script>'
+        script = (
+            f'<script src="ranked-recorder.js" data-settings="{html.escape(settings.decode())}"></script>'
+        )
         shell = f'{doctype}<meta charset="utf-8">{script}'
         return {**files, "index.html": shell.encode(), "ranked-recorder.js": self._recorder("browser")}
 
@@ -66,7 +68,9 @@ class Page:
             "files": {name: media_type(name) for name in files},
             "measures": any(_MEASURES.search(script) for script in scripts),
             "stats": list(manifest.stats),
-            **{name: getattr(manifest, name) for name in ("screen", "trust", "best", "end_tick", "max_moves")},
+            **{
+                name: getattr(manifest, name) for name in ("screen", "trust", "best", "end_tick", "max_moves")
+            },
         }
         return document.doctype, msgspec.json.encode(settings), files
 
@@ -85,7 +89,9 @@ def read_page(folder: Path, manifest: Manifest) -> Page:
             if not path.resolve().is_relative_to(folder.resolve()) or not path.is_file():
                 raise BadPage(path, "It is no file in the game's folder.")
             if (size := size + path.stat().st_size) > MAX_PAGE_BYTES or len(files) == MAX_FILES:
-                raise BadPage(path, f"With this the page passes {MAX_PAGE_BYTES >> 20} MiB or {MAX_FILES} files.")
+                raise BadPage(
+                    path, f"With this the page passes {MAX_PAGE_BYTES >> 20} MiB or {MAX_FILES} files."
+                )
             files[f"page/{name}"] = _plain(name, path.read_bytes())
     except OSError as error:
         raise BadPage(Path(error.filename or root), f"It cannot be read: {error.strerror}.") from None

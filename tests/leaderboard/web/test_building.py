@@ -19,7 +19,9 @@ def built(tmp_path):
     """That of a copy of the project."""
     for folder in ("leaderboard", "rules/js", "scripts/bundle"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    return runpy.run_path(tmp_path / "leaderboard/web/building.py")["built"]
+    (tmp_path / "verifier").mkdir()
+    shutil.copy(ROOT / "verifier/building.py", tmp_path / "verifier")
+    return runpy.run_path(tmp_path / "verifier/building.py")["PAGES"].folder
 
 
 def test_an_edit_renames_only_its_own_bundle_and_a_broken_one_is_named(built, tmp_path):

@@ -7,7 +7,17 @@ from typing import Protocol
 from rules.manifest import Manifest
 from verifier.engines.sandbox.failures import CannotLoad, GameFailed, ProcessLost, out_of_memory
 from verifier.engines.sandbox.limits import MEMORY_CAP_BYTES, Allowance
-from verifier.engines.sandbox.messages import Answer, Hello, Import, Load, Loaded, MemoryFull, Request, Source, Thrown
+from verifier.engines.sandbox.messages import (
+    Answer,
+    Hello,
+    Import,
+    Load,
+    Loaded,
+    MemoryFull,
+    Request,
+    Source,
+    Thrown,
+)
 from verifier.engines.sandbox.pool import POOL
 from verifier.engines.sandbox.process import Process
 from verifier.engines.sandbox.thrown import as_failure

@@ -54,7 +54,7 @@ host.begin = (request) => {
     answer() {
       const { hashes, calls, errors, asked } = watch;
       const details = { hashes, calls, errors, asked, checks: round.checks, lacks: [...watch.lacks], called: [...watch.called] };
-      return JSON.stringify({ ...round.result, details: watch.trace && details });
+      return JSON.stringify({ ...round.result, details: watch.trace ? details : null });
     },
   };
 };
