@@ -1,5 +1,6 @@
 """What a worker and a game's process say to each other, as lines of JSON. `js/main.js` is the other end."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 from msgspec import Raw, Struct
@@ -45,6 +46,47 @@ class Ran(_Message):
     outcome: Outcome | None = None
     stats: dict[str, int] | None = None
     illegal: IllegalMove | None = None
+
+
+class RunPage(_Message):
+    """Replay a whole round of a page. Answered by `PageRan`."""
+
+    seed: int | str | None
+    options: Setup
+    log: Log
+    trace: dict[str, int] | None = None
+    """Asks for `details`, with the calls of the ticks `from` one `to` another."""
+    trust: Sequence[str] | None = None
+
+
+class PageCall(Struct, frozen=True):
+    tick: int
+    call: str
+    at: str
+
+
+class PageError(Struct, frozen=True):
+    tick: int
+    text: str
+
+
+class PageDetails(Struct, frozen=True):
+    hashes: list[int]
+    """Of each tick's calls and text."""
+    checks: list[int]
+    calls: list[PageCall]
+    errors: list[PageError]
+    lacks: list[str]
+    """What the game used and the recorder does not offer."""
+    called: list[str]
+    """Which of `score`, `stats` and `end`."""
+    asked: dict[str, int]
+    """How often it asked for `layout`, `pixels` and `text`."""
+
+
+class PageRan(Ran):
+    diverged_at: int | None = None
+    details: PageDetails | None = None
 
 
 class Film(_Message):
@@ -149,5 +191,5 @@ class RandomMatches(_Message):
     cpu_s: float
 
 
-Request: TypeAlias = Hello | Load | Run | Film | Advance | PlayAtRandom
-Answer: TypeAlias = Ready | Loaded | Ran | Views | Advanced | Forgotten | RandomMatches | Thrown | MemoryFull
+Request: TypeAlias = Hello | Load | Run | RunPage | Film | Advance | PlayAtRandom
+Answer: TypeAlias = Ready | Loaded | Ran | PageRan | Views | Advanced | Forgotten | RandomMatches | Thrown | MemoryFull

@@ -9,6 +9,7 @@ import { compileRules } from "./compiled.js";
 import { compileAtOnce, importFresh } from "./contexts.js";
 import { lockDown } from "./lockdown.js";
 import { collectGarbage, heapBytes, Meter, OutOfMemory, residentBytes } from "./meter.js";
+import { loadRecorder, replayPage } from "./pages.js";
 
 /** @typedef {import("../../../../rules/js/runner/round.js").Round} Round */
 /** @typedef {import("../../../../rules/js/runner/match.js").Match} Match */
@@ -44,6 +45,7 @@ const refusal = ({ move, rule, detail, board }) => ({ move, rule: wellFormed(rul
 /** @type {Record<string, (request: any) => Promise<object>>} */
 const ANSWERS = {
   async Load() {
+    if (manifest.replay === "page") return { type: "Loaded", has_tick: true };
     const { rules } = await freshCopy(new Chance());
     return { type: "Loaded", has_tick: Boolean(rules.tick) };
   },
@@ -55,6 +57,8 @@ const ANSWERS = {
     const result = "outcome" in answer ? { outcome: answer.outcome, stats: answer.stats } : { illegal: refusal(answer) };
     return { type: "Ran", ...result, cpu_s: meter.cpuSeconds, memory_bytes: meter.usedBytes };
   },
+
+  RunPage: (request) => replayPage(request, meter),
 
   async Film({ setup, moves, most_characters }) {
     const views = [];
@@ -130,6 +134,7 @@ function tidy() {
 
 compileAtOnce(globalThis);
 lockDown();
+if (manifest.replay === "page") loadRecorder();
 send({ type: "Ready" });
 for (let request; tidy() && (request = receive()); ) {
   meter = new Meter(memory_cap_bytes);

@@ -75,15 +75,18 @@ export class Meter {
       watched[name] = function (...given) {
         if (name === "play") meter.#tick = given[1][0];
         if (name === "tick") meter.#tick++;
-        // A clock that was set back must not end the reports.
-        if (Math.abs(now() - meter.#reportedAt) >= REPORT_EVERY_MS) meter.#report();
+        meter.reach(meter.#tick);
         return Reflect.apply(call, this, given);
       };
     }
     return /** @type {Rules} */ (watched);
   }
 
-  #report() {
+  /** Reports how far the replay has come, if a report is due. @param {number} tick */
+  reach(tick) {
+    this.#tick = tick;
+    // A clock that was set back must not end the reports.
+    if (Math.abs(now() - this.#reportedAt) < REPORT_EVERY_MS) return;
     this.checkMemory();
     send({ type: "Progress", tick: this.#tick });
     this.#reportedAt = now();
