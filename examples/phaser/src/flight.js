@@ -71,7 +71,7 @@ export class Flight extends Phaser.Scene {
     }
     this.ship.angle = this.ship.body.velocity.x / 45;
     for (const group of [this.shots, this.rocks, this.stars]) {
-      for (const /** @type {Thing} */ thing of [...group.getChildren()]) {
+      for (const thing of /** @type {Thing[]} */ ([...group.getChildren()])) {
         if (thing.y > HEIGHT + 60 || thing.y < (group === this.shots ? 0 : -200)) thing.destroy();
       }
     }
