@@ -1,4 +1,4 @@
-"""`python -m benchmarks.page_games`: what a minute of the Phaser example costs, with a mouse that never rests."""
+"""`python -m benchmarks.page_games`: what a minute of the Phaser example costs, with a restless mouse."""
 
 import asyncio
 import gzip
@@ -57,7 +57,7 @@ async def frame_cpu_ms(tab: Tab, game: PageGame, ticks: int, step: Callable[[], 
 
 
 async def in_a_browser(game: PageGame, ticks: int) -> tuple[Recording, float, float]:
-    """Gives the round, and a frame's CPU time with the recorder and without. The game's start is in neither."""
+    """Gives the round, and a frame's CPU time with the recorder and without, after the game's start."""
     async with staged(find_browser()) as stage:
         async with stage.tab(game) as tab:
             await start(tab, SETUP, mode="practice")

@@ -99,7 +99,8 @@ def test_it_says_that_the_score_rests_on_pixels_and_not_on_layout(game):
     code, said = check(
         game(
             "pen.fillRect(0, 0, pen.canvas.getBoundingClientRect().width / 2, 9); "
-            "if (frame === 99) window.ranked?.score(pen.getImageData(0, 0, 1, 1).data[3]), window.ranked?.end();"
+            "const [, , , alpha] = pen.getImageData(0, 0, 1, 1).data; "
+            "if (frame === 99) window.ranked?.score(alpha), window.ranked?.end();"
         )
     )
     assert (code, "game.json: warning: The score rests on pixels" in said) == (0, True), said

@@ -33,8 +33,8 @@ _ON_WINDOWS = (
     "BraveSoftware/Brave-Browser/Application/brave.exe",
 )
 _NONE_FOUND = (
-    "This check plays the game in Chrome, Chromium, Edge or Brave, and found none of them. Install one, as with "
-    "`sudo apt install chromium` or from google.com/chrome, or set CHROMIUM to its program's path."
+    "This check plays the game in Chrome, Chromium, Edge or Brave, and found none of them. Install one, "
+    "as with `sudo apt install chromium` or from google.com/chrome, or set CHROMIUM to its program's path."
 )
 _FLAGS = (
     "--headless",

@@ -12,8 +12,8 @@ from verifier.cli.check.page.random_input import Input, Point
 _BUTTONS = """[...document.querySelectorAll("body *")].slice(0, 500)
   .filter((each) => each.matches("button, input, [onclick]") || getComputedStyle(each).cursor === "pointer")
   .map((each) => each.getBoundingClientRect())
-  .map(({ x, y, width, height }) => width * height > 0 && [Math.round(x + width / 2), Math.round(y + height / 2)])
-  .filter((at) => at && at[0] > 0 && at[1] > 0 && at[0] < innerWidth && at[1] < innerHeight)"""
+  .map(({ x, y, width, height }) => [x + width / 2, y + height / 2].map(Math.round))
+  .filter(([x, y]) => x > 0 && y > 0 && x < innerWidth && y < innerHeight)"""
 
 
 class Tab:

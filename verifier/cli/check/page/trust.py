@@ -40,7 +40,7 @@ async def report_trust(stage: Stage, game: PageGame, rounds: list[Replayed], rep
             report.note(topic, "the score rests on the browser's word, and the boards will say so.")
         elif effect == "score":
             report.warning(
-                f"The score rests on {kind}: the game plays otherwise on the fixed answers that it gets here. "
+                f"The score rests on {kind}: the game plays otherwise on the fixed answers that it gets. "
                 f'If it then plays wrongly, work those values out in its code, or add "{kind}" to `trust`, '
                 "which lets a player lie about them.",
                 "game.json",
