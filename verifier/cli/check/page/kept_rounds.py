@@ -54,7 +54,8 @@ def _read(game: PageGame, path: Path) -> tuple[DryRun, object, object]:
     """Also gives the score that it claims, and the `rules_hash` that it was played with."""
     catalog = {game.name: game}
     with path.open("rb") as file:
-        request, score = read_saved_round(file, catalog)
+        request, claims = read_saved_round(file, catalog)
+    score = claims["score"]
     return (
         DryRun(request | {"game": game.name, "rules_hash": None}, catalog),
         score,
