@@ -96,7 +96,7 @@ async def _explain(
         if not there or not here or there.call != here.call:
             calls = (f"`{one_line(each.call)}`" if each else "no more calls" for each in (there, here))
             text = "The browser has {}, and the verifier {}.".format(*calls)
-            return Difference(f"{opening} {text}{note}", *place_in(game, (there or here).at or ""))
+            return Difference(f"{opening} {text}{note}", *place_in(game, (there or here).at))
     return Difference(opening + note)
 
 

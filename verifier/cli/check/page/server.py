@@ -1,6 +1,5 @@
 """Serves a game on loopback twice: under the recorder, and as it was written."""
 
-import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.resources import files
@@ -28,18 +27,12 @@ class GameServer:
         part, _, name = request.path[1:].partition("/")
         if part == "recorded" and name in self.page.served:
             headers = frame_headers(name, f"http://{self.host}/recorded/")
-            return web.Response(body=self.page.served[name], headers={**headers, "Cache-Control": "no-store"})
+            return web.Response(body=self.page.served[name], headers=headers)
         body = self._own.get(name) if part == "check" else self.page.files.get(f"page{request.path}")
         if body is None:
             return web.Response(status=404)
-        # Windows takes its types from the registry, where that of scripts is often wrong.
-        kind = (
-            "text/javascript"
-            if request.path.endswith((".js", ".mjs"))
-            else mimetypes.guess_type(request.path)[0]
-        )
-        headers = {"Content-Security-Policy": _OWN_HOST_ONLY, "Cache-Control": "no-store"}
-        return web.Response(body=body, content_type=kind, charset="utf-8", headers=headers)
+        headers = frame_headers(request.path, "") | {"Content-Security-Policy": _OWN_HOST_ONLY}
+        return web.Response(body=body, headers=headers)
 
 
 @asynccontextmanager

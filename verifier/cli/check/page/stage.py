@@ -14,22 +14,13 @@ from verifier.cli.check.page.random_input import Input, RandomInput
 from verifier.cli.check.page.server import GameServer, serving
 from verifier.cli.check.page.tab import Tab, open_tab
 from verifier.engines.page_game import PageGame
+from verifier.engines.sandbox.messages import PageCall, PageError
 from verifier.recorder import ALLOW, SANDBOX
 
 _TURN_TICKS = 10
 _FIRST_INPUT_TURN = 6
 _PICTURED_TURNS = (5, 17, 35)
 """The first is before any input."""
-
-
-class Thrown(Struct):
-    tick: int
-    text: str
-
-
-class Call(Struct):
-    call: str
-    at: str | None = None
 
 
 class Recording(Struct):
@@ -40,8 +31,8 @@ class Recording(Struct):
     ending: str
     log: list[tuple[int, ...]]
     hashes: list[int]
-    errors: list[Thrown]
-    calls: list[Call]
+    errors: list[PageError]
+    calls: list[PageCall]
     diverged_at: int | None
     turns: list[list[Input]] = []
     pictures: list[str] = []
