@@ -5,9 +5,9 @@ import { h, show } from "../ui/dom.js";
 import { openSheet } from "../ui/sheet.js";
 import { toast } from "../ui/toast.js";
 import { showInPlace } from "./portal/in-place.js";
-import { wayToMenu } from "./portal/way-to-menu.js";
+import { wayToMenu } from "./portal/small-frames.js";
 import { Starter } from "./starter.js";
-import { holdTapsBeside } from "./taps.js";
+import { holdTaps, holdTapsBeside } from "./taps.js";
 
 /** @typedef {import("./index.js").Round} Round */
 
@@ -84,6 +84,7 @@ export class Menu {
     if (this.#round) this.#starter.standBeside(this.#round);
     this.#leave.hidden = !event;
     this.#buttons.focus();
+    holdTaps(this.element);
   }
 
   /** @param {string} replay */

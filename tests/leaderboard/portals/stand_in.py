@@ -58,3 +58,7 @@ def game_frame(page):
 
 def keeper_of(frame):
     return frame.frame_locator("iframe[title='Your account']")
+
+
+def press(frame, name):
+    return frame.get_by_role("button", name=name, exact=True).click()

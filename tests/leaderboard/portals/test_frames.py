@@ -5,12 +5,14 @@ import json
 import pytest
 from playwright.async_api import expect
 
+from tests.examples.games import GAMES
 from tests.leaderboard.catalog.games import GameSite, write
-from tests.leaderboard.portals.stand_in import game_frame, keeper_of
+from tests.leaderboard.portals.stand_in import game_frame, keeper_of, press
 from tests.support.browser import ANDROID, BrowserWallet
 from tests.support.folders import add_game
+from tests.support.webdriver import firefox, webkit
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.databases("sqlite")]
 
 # Each line of `start` differs between a page's own built-ins and the verifier's, or between two rounds.
 RULES = """
@@ -49,6 +51,32 @@ OTHER_GAME = """<body><script>
       return data.error ? data.error.message : data.value;
     }
     </script>"""
+MATCH_PAGE = """<!doctype html><body><script type="module">
+    const game = await (await import("%s/sdk.js")).connectMatches("four");
+    document.body.append(game.lobby((match) => {
+      const screen = document.createElement("div");
+      screen.append(match.controls(), match.result());
+      window.match = match;
+      return screen;
+    }));
+    </script>"""
+STEPS_PAGE = """<!doctype html><body><script>
+    const loading = import("%s/sdk.js").then(({ connect }) => connect("luck"));
+    const steps = {
+      async play() {
+        await (await loading).practice();
+        await (window.round = await (await loading).start()).play(7);
+        return round.score;
+      },
+      post: async () => (await round.post()).score,
+    };
+    onmessage = async ({ data }) =>
+      data in steps && parent.postMessage(await steps[data]().catch(String), "*");
+    </script>"""
+ASK_THE_FRAME = """(step) => new Promise((resolve) => {
+    onmessage = ({ data }) => resolve(data);
+    frames[0].postMessage(step, "*");
+})"""
 WHO = "ask({ type: 'guest' }).then(({ wallet }) => wallet)"
 REFUSED = "A game on another site may not do that in your name."
 
@@ -63,10 +91,6 @@ async def site(tmp_path, clock, database_url, portal):
         write(portal.uploads / "luck/index.html", PAGE % running.url)
         write(portal.uploads / "other/index.html", OTHER_GAME % running.url)
         yield running
-
-
-def press(frame, name):
-    return frame.get_by_role("button", name=name, exact=True).click()
 
 
 async def opened(page):
@@ -248,3 +272,39 @@ async def test_a_guest_saves_deletes_and_brings_the_key_on_the_keepers_own_sheet
     frame = await opened(page)
     await frame.locator("button.account").click()
     await expect(frame.get_by_role("dialog")).to_contain_text(wallet)
+
+
+@pytest.mark.usefixtures("stalls_are_no_outage")
+async def test_a_match_is_played_through_the_keeper(tmp_path, clock, portal, browser):
+    settings = {"games": GAMES / "four", "no_wallets": True, "allow_origin": (portal.games,)}
+    async with GameSite(tmp_path / "site", clock, **settings) as site:
+        write(portal.uploads / "four/index.html", MATCH_PAGE % site.url)
+        seats = [game_frame(await browser.open(portal.page("four", size=(360, 300)))) for _ in range(2)]
+        for step in ("Find an opponent", "I'm ready"):
+            for seat in seats:
+                await seat.get_by_role("button", name=step).click()
+        for seat in seats:
+            await expect(
+                seat.get_by_role("button", name="Abort").or_(seat.get_by_text("Resign"))
+            ).to_be_visible()
+        for _ in range(7):
+            mover = seats[0] if await seats[0].evaluate("match.myTurn") else seats[1]
+            await mover.wait_for_function("match.myTurn")
+            await mover.evaluate("match.play([match.seat + 1])")
+            await mover.wait_for_function("!match.myTurn")
+            await seats[mover is seats[0]].wait_for_function("match.myTurn || match.outcome")
+        await expect(seats[0].get_by_text("Verified, with both")).to_be_visible()
+        assert "kept:" in await seats[0].evaluate("localStorage['beads-pass']")
+
+
+@pytest.mark.parametrize("launch", [firefox, webkit])
+async def test_other_browsers_post_from_both_kinds_of_frame(site, portal, tmp_path, launch):
+    await site.restart(allow_origin=("*",), no_wallets=True)
+    write(portal.uploads / "steps/index.html", STEPS_PAGE % site.url)
+    async with launch(tmp_path) as driver:
+        for sandboxed in (False, True):
+            page = await driver.open(portal.page("steps", sandboxed=sandboxed))
+            score = await page.run(ASK_THE_FRAME, "play")
+            site.clock.advance(60_000)
+            assert await page.run(ASK_THE_FRAME, "post") == score > 7000
+    assert len(await players(site)) == 2

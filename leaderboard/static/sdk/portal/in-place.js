@@ -19,14 +19,14 @@ const games = new Map();
 /** A page with no menu reads both from its address. @type {Stage} */
 const BY_ADDRESS = { watch: (replay) => reloadWith("replay", replay), enter: (event) => reloadWith("event", event) };
 
-export const staysInPlace = () => window !== top || !siteUrl("/").startsWith(`${location.origin}/`);
+const staysInPlace = () => window !== top || !siteUrl("/").startsWith(`${location.origin}/`);
 
 /** @param {Game} game @param {Stage} [stage] */
 export const showInPlace = (game, stage = BY_ADDRESS) => void games.set(game.manifest.name, { game, stage });
 
 /** @param {MouseEvent} click */
 export function followInPlace(click) {
-  const link = /** @type {Element} */ (click.target).closest("a");
+  const link = click.composedPath().find((each) => each instanceof HTMLAnchorElement);
   const isForNewTab = click.ctrlKey || click.metaKey || click.shiftKey;
   if (!link || !staysInPlace() || click.defaultPrevented || isForNewTab) return;
   const open = openerOf(link.href);
