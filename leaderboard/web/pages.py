@@ -38,6 +38,12 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
 }
+# A worker has the policy of its own script, and the computer opponent's runs a folder's rules.
+WORKER_POLICY = {
+    "Content-Security-Policy": CONTENT_SECURITY_POLICY.replace(
+        "script-src", "script-src 'wasm-unsafe-eval' 'unsafe-eval'"
+    )
+}
 FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
 MAX_PATH_CHARACTERS = 200
 
@@ -142,8 +148,9 @@ async def _built_page(
 async def _get_built(request: web.Request) -> web.StreamResponse:
     built, address = await asyncio.to_thread(building.built), request.path[1:]
     if (built / address).is_file():
+        policy = WORKER_POLICY if address.startswith("static/bundled/computer-worker-") else {}
         is_hashed = re.search(r"-[0-9a-f]{16}\.\w+$", address)
-        return web.FileResponse(built / address, headers=FOR_GOOD if is_hashed else None)
+        return web.FileResponse(built / address, headers=(FOR_GOOD if is_hashed else {}) | policy)
     if bundle := json.loads((built / "redirects.json").read_bytes()).get(address):
         return redirect(request, f"/{bundle}")
     raise web.HTTPNotFound
