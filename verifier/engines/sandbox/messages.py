@@ -192,4 +192,6 @@ class RandomMatches(_Message):
 
 
 Request: TypeAlias = Hello | Load | Run | RunPage | Film | Advance | PlayAtRandom
-Answer: TypeAlias = Ready | Loaded | Ran | PageRan | Views | Advanced | Forgotten | RandomMatches | Thrown | MemoryFull
+Answer: TypeAlias = (
+    Ready | Loaded | Ran | PageRan | Views | Advanced | Forgotten | RandomMatches | Thrown | MemoryFull
+)
