@@ -50,12 +50,12 @@ export class Guesser {
   }
 
   /** Changes the guess until it fits, the earliest sight first. Gives whether it does. @param {Memory} memory @param {import("./search.js").Effort} effort */
-  async fit(memory, { random, hasTime }) {
+  async fit(memory, { random, timeLeft }) {
     this.#unseen = [];
     let { misfit } = await this.#play(this.#guess, memory, random);
     /** @type {Place | null} */
     let suspect = null;
-    for (let trials = 0, stuck = 0; misfit && trials < MOST_TRIALS && hasTime(); trials++, stuck++) {
+    for (let trials = 0, stuck = 0; misfit && trials < MOST_TRIALS && timeLeft() > 0; trials++, stuck++) {
       const { step, sight, distance, drawn } = misfit;
       const /** @type {Place} */ place = suspect && random() < PERSISTENCE ? suspect : anyPlace(memory, step, drawn, random);
       const changed = without(this.#guess, place);

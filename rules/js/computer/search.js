@@ -22,11 +22,12 @@ import { BadInput } from "../bad-input.js";
  * @property {number} horizon How many random moves are played before a position is valued.
  */
 
-/** @typedef {{random: () => number, playouts: number, hasTime: () => boolean}} Effort `playouts` is for each legal move. */
+/** @typedef {{random: () => number, playouts: number, timeLeft: () => number}} Effort `playouts` is for each legal move. */
 /** @typedef {{tries: number, offers: number, total: number, next?: Node}} Tally `offers` is how often the move was legal. */
 /** @typedef {Map<string, Tally>} Node */
 
 const EFFORTS = { easy: { playouts: 3, ms: 100 }, normal: { playouts: 60, ms: 500 }, hard: { playouts: 3000, ms: 2000 } };
+const FEWEST_PLAYOUTS = 3;
 const EXPLORATION = 1.2;
 /** For each move, so that a quick win beats a slow one. */
 const DISCOUNT = 0.995;
@@ -42,19 +43,23 @@ export function effortOf({ level, random = realRandom, now = () => performance.n
   if (!LEVELS.includes(level)) throw new BadInput(`The level must be one of ${LEVELS.join(", ")}.`);
   const { playouts, ms } = EFFORTS[level];
   const endsAt = now() + ms;
-  return { random, playouts, hasTime: () => now() < endsAt };
+  return { random, playouts, timeLeft: () => endsAt - now() };
 }
 
 /** @template T @param {readonly T[]} list @param {() => number} random */
 export const anyOf = (list, random) => list[Math.floor(random() * list.length)];
 
 /** @param {Problem} problem @param {Effort} effort */
-export async function search({ seat, moves, imagine, horizon }, { random, playouts, hasTime }) {
+export async function search({ seat, moves, imagine, horizon }, { random, playouts, timeLeft }) {
   const /** @type {Node} */ root = new Map();
-  for (let left = moves.length > 1 ? playouts * moves.length : 0; left > 0 && hasTime(); left--) {
+  const [wanted, wholeTime] = [moves.length > 1 ? playouts * moves.length : 0, timeLeft()];
+  for (let done = 0, depth = horizon, left; done < wanted && (left = timeLeft()) > 0; done++) {
+    // With dear rules, a short look at every move is worth more than a long look at a few.
+    const isBehind = done + 1 < (1 - left / wholeTime) * FEWEST_PLAYOUTS * moves.length;
+    depth = isBehind ? depth >> 2 : Math.min(2 * depth + 1, horizon);
     const position = await imagine();
     const path = descend(root, position, seat, random);
-    const value = DISCOUNT ** (path.length + playOn(position, horizon, random)) * position.value();
+    const value = DISCOUNT ** (path.length + playOn(position, depth, random)) * position.value();
     for (const step of path) {
       step.tally.tries++;
       step.tally.total += step.seat === 0 ? value : -value;
