@@ -12,6 +12,7 @@ from verifier.cli.check.cost import report_cost
 from verifier.cli.check.hidden import report_leaks
 from verifier.cli.check.in_a_page import compare_with_a_page
 from verifier.cli.check.kept_logs import keep_logs, replay_kept_logs
+from verifier.cli.check.page import check_page
 from verifier.cli.check.portability import report_hazards
 from verifier.cli.check.random_matches import play_random_matches
 from verifier.cli.check.random_moves import RandomMoves
@@ -20,6 +21,7 @@ from verifier.cli.check.report import Report, Round, counted
 from verifier.cli.check.syntax import in_assembly_source
 from verifier.cli.check.watching import Watcher, watching
 from verifier.engines.folders import CannotLoad, FolderGame, load_folders
+from verifier.engines.page_game import PageGame
 
 
 def check_folder(folder: Path, rounds: int, keep: bool) -> bool:
@@ -41,6 +43,18 @@ def _in_its_source(error: CannotLoad) -> CannotLoad:
 def _check_game(game: FolderGame, count: int, keep: bool) -> Report:
     report = Report(game)
     click.echo(f"{game.name} in {game.folder} loads. Its rules_hash is {game.rules_hash}.")
+    if isinstance(game, PageGame):
+        check_page(game, count, keep, report)
+    else:
+        _check_rules(game, count, keep, report)
+    ending = "fails" if report.errors else "passes"
+    click.echo(
+        f"{game.name} {ending}: {counted(report.errors, 'error')}, {counted(report.warnings, 'warning')}."
+    )
+    return report
+
+
+def _check_rules(game: FolderGame, count: int, keep: bool, report: Report) -> None:
     with closing(game), watching(game, report) as watcher:
         watcher.start(RandomMoves(Random(0), game.manifest, []).setup(0))
         watcher.report_deferred(report)
@@ -49,11 +63,6 @@ def _check_game(game: FolderGame, count: int, keep: bool) -> Report:
     report_missing_files(game, report)
     if keep and not report.errors:
         keep_logs(game, played, report)
-    ending = "fails" if report.errors else "passes"
-    click.echo(
-        f"{game.name} {ending}: {counted(report.errors, 'error')}, {counted(report.warnings, 'warning')}."
-    )
-    return report
 
 
 def _play(game: FolderGame, watcher: Watcher, count: int, report: Report) -> list[Round]:
