@@ -32,7 +32,7 @@ COLUMNS = (
     "Move's delay: median, p99",
     "p99 / Beads'",
     "Bare disk flush: median, p99",
-    "Hosts' CPU a move",
+    "CPU a move: hosts, verifier",
 )
 
 
@@ -53,7 +53,8 @@ async def main(matches: int, thinking_s: float, postgres: bool = False) -> bool:
             spread(load.delays_ms),
             f"{ratios[title]:.1f}",
             spread(load.flushes_ms),
-            f"{1000 * load.cpu_s / len(load.delays_ms):.1f} ms",
+            f"{1000 * load.cpu_s / len(load.delays_ms):.1f}, "
+            f"{1000 * load.verifier_cpu_s / len(load.delays_ms):.1f} ms",
         ]
         for title, load in loads.items()
     ]

@@ -6,7 +6,7 @@ import resource
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
@@ -27,9 +27,18 @@ SEATING_AT_ONCE = 20
 class Hosts:
     urls: list[str]
     processes: list[psutil.Process]
+    verifier: list[psutil.Process]
 
     def cpu_s(self) -> float:
         return sum(sum(process.cpu_times()[:2]) for process in self.processes)
+
+    def verifier_cpu_s(self) -> float:
+        """With its sandboxes, living and ended."""
+        total_s = 0.0
+        for process in [each for top in self.verifier for each in (top, *top.children(recursive=True))]:
+            with suppress(psutil.NoSuchProcess):
+                total_s += sum(process.cpu_times()[:4])
+        return total_s
 
     def memory_bytes(self) -> int:
         return sum(process.memory_info().rss for process in self.processes)
@@ -51,7 +60,9 @@ def serving(postgres: bool, games: Path | None = None) -> Iterator[Hosts]:
                 LEADERBOARD_DATABASE=url, LEADERBOARD_VERIFIER=verifier.url, VERIFIER_TOKEN=TOKEN
             )
         servers = [stack.enter_context(served(folder, *flags, **variables)) for folder in folders]
-        yield Hosts([each.url for each in servers], [psutil.Process(each.pid) for each in servers])
+        processes = [psutil.Process(each.pid) for each in servers]
+        its_verifier = [psutil.Process(verifier.process.pid)] if postgres else processes[0].children()
+        yield Hosts([each.url for each in servers], processes, its_verifier)
 
 
 def flush_ms() -> float:
@@ -76,6 +87,7 @@ class Load:
     played: list[PlayedMatch]
     elapsed_s: float
     cpu_s: float
+    verifier_cpu_s: float
     grown_bytes: int
     flushes_ms: list[float]
 
@@ -107,8 +119,10 @@ async def play_at_once(
         playing = asyncio.gather(*(play_one(f"{matches} {number}") for number in range(matches)))
         await asyncio.wait([playing, asyncio.create_task(all_seated.wait())], return_when="FIRST_COMPLETED")
         began, cpu_before_s, flushes_ms = time.perf_counter(), hosts.cpu_s(), [flush_ms(), flush_ms()]
+        verifier_before_s = hosts.verifier_cpu_s()
         while not (await asyncio.wait([playing], timeout=0.05))[0]:
             flushes_ms.append(await asyncio.to_thread(flush_ms))
             peak_bytes = max(peak_bytes, hosts.memory_bytes())
     elapsed_s, cpu_s = time.perf_counter() - began, hosts.cpu_s() - cpu_before_s
-    return Load(await playing, elapsed_s, cpu_s, peak_bytes - bytes_before, flushes_ms)
+    verifier_s = hosts.verifier_cpu_s() - verifier_before_s
+    return Load(await playing, elapsed_s, cpu_s, verifier_s, peak_bytes - bytes_before, flushes_ms)
