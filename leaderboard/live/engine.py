@@ -65,7 +65,6 @@ def _add_routes(app: web.Application, game: Game, prefix: str) -> None:
         (app.router.add_get, "lobby", sockets.lobby_socket),
         (app.router.add_get, "lobby/{invitation_id}", sockets.lobby_socket),
         (app.router.add_get, "matches/{match_id}", sockets.match_socket),
-        (app.router.add_get, "matches/{match_id}/rematch", routes.get_rematch),
         (app.router.add_get, "matches/{match_id}/rematch/lobby", sockets.lobby_socket),
     ):
         add_route(f"{prefix}/{path}", partial(handler, game))

@@ -34,12 +34,6 @@ def find(db: storage.Connection, game: str, match_id: str, wallet: str) -> Invit
     return Invitation(REMATCH + match_id, find_player(db, match.wallets[1]), rematch.match_id)
 
 
-def waiting(db: storage.Connection, game: str, match_id: str) -> list[str]:
-    return sorted(
-        set(db.scalars(select(WAITERS.c.wallet).filter_by(game=game, invitation_id=REMATCH + match_id)))
-    )
-
-
 def announce(db: storage.Connection, match: StoredMatch) -> None:
     """A listener. Those at the earlier match's result hear that its rematch is off, or over."""
     if match.origin.kind == "rematch":
@@ -71,7 +65,7 @@ def told_to(connection: Connection, database: Database, match: StoredMatch) -> I
 
 
 def _as_it_stands(db: storage.Connection, match: StoredMatch) -> Rematch:
-    wallets = waiting(db, match.game, match.id)
+    wallets = set(db.scalars(select(WAITERS.c.wallet).filter_by(invitation_id=REMATCH + match.id)))
     made = select(MATCHES.c.id, MATCHES.c.status).where(MATCHES.c.id.in_(match_of(REMATCH + match.id)))
     match_id, status = db.execute(made).first() or (None, None)
     return Rematch(waiting=[each in wallets for each in match.wallets], match_id=match_id, status=status)

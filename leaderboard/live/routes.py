@@ -8,7 +8,7 @@ from leaderboard.catalog import Game
 from leaderboard.identity import passes
 from leaderboard.identity.hidden import HIDDEN
 from leaderboard.identity.players import Player, find_players
-from leaderboard.live import invitations, rematches, store
+from leaderboard.live import invitations, store
 from leaderboard.live.app_keys import REGISTRY
 from leaderboard.live.events import Declined
 from leaderboard.live.match import Status, StoredMatch
@@ -70,12 +70,6 @@ async def get_invitation(game: Game, request: web.Request) -> web.Response:
     if found is None:
         raise Problem(404, invitations.NOT_FOUND)
     return json_response(found)
-
-
-async def get_rematch(game: Game, request: web.Request) -> web.Response:
-    """Who is waiting to play this match's opponent again."""
-    waiting = await request.app[DATABASE].read(rematches.waiting, game.name, request.match_info["match_id"])
-    return json_response({"waiting": waiting})
 
 
 async def get_matches(game: Game, request: web.Request) -> web.Response:

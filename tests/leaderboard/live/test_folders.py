@@ -7,6 +7,7 @@ import pytest
 
 from leaderboard.accepts.feed import FEED
 from leaderboard.live.sockets import RECORD_WAIT_S
+from leaderboard.moderation.routes import SCANNER
 from leaderboard.web.app_keys import VERIFIER
 from tests.leaderboard.audit.steps import audit, review
 from tests.leaderboard.competitions.tournaments.cup import Cup
@@ -106,6 +107,18 @@ async def test_rules_that_throw_refuse_the_move_and_the_match_goes_on(tmp_path, 
         assert (await match.verified())["outcome"]["score"] == 4
 
 
+@one_database
+async def test_moves_too_quick_for_a_person_are_shown_to_the_moderators(site, monkeypatch):
+    monkeypatch.setattr("leaderboard.moderation.detectors.timing.FEWEST_MOVES", 4)
+    match = await FolderMatch.of("race", site)
+    for number, at_ms in enumerate((3000, 3010, 8000, 8030)):
+        match.set_clock(at_ms)
+        await match.move(number % 2, 1)
+    await match.verified()
+    await site.app[SCANNER].scan()
+    assert "The second player thought for 20 ms a move." in site.review("queue")
+
+
 async def overheard(socket):
     """All that has been sent to a socket, as it came."""
     await socket.send("ping")
@@ -127,7 +140,7 @@ async def test_no_message_or_route_holds_more_than_its_readers_view(site):
     await match.amber.refusal("sign", signature="x")
     amber, slate = (wallet.address for wallet in match.wallets)
     routes = ["matches", f"matches?wallet={slate}", "online", f"outlook/{amber}/{slate}", f"players/{slate}"]
-    routes += [f"matches/{match.id}/rematch", f"invitations/{match.link}", "ladder"]
+    routes += [f"invitations/{match.link}", "ladder"]
     public = json.dumps([await site.get(f"/api/games/bids/1/{path}") for path in routes])
     public += await overheard(watcher) + await overheard(stranger) + await overheard(await match.join())
     ticket = (await match.stored()).ticket.text

@@ -15,6 +15,7 @@ from leaderboard.log import merkle, notes
 from tests.leaderboard.built_in.duel.duelists import BLUE, Duel
 from tests.leaderboard.catalog.games import game_site, golf_round, write
 from tests.leaderboard.live.players import Game, shortest_match
+from tests.leaderboard.live.test_leaving import resign, result_of
 from tests.leaderboard.log.reading import checkpoint_of, key_of, plain_root, queue, raw_leaves
 from tests.leaderboard.noku_page import press
 from tests.leaderboard.rounds import ROOM, posted
@@ -151,6 +152,16 @@ async def test_a_match_of_beads_and_a_duel_check_out(site, browser):
     await check(page, GOOD, "passed", "passed", "passed", "a note")
     await page.goto(f"{site.url}/duels#/replay/{second}")
     await check(page, GOOD, *["passed"] * 4)
+
+
+@pytest.mark.usefixtures("stalls_are_no_outage")
+async def test_a_resigned_match_checks_out_by_the_signature_of_whoever_gave_up(site, browser):
+    game = await Game.start(site)
+    await game.play(shortest_match("wipe_out")["moves"][:3])
+    await resign(game, 0)
+    await game.sign(1)
+    page = await browser.open(f"{site.url}/beads#/replay/{(await result_of(game))['ticket_id']}")
+    await check(page, GOOD, "passed", "passed", "passed", "a note")
 
 
 async def test_a_folders_round_checks_out_on_both_of_its_pages_and_an_accounts_says_who_vouches(
