@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from leaderboard.runtime.settings import CannotStart
 from rules.identity import plain_module, rules_hash
-from rules.manifest import MAX_MANIFEST_BYTES, BadManifest, manifest_text, read_manifest
+from rules.manifest import MAX_MANIFEST_BYTES, BadManifest, Manifest, manifest_text, read_manifest
+from verifier.recorder import BadPage, read_page
 
 ICONS = ("icon.svg", "icon.png")
 
@@ -18,18 +19,19 @@ class Rules(NamedTuple):
 
 
 class Folder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, manifest: Manifest, text: str) -> None:
         self.path = path
-        with (path / "game.json").open("rb") as file:
-            data = file.read(MAX_MANIFEST_BYTES + 1)
-        self.manifest = read_manifest(data)
-        self.manifest_text = manifest_text(data).encode()
+        self.manifest = manifest
+        self.manifest_text = text.encode()
         self.name = self.manifest.name
-        self.entry_file = "rules.wasm" if (path / "rules.wasm").exists() else "rules.js"
+        self.entry_file = self._entry_file()
         self.rules = self.read_rules([self.entry_file])
         """What pages get. It is held here, so that an edit cannot make them play other rules."""
         self.agreed = False
         """Whether the verifier has had these very rules. Only it knows which files they import."""
+
+    def _entry_file(self) -> str:
+        return "rules.wasm" if (self.path / "rules.wasm").exists() else "rules.js"
 
     def read_rules(self, names: Iterable[str]) -> Rules:
         """A file that cannot be read is left out, and so changes the hash."""
@@ -55,14 +57,30 @@ class Folder:
         return next((name for name in ICONS if self.page_file(name)), None)
 
 
+class PageFolder(Folder):
+    """A game whose page is its rules. All of it is read at the start, and is served only to a frame."""
+
+    def __init__(self, path: Path, manifest: Manifest, text: str) -> None:
+        self.page = read_page(path, manifest)
+        super().__init__(path, manifest, text)
+
+    def _entry_file(self) -> str:
+        return "page/index.html"
+
+    def read_rules(self, _names: Iterable[str]) -> Rules:
+        return Rules(rules_hash(self.manifest, self.page.files), self.page.files)
+
+
 def read_folders(path: Path | None, taken: Iterable[str]) -> dict[str, Folder]:
     """One game's folder, or each game in a folder of them, by name."""
     folders: dict[str, Folder] = {}
     for file in _manifests(path) if path else ():
         try:
-            folder = Folder(file.parent)
+            folder = _read_folder(file)
         except BadManifest as error:
             raise CannotStart(f"{file}{f':{error.line}' if error.line else ''}: {error}") from None
+        except BadPage as error:
+            raise CannotStart(f"{error.file}: {error}") from None
         except OSError as error:
             raise CannotStart(f"{file}: It cannot be read: {error.strerror}.") from None
         if folder.name in {*taken, *folders}:
@@ -80,6 +98,13 @@ def agreed_files(folders: Collection[Folder]) -> dict[str, bytes] | None:
         for folder in folders
         for name, data in {"game.json": folder.manifest_text, **folder.rules.files}.items()
     }
+
+
+def _read_folder(file: Path) -> Folder:
+    with file.open("rb") as opened:
+        data = opened.read(MAX_MANIFEST_BYTES + 1)
+    manifest = read_manifest(data)
+    return (PageFolder if manifest.replay == "page" else Folder)(file.parent, manifest, manifest_text(data))
 
 
 def _manifests(path: Path) -> list[Path]:

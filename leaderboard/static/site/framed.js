@@ -5,6 +5,7 @@ import { mountHeader } from "../ui/header.js";
 import { loaded } from "../ui/loaded.js";
 import { loadPage } from "../sdk/framed/definition.js";
 import { openGame } from "../sdk/game.js";
+import { followInPlace } from "../sdk/portal/in-place.js";
 import { Cabinet } from "./framed-cabinet.js";
 import { DevChecks } from "./framed-dev.js";
 
@@ -54,5 +55,6 @@ function draw({ stage, game }) {
   return h("div", { class: "framed" }, cabinet.element, h("div", { class: "stack" }, dev?.element, menu));
 }
 
+document.addEventListener("click", followInPlace);
 await mountHeader();
 show(document.querySelector("main"), loaded(load, draw));

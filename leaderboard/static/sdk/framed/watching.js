@@ -2,7 +2,7 @@
 
 import { RETRY_MS, pause } from "../retries.js";
 import { GameFrame } from "./frame.js";
-import { TICKS_PER_S, msOf } from "./log.js";
+import { TICKS_PER_S, msOf, stopOf } from "./log.js";
 
 /** @typedef {import("../types.js").Move} Move */
 /** @typedef {import("../types.js").Setup} Setup */
@@ -69,7 +69,7 @@ export class Watching {
   draw = (position) => {
     this.#position = position;
     if (this.#isLoading || this.#isClosed) return;
-    const tick = position === this.last ? THE_END : Math.floor((position * TICKS_PER_S) / STEPS_PER_S);
+    const tick = position === this.last ? (stopOf(this.#log)?.[0] ?? THE_END) : Math.floor((position * TICKS_PER_S) / STEPS_PER_S);
     const ticks = tick - this.#asked;
     if (!this.#frame || ticks < 0) return void this.#startAgain();
     this.#asked = tick;
