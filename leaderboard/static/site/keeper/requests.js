@@ -50,8 +50,8 @@ async function perform(request) {
     case "sign out":
       return pass.set(null);
     case "post":
-      if (!mayPost(String(request.path))) break;
-      return postJson(request.path, withPass(JSON.stringify(request.fields)), request.timeoutMs);
+      if (!mayPost(request.path)) break;
+      return postJson(request.path, withPass(request.fields), request.timeoutMs);
     case "show":
       return showSheet(request.sheet);
   }
@@ -91,25 +91,23 @@ async function signIn({ wallet, answer }) {
   pass.set(await postJson("/api/passes", answer ?? (await answerChallenge(await guest(wallet)))));
 }
 
-/** Only in a field that takes one, since the site may echo any other. @param {string} json */
-function withPass(json) {
+/** Only in a field that takes one, since the site may echo any other. @param {any} fields */
+function withPass(fields) {
   const held = pass.get();
-  const isStandIn = (/** @type {string} */ name, /** @type {unknown} */ value) =>
-    held && ["pass", "pass_key"].includes(name) && value === keptPass(held.wallet);
-  const put = (/** @type {object} */ fields) =>
-    Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, isStandIn(name, value) ? held.key : value]));
-  const fields = put(JSON.parse(json));
-  return fields.event ? { ...fields, event: put(fields.event) } : fields;
+  if (!held) return fields;
+  const standIn = keptPass(held.wallet);
+  if (fields.event?.pass === standIn) return { ...fields, event: { ...fields.event, pass: held.key } };
+  return fields.pass_key === standIn ? { ...fields, pass_key: held.key } : fields;
 }
 
 /** @param {string} path @param {MessagePort} port */
 function relaySocket(path, port) {
-  if (!mayOpen(String(path))) throw new Error(REFUSED);
+  if (!mayOpen(path)) throw new Error(REFUSED);
   const socket = openSocket(path);
   socket.onopen = () => port.postMessage({ opened: true });
   socket.onmessage = (/** @type {MessageEvent} */ { data }) => port.postMessage({ data });
   socket.onclose = () => port.postMessage({});
-  port.onmessage = ({ data }) => (data === null ? socket.close() : socket.send(JSON.stringify(withPass(data))));
+  port.onmessage = ({ data }) => (data === null ? socket.close() : socket.send(JSON.stringify(withPass(JSON.parse(data)))));
 }
 
 /** Says whether the key is another once the player has closed it. @param {import("../../ui/keeper-types.js").KeeperSheet} name */
