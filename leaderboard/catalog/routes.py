@@ -9,9 +9,9 @@ from pathlib import PurePosixPath
 from aiohttp import web
 from yarl import URL
 
-from leaderboard.catalog import CATALOG, Game, page_files, versions
+from leaderboard.catalog import CATALOG, Game, framed, page_files, versions
 from leaderboard.catalog.agreement import require_agreement
-from leaderboard.catalog.folder import Folder
+from leaderboard.catalog.folder import Folder, PageFolder
 from leaderboard.web import origins, pages
 from leaderboard.web.bodies import json_response
 from rules.portable import portable_module
@@ -49,7 +49,9 @@ def _add_pages(app: web.Application, game: Game) -> None:
     if game.players == 1:
         pages.add_page(app, f"/games/{game.name}/boards", BOARDS_PAGE, BOARDS_POLICY, game.title)
     spellings = [f"/games/{game.name}"]
-    if game.folder:
+    if isinstance(game.folder, PageFolder):
+        framed.add_routes(app, game.folder, _open_to_frames(app, BOARDS_POLICY))
+    elif game.folder:
         app.router.add_get(game.page_path + "{file:.*}", partial(_get_file, game.folder))
     else:
         pages.add_page(app, game.page_path, _own_page(game), _open_to_frames(app, pages.HEADERS))
