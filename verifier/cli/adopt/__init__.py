@@ -17,6 +17,8 @@ from verifier.cli.adopt.addresses import make_relative
 from verifier.cli.adopt.advice import CALLS, missing_calls, missing_files, other_hosts, where_calls_go
 from verifier.cli.adopt.builds import Files, read_build
 
+_WORK = 5
+"""Many games unpack themselves or make their music in one frame, which takes seconds."""
 _NEXT_STEPS = """Play it, and see the score that it reports:
   leaderboard serve --games {folder} --dev
 See that the verifier replays it:
@@ -73,8 +75,8 @@ def _first_fields(folder: Path, files: Files) -> dict[str, object]:
     plain = folder.resolve().name
     name = f"{'-'.join(plain.lower().split())}/1"
     title = _title_of(files["index.html"]) or plain[:1].upper() + plain[1:]
-    screen = Manifest(name).screen
-    return {"name": name, "title": title, "replay": "page", "recorder": NEWEST_RECORDER, "screen": screen}
+    page = {"replay": "page", "recorder": NEWEST_RECORDER, "screen": Manifest(name).screen, "work": _WORK}
+    return {"name": name, "title": title, **page}
 
 
 def _title_of(page: bytes) -> str | None:
