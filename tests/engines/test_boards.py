@@ -45,7 +45,7 @@ async def play(engine, state, press_the_game):
     return now != "over"
 
 
-async def check_the_board(site, engine, verdict):
+async def check_the_board(site, verdict):
     score = int(re.search(r"Verified: ([\d,]+)", verdict)[1].replace(",", ""))
     (record,) = (await site.verifier.get("/v1/accepted"))["records"]
     assert record["verdict"]["score"] == score > 0
@@ -81,7 +81,7 @@ async def test_it_reaches_a_board_from_chromium(engine, by, folder_of, tmp_path,
         await press(page, "Sign and post")
         verdict = page.get_by_text(re.compile("Verified: .*#"))
         await expect(verdict).to_be_visible()
-        await check_the_board(site, engine, await verdict.text_content())
+        await check_the_board(site, await verdict.text_content())
 
 
 @pytest.mark.parametrize(("engine", "other"), [("canvas", firefox), ("dom", webkit)])
@@ -95,7 +95,7 @@ async def test_it_reaches_a_board_from_another_browser(engine, other, folder_of,
             await page.press("End it")
         await page.press("Sign and post")
         verdict = await page.wait_for("() => document.body.innerText.match(/Verified: .*#.*/)?.[0]")
-        await check_the_board(site, engine, verdict)
+        await check_the_board(site, verdict)
 
 
 def test_the_example_has_no_type_error(folder_of):

@@ -79,9 +79,9 @@ def test_the_first_frame_that_differs_is_named_with_its_call_and_line(game):
 
 
 def test_an_api_that_the_verifier_lacks_is_named(game):
-    code, said = check(game('if (frame === 70) new XPathEvaluator().evaluate("//canvas", document);'))
+    code, said = check(game('if (frame === 70) new Highlight();'))
     assert code == 1
-    assert re.search(r"page/game.js:5: error: .* lacks .*XPathEvaluator", said), said
+    assert re.search(r"page/game.js:5: error: .* lacks .*Highlight", said), said
 
 
 def test_a_game_that_replays_but_has_gone_blank_fails(game):

@@ -10,7 +10,7 @@ function kickFrom(x) {
   ball.vx = (ball.x - x) * 2 + Math.random() * 40;
   ball.vy = -300;
   kick.play().catch(() => {});
-  score += Math.round(Math.abs(ball.vx) ** 0.8 + ball.y);
+  score += Math.round(Math.abs(ball.vx) ** 0.8 + Math.abs(ball.y));
   localStorage.best = Math.max(score, localStorage.best ?? 0);
   window.ranked?.score(score);
   if (--kicks === 0) window.ranked?.end();

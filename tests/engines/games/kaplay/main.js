@@ -19,7 +19,7 @@ k.scene("game", () => {
   function flap() {
     bird.jump(420);
     k.play("flap");
-    gain(Math.round(bird.pos.y) + k.randi(1, 20));
+    gain(Math.round(Math.abs(bird.pos.y)) + k.randi(1, 20));
     if (--flaps === 0) k.go("over", score);
   }
 
