@@ -15,7 +15,7 @@ def portable_script(name: str, source: bytes) -> bytes:
 
 
 class Document(HTMLParser):
-    """`index.html` with portable scripts. Its modules move to files, where a browser says when they have run."""
+    """`index.html` with portable scripts. Its modules move to files, whose start a browser reports."""
 
     def __init__(self, text: str) -> None:
         super().__init__(convert_charrefs=False)

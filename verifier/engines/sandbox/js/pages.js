@@ -1,5 +1,6 @@
 // Replays a whole page. The recorder makes a new context into a window, and this steps it to the round's end.
 
+import { setImmediate } from "node:timers";
 import nodeVm from "node:vm";
 import { textFunctions } from "../../../../rules/js/runner/text.js";
 import { ask } from "./channel.js";
@@ -14,6 +15,17 @@ const files = new Map();
 const scripts = new Map();
 /** @type {any} */
 let recorder;
+
+/** @type {(error: unknown) => void} */
+let onRejection = () => {};
+
+/** Deno keeps each promise that failed unheard, and with it the context, until its event loop turns. */
+const hearRejections = () => new Promise((turned) => setImmediate(turned));
+
+globalThis.addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  onRejection(event.reason);
+});
 
 /** @param {string} name @returns {Uint8Array} */
 function read(name) {
@@ -71,10 +83,14 @@ export async function replayPage({ type: _, ...start }, meter) {
   const host = (realm.ranked$host = hostOf(realm));
   recorder.runInContext(realm);
   const round = host.begin(JSON.stringify(start));
-  for (let tick = 0; tick >= 0; tick = round.step()) {
+  onRejection = round.report;
+  for (let tick = 0, heardAt = 0; tick >= 0; tick = round.step()) {
     runPromises(realm);
     meter.reach(tick);
+    if (start.trace && tick > heardAt) [heardAt] = [tick, await hearRejections()];
   }
+  await hearRejections();
+  onRejection = () => {};
   meter.checkMemory();
   return { ...JSON.parse(round.answer()), type: "PageRan", cpu_s: meter.cpuSeconds, memory_bytes: meter.usedBytes };
 }

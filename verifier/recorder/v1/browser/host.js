@@ -4,7 +4,7 @@ import { document, nothing, win } from "../shared/patch.js";
 
 const FETCHES_AT_ONCE = 6;
 const STYLES_WAIT_MS = 3000;
-const OWN_STYLE = "html { overscroll-behavior: none; touch-action: manipulation } canvas { touch-action: none } :where(html):has(canvas) { touch-action: none }";
+const OWN_STYLE = "html { overscroll-behavior: none; touch-action: none } canvas { touch-action: none }";
 
 const { fetch, setTimeout, Promise, CSSStyleSheet } = win;
 const { fonts } = document;

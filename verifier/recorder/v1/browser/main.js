@@ -1,12 +1,13 @@
 // The recorder in a game's frame. docs/recorder.md lists what it and the page around it say to each other.
 
+import { TICKS_PER_S } from "../shared/log.js";
 import { page } from "../shared/page.js";
 import { document, listenFirst, win } from "../shared/patch.js";
 import { Round } from "../shared/round.js";
 import { report, watch } from "../shared/watch.js";
 import { fetchAll, host, styled } from "./host.js";
 import { isHidden, Pace } from "./pace.js";
-import { act, listen, noticeFocus, releaseAll, senses } from "./senses.js";
+import { act, comeBack, listen, noticeFocus, senses } from "./senses.js";
 
 const PROGRESS_EVERY_MS = 100;
 
@@ -38,7 +39,11 @@ class Session {
     this.#pace = new Pace(this.#round, () => this.#onTick());
     this.#pace.isStrict = mode === "ranked";
     this.#pace.play(mode === "ranked" ? 1 : speed, mode === "ranked" ? elapsed_ms : 0);
-    if (player && log?.length) [this.#opensAt] = [Math.max(log.at(-1)[0] + 1, elapsed_ms * 0.06), releaseAll()];
+    if (player && log?.length) {
+      this.#opensAt = Math.max(log.at(-1)[0] + 1, (elapsed_ms * TICKS_PER_S) / 1000);
+      comeBack();
+    }
+    this.#owedAt = 0;
     this.#onTick();
   }
 

@@ -1,6 +1,6 @@
 // The player's real input. None of it reaches the game at once: it waits for the next tick, and is logged there.
 
-import { CSS_ENDINGS, heard } from "../shared/animations.js";
+import { CSS_ENDINGS, earliestEnding, heard } from "../shared/animations.js";
 import { wakeAudio } from "../shared/audio.js";
 import { activeElement, isEditable, MAX_VALUE_LENGTH, numberOf } from "../shared/elements.js";
 import { PAD, pads } from "../shared/gamepads.js";
@@ -13,6 +13,7 @@ import { page } from "../shared/page.js";
 import { accessor, clamp, document, listenFirst, win, words, wrap } from "../shared/patch.js";
 import { BUTTON_BITS, lock, MAX_FINGERS, pointers } from "../shared/pointers.js";
 import { parentOf } from "../shared/styles.js";
+import { watch } from "../shared/watch.js";
 
 /** @typedef {() => Iterable<number[]>} Deed One thing that the player did, as the moves that are still to be made for it. */
 /** @typedef {{x: number, y: number, target: any, dx: number, dy: number}} Place */
@@ -32,6 +33,8 @@ export const senses = { isOpen: false, inGame: 0 };
 let waiting = [];
 /** Controls whose value the player has changed. @type {Set<any>} */
 const edited = new Set();
+/** @type {Set<{type: string, target: any, name: string}>} */
+const endings = new Set();
 /** The browser's id of each finger that is down, by its number in the log. @type {(number | undefined)[]} */
 const fingers = [];
 /** Whether the game last left each of these to the browser. @type {Record<string, unknown>} */
@@ -116,7 +119,7 @@ function onKey(event) {
 const releaseKeys = () => [...heldKeys.keys()].map((code) => [kinds.KEY_UP, code]);
 
 /** Lets go of all that is held. The browser tells of no release while the window has no focus. */
-export function releaseAll() {
+function releaseAll() {
   [buttons, fingers.length] = [0, 0];
   waiting.push({ deed: releaseKeys });
   for (const pointer of pointers) {
@@ -129,6 +132,12 @@ export function releaseAll() {
   }
 }
 
+/** A player who comes back to a round holds nothing, and is looking at it. */
+export function comeBack() {
+  releaseAll();
+  waiting.push({ deed: () => [[kinds.WINDOW, 1]] });
+}
+
 /** @param {boolean} hasFocus */
 export function noticeFocus(hasFocus) {
   if (!senses.isOpen) return;
@@ -138,10 +147,17 @@ export function noticeFocus(hasFocus) {
 
 /** @param {any} event */
 function onCssEnding({ type, target, animationName, propertyName, pseudoElement }) {
-  const isHeard = heard.has(type) || [win, document, document.body, target].some((one) => one[`on${type}`]);
-  if (!isHeard || pseudoElement) return;
-  const name = kinds.numbersOf(animationName ?? propertyName);
-  queue(() => (target.isConnected ? [[kinds.FINISH, numberOf(target), CSS_ENDINGS.indexOf(type), ...name]] : []));
+  if (senses.isOpen && heard.has(type) && !pseudoElement) endings.add({ type, target, name: animationName ?? propertyName });
+}
+
+/** An ending waits until it is due on the game's clock. */
+function* endingMoves() {
+  for (const ending of endings) {
+    const { type, target, name } = ending;
+    const due = target.isConnected ? earliestEnding(target, type, name) : Infinity;
+    if (due === Infinity || due <= watch.tick) endings.delete(ending);
+    if (due <= watch.tick) yield [kinds.FINISH, numberOf(target), CSS_ENDINGS.indexOf(type), ...kinds.numbersOf(name)];
+  }
 }
 
 /** @param {any} element */
@@ -263,5 +279,7 @@ export function* act(give) {
   const turn = wheel.map((length) => clamp(Math.trunc(length), -MAX_STEP_PX, MAX_STEP_PX) + 0);
   wheel = [wheel[0] % 1, wheel[1] % 1];
   if (turn[0] || turn[1]) yield void (leftAlone.wheel = give(kinds.WHEEL, ...turn));
-  for (const [kind, ...numbers] of senses.isOpen ? padMoves() : []) if (!refusal(kind, numbers)) yield void give(kind, ...numbers);
+  for (const moves of senses.isOpen ? [padMoves(), endingMoves()] : []) {
+    for (const [kind, ...numbers] of moves) if (!refusal(kind, numbers)) yield void give(kind, ...numbers);
+  }
 }

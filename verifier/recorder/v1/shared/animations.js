@@ -2,37 +2,95 @@
 
 import { after, cancel, later, now } from "./clock.js";
 import { TICKS_PER_S } from "./log.js";
-import { define, document, each, fire, nothing, silence, win, withHandlers, words, wrap } from "./patch.js";
-import { styleOf } from "./styles.js";
+import { page } from "./page.js";
+import { accessor, define, document, each, fire, nothing, silence, win, withHandlers, words, wrap } from "./patch.js";
+import { parentOf, styleOf } from "./styles.js";
 import { watch } from "./watch.js";
 
 export const CSS_ENDINGS = words("animationend transitionend animationiteration");
 
 const { animate } = win.Element.prototype;
 
-/** The types of event that the game has added a listener for. @type {Set<string>} */
+/** An ending may come this much sooner than its CSS says, since a browser's animations have a clock of their own. */
+const SLACK = 0.75;
+const MAX_PROPERTIES = 8;
+
+/** The endings that the game listens for. @type {Set<string>} */
 export const heard = new Set();
-/** @type {WeakMap<object, Map<string, number>>} */
-const lastEndings = new WeakMap();
+/** The first and the last tick in which each element was inserted or had an attribute changed. @type {WeakMap<object, number[]>} */
+const changes = new WeakMap();
+/** The tick of each element's last ending of each name. @type {WeakMap<object, Map<string, number>>} */
+const endings = new WeakMap();
+
+/** @param {any[]} records */
+function noteChanges(records) {
+  for (const { type, target, addedNodes } of records) {
+    for (const one of type === "attributes" ? [target] : addedNodes) changes.set(one, [changes.get(one)?.[0] ?? watch.tick, watch.tick]);
+  }
+}
+
+const observer = new win.MutationObserver(noteChanges);
+
+/** @param {string} type */
+function hear(type) {
+  if (!CSS_ENDINGS.includes(type)) return;
+  if (heard.size === 0) {
+    observer.observe(document, { subtree: true, childList: true, attributes: true });
+    changes.set(document.documentElement, [0, 0]);
+  }
+  heard.add(type);
+}
 
 /**
- * Passes on the end of a CSS animation or transition, which only the browser sees. The element must declare one,
- * and it cannot end again until about that long after.
+ * The first tick in which this CSS animation or transition could end. The element must declare it, and the page
+ * must have changed in a way that could begin it.
  * @param {any} element @param {string} type @param {string} name
  */
-export function finishInCss(element, type, name) {
+export function earliestEnding(element, type, name) {
   const kind = type.startsWith("animation") ? "animation" : "transition";
   const style = styleOf(element);
-  const declared = style(`${kind}-duration`) ?? style(kind) ?? "";
-  const times = declared.split(/,(?![^()]*\))/).map((one) => /([\d.]+)(m?)s\b/.exec(one));
+  const times = (style(`${kind}-duration`) ?? style(kind) ?? "").split(/,(?![^()]*\))/).map((one) => /([\d.]+)(m?)s\b/.exec(one));
   const leastS = Math.min(...times.map((time) => (time ? parseFloat(time[1]) / (time[2] ? 1000 : 1) : Infinity)));
-  const names = `${style(kind)} ${style(`${kind}-name`)}`;
-  const last = lastEndings.get(element) ?? new Map();
-  const isDue = watch.tick - (last.get(type + name) ?? 0) >= leastS * TICKS_PER_S * 0.75;
-  const isNamed = kind === "animation" ? names.split(/[\s,]+/).includes(name) : name in element.style || name.startsWith("--");
-  if (!isDue || !isNamed) return;
-  lastEndings.set(element, last.set(type + name, watch.tick));
-  fire(element, type, { [kind === "animation" ? "animationName" : "propertyName"]: name, elapsedTime: leastS }, { bubbles: true });
+  const past = endings.get(element) ?? new Map();
+  const names = `${style(kind)} ${style("animation-name")}`.split(/[\s,]+/);
+  if (kind === "animation" ? !names.includes(name) : past.size >= MAX_PROPERTIES && !past.has(type + name)) return Infinity;
+  const last = past.get(type + name) ?? 0;
+  let began = type === "animationiteration" ? last : Infinity;
+  for (let one = element; one; one = parentOf(one)) {
+    const [first, latest] = changes.get(one) ?? [];
+    if (latest >= last) began = Math.min(began, Math.max(first, last));
+  }
+  return began + Math.max(leastS * TICKS_PER_S * SLACK, 1);
+}
+
+/** Passes on an ending, which only the browser sees. @param {any} element @param {string} type @param {string} name */
+export function finishInCss(element, type, name) {
+  if (watch.tick < earliestEnding(element, type, name)) return;
+  endings.set(element, (endings.get(element) ?? new Map()).set(type + name, watch.tick));
+  fire(element, type, { [type.startsWith("animation") ? "animationName" : "propertyName"]: name }, { bubbles: true });
+}
+
+/** Watching the page's changes costs time, so it begins only when the game listens for an ending. */
+function noticeListeners() {
+  wrap(win.EventTarget.prototype, {
+    addEventListener(old, type, ...rest) {
+      hear(type);
+      old.call(this ?? win, type, ...rest);
+    },
+  });
+  for (const type of CSS_ENDINGS) {
+    if (page.html.includes(`on${type}`)) hear(type);
+    for (const owner of [win, win.Document.prototype, win.HTMLElement.prototype, win.SVGElement.prototype]) {
+      const { get, set } = accessor(owner, `on${type}`) ?? accessor(withHandlers({ prototype: {} }, type).prototype, `on${type}`);
+      Object.defineProperty(owner, `on${type}`, {
+        get,
+        set(handler) {
+          hear(type);
+          set.call(this, handler);
+        },
+      });
+    }
+  }
 }
 
 class Animation extends win.EventTarget {
@@ -111,10 +169,5 @@ export function ownAnimations() {
       },
     },
   });
-  wrap(win.EventTarget.prototype, {
-    addEventListener(old, type, ...rest) {
-      heard.add(type);
-      old.call(this ?? win, type, ...rest);
-    },
-  });
+  noticeListeners();
 }

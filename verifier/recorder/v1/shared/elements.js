@@ -1,5 +1,6 @@
 // How a log names an element, and the focus and the values of controls.
 
+import { soon } from "./clock.js";
 import { define, document, fire, win, wrap } from "./patch.js";
 import { reachable } from "./styles.js";
 
@@ -57,7 +58,13 @@ export function commitValue(element) {
   if (isEditable(element) && reachable(element, false) === element) fire(element, "change", {}, { bubbles: true });
 }
 
-export function ownFocus() {
+export function ownElements() {
+  wrap(win.HTMLDialogElement?.prototype, {
+    close(old, ...given) {
+      if (this.open) soon(() => fire(this, "close"));
+      old.apply(this, given);
+    },
+  });
   define(document, {
     get activeElement() {
       return focused?.isConnected ? focused : document.body;

@@ -3,7 +3,7 @@
 import { now } from "./clock.js";
 import { define, fire, win } from "./patch.js";
 
-export const PAD = { most: 4, buttons: 17, axes: 4, steps: 32 };
+export const PAD = { most: 4, buttons: 17, axes: 4, steps: 32, pressed: 4 };
 
 /** A stick's and a button's position, in steps. @type {({buttons: number[], axes: number[]} | null)[]} */
 export const pads = Array(PAD.most).fill(null);
@@ -14,7 +14,7 @@ function gamepadAt(index) {
   return pad && {
     ...{ index, id: "Gamepad (STANDARD GAMEPAD)", mapping: "standard", connected: true, timestamp: now() },
     axes: pad.axes.map((steps) => steps / PAD.steps),
-    buttons: pad.buttons.map((steps) => ({ value: steps / PAD.steps, pressed: steps > PAD.steps / 8, touched: steps > 0 })),
+    buttons: pad.buttons.map((steps) => ({ value: steps / PAD.steps, pressed: steps >= PAD.pressed, touched: steps > 0 })),
   };
 }
 

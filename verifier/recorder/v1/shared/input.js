@@ -95,7 +95,7 @@ const INPUTS = {
     numbers: 3,
     possible: (index, button, steps) => pads[index] && within(button, 0, PAD.buttons - 1) && within(steps, 0, PAD.steps),
     control: (index, button) => `pad ${index} button ${button}`,
-    isPress: (index, button) => pads[index]?.buttons[button] === 0,
+    isPress: (index, button, steps) => steps > Number(pads[index]?.buttons[button]),
     apply: (index, button, steps) => pads[index]?.buttons.splice(button, 1, steps),
   },
   [kinds.PAD_AXIS]: {

@@ -6,7 +6,7 @@ import { ownAudio } from "./audio.js";
 import { ownCanvas } from "./canvas.js";
 import { landLoads, ownClock, passTime } from "./clock.js";
 import { ownDevice } from "./device.js";
-import { ownFocus } from "./elements.js";
+import { ownElements } from "./elements.js";
 import { ownFiles } from "./files.js";
 import { ownGamepads } from "./gamepads.js";
 import { ownImages } from "./images.js";
@@ -44,7 +44,7 @@ import { ownWebGl } from "./webgl.js";
 
 const PARTS = [
   ...[ownClock, ownFiles, ownRequests, ownMessages, ownScripts, ownImages, ownCanvas, ownWebGl, ownLayout, ownAudio, ownMedia],
-  ...[ownAnimations, ownFocus, ownPointers, ownGamepads, ownInput],
+  ...[ownAnimations, ownElements, ownPointers, ownGamepads, ownInput],
 ];
 
 /** @param {unknown} value @param {string} call */
@@ -202,7 +202,8 @@ export class Round {
     if (!stop && this.#start.player) this.moves.push(isUnfinished ? [tick, STOP] : [tick, STOP, score ?? 0, check]);
     const unplayed = [...ticks].find(([at]) => at >= tick)?.[1][0] ?? (stop && stop.tick > tick ? stop : undefined);
     const [claimed, lastCheck] = stop?.numbers ?? [];
-    if (stop && lastCheck !== undefined && (unplayed || lastCheck !== check)) this.#diverged ??= { index: stop.index, tick };
+    const differs = unplayed ? ending !== "stopped" : lastCheck !== check;
+    if (stop && lastCheck !== undefined && differs) this.#diverged ??= { index: stop.index, tick };
     // The replay is the truth. So a round that differed still counts, if it came to the same score in the same time.
     const counts = !unplayed && !isUnfinished && claimed === (score ?? 0);
     let illegal = unplayed && new IllegalMove(unplayed.index, "game_over");

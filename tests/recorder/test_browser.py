@@ -1,0 +1,248 @@
+"""The recorder in Chromium: what it owns is the same in the sandbox, and the game feels as it did."""
+
+import io
+import wave
+
+import pytest
+from PIL import Image
+
+from tests.recorder.pages import LAYOUT, PIXELS, SEED, STOP, assert_replays
+from tests.support.browser import PHONE
+
+pytestmark = [pytest.mark.slow, pytest.mark.asyncio(loop_scope="module")]
+
+NOTES = """<style>body { margin: 0 } p { position: fixed; top: 590px }</style><p id=notes></p>
+<script>const note = (...said) => notes.append(`${said.join(" ")}|`);</script>"""
+
+
+async def notes_of(frame):
+    return (await frame.inside("notes.textContent")).split("|")[:-1]
+
+
+def picture(kind):
+    Image.new("RGB", (12, 7), "red").save(data := io.BytesIO(), kind)
+    return data.getvalue()
+
+
+def quarter_second():
+    with wave.open(data := io.BytesIO(), "wb") as sound:
+        sound.setparams((1, 1, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(2000))
+    return data.getvalue()
+
+
+LOADING = """
+<script type=importmap>{"imports": {"lib": "./lib/a.js"}}</script>
+<img id=inHtml src=/a.jpg>
+<script>
+  const at = (what) => (...more) => note(what, ...more, performance.now().toFixed(1));
+  const image = new Image();
+  image.onload = () => at("image")(image.width, image.naturalHeight);
+  image.src = "missing.png";
+  image.src = "a.png";
+  fetch("/data.json").then((answer) => answer.json()).then(({ n }) => at("fetch")(n));
+  fetch("nothing").then(({ status }) => at("fetch")(status));
+  const request = new XMLHttpRequest();
+  request.open("GET", "a.png");
+  request.responseType = "blob";
+  request.onload = () => createImageBitmap(request.response).then(({ width }) => at("bitmap")(width));
+  request.send();
+  const audio = new AudioContext();
+  fetch("a.wav").then((answer) => answer.arrayBuffer()).then((data) => audio.decodeAudioData(data)).then((buffer) => {
+    const source = Object.assign(audio.createBufferSource(), { buffer, onended: () => at("sound")(buffer.duration) });
+    source.connect(audio.destination);
+    source.start();
+  });
+  Object.assign(new Audio("a.wav"), { onended: () => at("element")() }).play();
+  const worker = new Worker(URL.createObjectURL(new Blob(["onmessage = ({ data }) => postMessage(data * 2)"])));
+  worker.onmessage = ({ data }) => at("worker")(data);
+  worker.postMessage(4);
+  document.head.append(Object.assign(document.createElement("script"), { src: "late.js" }));
+  document.write("<b id=written></b><script>note(written.localName)<\\/script>");
+  inHtml.animate({ opacity: 0 }, 100).finished.then(() => at("animation")());
+  onload = () => at("load")(inHtml.width);
+  note(Math.random(), new Date().getHours(), (1234.5).toLocaleString(), 1.1 ** 33.3, crypto.randomUUID());
+  note([3, 1, 2, 5, 4].sort(() => Math.random() - 0.5), navigator.language, innerWidth, typeof indexedDB);
+</script>
+<script type=module>
+  import { a } from "lib";
+  const { b } = await import("./lib/b.js");
+  at("modules")(a, b);
+</script>"""
+
+
+async def test_loads_time_and_chance_are_the_same_in_the_sandbox(player, page_game):
+    files = {"a.png": picture("PNG"), "a.jpg": picture("JPEG"), "a.wav": quarter_second(), "data.json": '{"n": 3}'}
+    files |= {"late.js": "at('late')()", "lib/a.js": "export const a = 1", "lib/b.js": "export const b = 2"}
+    game = page_game(NOTES + LOADING, files)
+    frame = await player.start(game, device={"locale": "de-DE", "timezone_id": "Asia/Tokyo"})
+    await frame.step(30)
+    assert_replays(game, await frame.finish())
+    first, random_draws, sorting, *timed = await notes_of(frame)
+    assert (first, "1,234.5" in random_draws, sorting.endswith("en-US 800 undefined")) == ("b", True, True)
+    assert {note.rpartition(" ")[0] for note in timed} == {
+        *("image 12 7", "fetch 3", "fetch 404", "bitmap 12", "sound 0.25", "element", "worker 8", "late"),
+        *("animation", "load 12", "modules 1 2"),
+    }
+
+
+CONTROLS = """
+<canvas id=c width=200 height=100 style="display: block; margin: 50px auto; width: 400px"></canvas>
+<form onsubmit="note('submit', who.value, box.checked); return false"><input id=who><input id=box type=checkbox></form>
+<script>
+  c.onclick = (event) => note("click", (event.clientX - c.getBoundingClientRect().left) / c.clientWidth);
+  c.addEventListener("touchstart", ({ touches }) => note("touch", touches.length, "ontouchstart" in window));
+  onwheel = ({ deltaY }) => note("wheel", deltaY);
+  onkeydown = (event) => event.target === who || note(event.code, event.key, event.keyCode, event.shiftKey);
+  setInterval(() => navigator.getGamepads()[0]?.buttons[0].pressed && ranked.score(navigator.getGamepads()[0].axes[1] * 10), 50);
+</script>"""
+GAMEPAD = "Navigator.prototype.getGamepads = () => [{ buttons: [{ value: 1 }], axes: [0, -0.5] }]"
+
+
+async def test_each_kind_of_input_reaches_the_game_and_replays(player, page_game):
+    game = page_game(NOTES + CONTROLS)
+    frame = await player.start(game, prepare=lambda context: context.add_init_script(GAMEPAD))
+    mouse, keys = frame.page.mouse, frame.page.keyboard
+    await frame.step(1)
+    await mouse.click(300, 100)
+    await keys.press("Shift+KeyA")
+    await frame.step(5)
+    await mouse.wheel(0, 120)
+    while len(await notes_of(frame)) < 4:
+        await frame.step(1)
+    await mouse.click(*await centre_of(frame, "#box"))
+    await mouse.click(*await centre_of(frame, "#who"))
+    await keys.type("Ada Lovelace")
+    await keys.press("Enter")
+    await frame.step(30)
+    ended = await frame.finish()
+    assert await notes_of(frame) == [
+        "click 0.25",
+        "ShiftLeft Shift 16 true",
+        "KeyA A 65 true",
+        "wheel 120",
+        "submit Ada Lovelace true",
+    ]
+    assert assert_replays(game, ended).played.outcome.score == -5
+
+
+async def centre_of(frame, selector):
+    box = await frame.page.frame_locator("iframe").locator(selector).bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+async def test_a_tap_is_a_touch_and_a_click(player, page_game):
+    game = page_game(NOTES + CONTROLS)
+    frame = await player.start(game, device=PHONE | {"viewport": {"width": 980, "height": 700}})
+    await frame.step(1)
+    await frame.page.touchscreen.tap(500, 100)
+    await frame.step(5)
+    assert_replays(game, await frame.finish())
+    assert await notes_of(frame) == ["touch 1 true", "click 0.75"]
+
+
+ASKING = """<b id=word style="font: 40px serif">wide words</b><canvas id=c></canvas><script>
+  const context = c.getContext("2d");
+  context.fillStyle = "rgb(200, 0, 0)";
+  context.fillRect(0, 0, 9, 9);
+  (function frame() {
+    ranked.stats({ width: word.offsetWidth, red: context.getImageData(0, 0, 20, 20).data[0] });
+    requestAnimationFrame(frame);
+  })();
+</script>"""
+
+
+@pytest.mark.parametrize("trust", [[], ["layout", "pixels"]])
+async def test_both_sides_get_the_same_answers_which_are_the_browsers_under_trust(player, page_game, trust):
+    game = page_game(ASKING, trust=trust, stats={"width": {}, "red": {}})
+    frame = await player.start(game)
+    await frame.step(20)
+    ended = await frame.finish()
+    assert assert_replays(game, ended).played.stats == ended["stats"]
+    assert (ended["stats"]["width"] > 120, ended["stats"]["red"]) == ((True, 200) if trust else (False, 0))
+    assert [move[0] for move in ended["moves"] if move[1] in (LAYOUT, PIXELS)] == [0] * len(trust)
+
+
+COUNTING = """<script>
+  let frames = +(localStorage.frames ?? 0);
+  let keys = 0;
+  onkeydown = () => (keys++, (localStorage.frames = frames));
+  onkeyup = () => (keys += 1000);
+  (function frame() {
+    ranked.score(frames++);
+    ranked.stats({ keys });
+    requestAnimationFrame(frame);
+  })();
+</script>"""
+
+DISPLAY = """if (window !== top) {
+  let [nowMs, waiting] = [0, []];
+  const { port1, port2 } = new MessageChannel();
+  performance.now = () => nowMs;
+  window.setInterval = () => 0;
+  window.requestAnimationFrame = (draw) => waiting.push(draw);
+  window.show = async (hertz, seconds) => {
+    for (let frame = 0; frame < hertz * seconds; frame++) {
+      nowMs += 1000 / hertz;
+      for (const draw of waiting.splice(0)) draw(nowMs);
+      await new Promise((done) => ((port1.onmessage = done), port2.postMessage(0)));
+    }
+  };
+}"""
+
+
+@pytest.fixture(scope="module")
+def counting(page_game):
+    return page_game(COUNTING, stats={"keys": {}})
+
+
+def with_display(context):
+    return context.add_init_script(DISPLAY)
+
+
+@pytest.mark.parametrize("hertz", [30, 144])
+async def test_a_ranked_round_has_sixty_ticks_a_second_on_any_display_and_empty_storage(player, counting, hertz):
+    frame = await player.start(counting, prepare=with_display, mode="ranked", storage={"frames": "5000"})
+    await frame.said("progress")
+    await frame.tell("pause")
+    await frame.inside(f"show({hertz}, 2)")
+    ended = await frame.finish()
+    assert ended["score"] == ended["tick"] == pytest.approx(120, abs=2)
+
+
+async def test_practice_keeps_the_players_storage(player, counting):
+    frame = await player.start(counting, storage={"frames": "5000"})
+    await frame.step(10)
+    await frame.page.keyboard.press("a")
+    await frame.step(1)
+    assert (await frame.said("storage"))["storage"] == {"frames": "5011"}
+
+
+async def test_a_round_goes_on_from_its_saved_log_and_can_be_watched(player, counting):
+    frame = await player.start(counting)
+    await frame.step(70)
+    await frame.page.keyboard.down("a")
+    await frame.step(5)
+    saved = await frame.said("moves")
+
+    frame = await player.start(counting, mode="ranked", log=saved, elapsed_ms=5000)
+    await frame.reach(300)
+    await frame.page.keyboard.press("b")
+    await frame.page.wait_for_function("said.progress.stats.keys === 2002")
+    ended = await frame.finish()
+    ended["moves"] = saved + ended["moves"]
+    assert_replays(counting, ended)
+
+    frame = await player.start(counting, mode="watch", log=ended["moves"])
+    await frame.tell("seek", tick=2**53 - 1)
+    watched = await frame.said("ended")
+    assert (watched["outcome"], watched["diverged_at"]) == (ended["outcome"], None)
+
+
+async def test_a_full_log_ends_the_round_with_its_score(player, page_game):
+    game = page_game(COUNTING, max_moves=3)
+    frame = await player.start(game)
+    await frame.step(600)
+    ended = await frame.finish()
+    assert (ended["ending"], len(ended["moves"]), ended["moves"][-1][1]) == ("stopped", 3, STOP)
+    assert game.replay(SEED, ended["moves"]).outcome.score == ended["score"] == 179
