@@ -13,7 +13,8 @@ const [PROJECT, OUTPUT] = process.argv.slice(2).map((path) => resolve(path));
 const RECORDER = join(PROJECT, "verifier/recorder");
 /** A game may take any of these names for something of its own, so the recorder keeps what they first meant. */
 const LANGUAGE = `Object Function Array String Number Boolean Symbol BigInt Math Date RegExp JSON Promise Proxy Reflect Map Set WeakMap WeakSet
-  WeakRef FinalizationRegistry Error TypeError RangeError ArrayBuffer DataView Uint8Array Uint32Array parseInt parseFloat isNaN isFinite`;
+  WeakRef FinalizationRegistry Error TypeError RangeError ArrayBuffer DataView Uint8Array Uint32Array Float32Array Float64Array
+  parseInt parseFloat isNaN isFinite`;
 /** What jsdom imports and the sandbox has no use for, or has in another way. */
 const STOOD_IN_FOR = /^(node:.*|undici|tough-cookie|tr46|@exodus\/bytes\/encoding\.js)$/;
 

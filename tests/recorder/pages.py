@@ -81,7 +81,9 @@ class Player:
         url = f"http://{self._server.host}/check/index.html"
         frame = Frame(await self._browser.open(url, device=device, prepare=prepare))
         frame.page.set_default_timeout(PATIENCE_MS)
-        await frame.page.evaluate(OPEN_FRAME, {"src": "/recorded/index.html", "sandbox": SANDBOX, "allow": ALLOW})
+        await frame.page.evaluate(
+            OPEN_FRAME, {"src": "/recorded/index.html", "sandbox": SANDBOX, "allow": ALLOW}
+        )
         await frame.said("ready")
         await frame.page.focus("iframe")
         await frame.tell("start", **{"mode": "practice", "speed": 0, "trace": {}, **SEED, **how})

@@ -62,6 +62,13 @@ LOADING = """
   inHtml.animate({ opacity: 0 }, 100).finished.then(() => at("animation")());
   onload = () => at("load")(inHtml.width);
   note(Math.random(), new Date().getHours(), (1234.5).toLocaleString(), 1.1 ** 33.3, crypto.randomUUID());
+  const pen = document.createElement("canvas").getContext("2d");
+  pen.rotate(1);
+  pen.translate(3, 4);
+  Object.assign(inHtml.style, { left: `${1 / 3}px`, top: 5, color: "#f00" });
+  const [turned, same] = [pen.getTransform(), new DOMMatrix("rotate(1rad) translate(3px, 4px)")];
+  const { x, y } = same.inverse().transformPoint(turned.transformPoint({ x: 1, y: 2 }));
+  note(x.toFixed(9), y.toFixed(9), inHtml.cloneNode().style.cssText);
   note([3, 1, 2, 5, 4].sort(() => Math.random() - 0.5), navigator.language, innerWidth, typeof indexedDB);
 </script>
 <script type=module>
@@ -72,14 +79,20 @@ LOADING = """
 
 
 async def test_loads_time_and_chance_are_the_same_in_the_sandbox(player, page_game):
-    files = {"a.png": picture("PNG"), "a.jpg": picture("JPEG"), "a.wav": quarter_second(), "data.json": '{"n": 3}'}
+    files = {
+        "a.png": picture("PNG"),
+        "a.jpg": picture("JPEG"),
+        "a.wav": quarter_second(),
+        "data.json": '{"n": 3}',
+    }
     files |= {"late.js": "at('late')()", "lib/a.js": "export const a = 1", "lib/b.js": "export const b = 2"}
     game = page_game(NOTES + LOADING, files)
     frame = await player.start(game, device={"locale": "de-DE", "timezone_id": "Asia/Tokyo"})
     await frame.step(30)
     assert_replays(game, await frame.finish())
-    first, random_draws, sorting, *timed = await notes_of(frame)
+    first, random_draws, read_back, sorting, *timed = await notes_of(frame)
     assert (first, "1,234.5" in random_draws, sorting.endswith("en-US 800 undefined")) == ("b", True, True)
+    assert read_back == "1.000000000 2.000000000 left: 0.3333333333333333px; color: rgb(255, 0, 0);"
     assert {note.rpartition(" ")[0] for note in timed} == {
         *("image 12 7", "fetch 3", "fetch 404", "bitmap 12", "sound 0.25", "element", "worker 8", "late"),
         *("animation", "load 12", "modules 1 2"),
@@ -201,7 +214,9 @@ def with_display(context):
 
 
 @pytest.mark.parametrize("hertz", [30, 144])
-async def test_a_ranked_round_has_sixty_ticks_a_second_on_any_display_and_empty_storage(player, counting, hertz):
+async def test_a_ranked_round_has_sixty_ticks_a_second_on_any_display_and_empty_storage(
+    player, counting, hertz
+):
     frame = await player.start(counting, prepare=with_display, mode="ranked", storage={"frames": "5000"})
     await frame.said("progress")
     await frame.tell("pause")

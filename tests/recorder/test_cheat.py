@@ -42,7 +42,7 @@ ARCADE = """
   for (const button of document.querySelectorAll("button")) button.onclick = () => add(1);
   for (const control of [level, fixed, mode]) control.oninput = () => add(+control.value);
   addEventListener("animationend", () => add(1));
-  onkeydown = ({ key }) => key === "a" && add(1);
+  onkeydown = ({ key }) => void (key === "a" && add(1));
   const context = c.getContext("2d");
   context.font = "100px serif";
   ranked.stats({
@@ -81,9 +81,9 @@ def falls(tick, name="fall"):
 @pytest.mark.parametrize("press", [click, enter])
 def test_only_a_button_that_a_person_can_reach_is_pressed(arcade, press):
     assert play(arcade, *press(FAIR)).outcome.score == 1
-    assert {why: play(arcade, *press(one)).outcome.score for why, one in OUT_OF_REACH.items()} == dict.fromkeys(
-        OUT_OF_REACH, 0
-    )
+    assert {
+        why: play(arcade, *press(one)).outcome.score for why, one in OUT_OF_REACH.items()
+    } == dict.fromkeys(OUT_OF_REACH, 0)
 
 
 def test_a_click_passes_through_what_takes_no_pointer(arcade):
@@ -91,7 +91,10 @@ def test_a_click_passes_through_what_takes_no_pointer(arcade):
 
 
 def test_a_control_takes_only_the_values_that_it_offers(arcade):
-    scores = [play(arcade, [1, VALUE, one, *map(ord, text)]) for one, text in [(LEVEL, "99"), (FIXED, "9"), (MODE, "1")]]
+    scores = [
+        play(arcade, [1, VALUE, one, *map(ord, text)])
+        for one, text in [(LEVEL, "99"), (FIXED, "9"), (MODE, "1")]
+    ]
     assert [played.outcome.score for played in scores] == [3, 0, 0]
 
 
@@ -150,7 +153,10 @@ def test_input_that_no_person_could_give_is_refused(arcade, rule, moves):
     [
         lambda tick: [[tick, DOWN, 0], [tick, UP, 0, 0]],
         lambda tick: [[tick, KEY_DOWN, *A], [tick, KEY_UP, 1]],
-        lambda tick: [[tick, PAD_BUTTON, 0, 0, 1 + tick % 2 * 31], [tick, PAD_BUTTON, 0, 1, 32 - tick % 2 * 31]],
+        lambda tick: [
+            [tick, PAD_BUTTON, 0, 0, 1 + tick % 2 * 31],
+            [tick, PAD_BUTTON, 0, 1, 32 - tick % 2 * 31],
+        ],
     ],
 )
 def test_sixty_presses_a_second_are_too_many(arcade, press):

@@ -77,7 +77,9 @@ def test_a_page_that_throws_plays_on_and_one_that_never_returns_fails_alone(page
 
 
 def test_a_page_is_held_to_the_memory_cap(page_game):
-    game = page_game("<script>const all = []; setInterval(() => all.push(new Uint8Array(1 << 24).fill(1)))</script>")
+    game = page_game(
+        "<script>const all = []; setInterval(() => all.push(new Uint8Array(1 << 24).fill(1)))</script>"
+    )
     with pytest.raises(GameFailed, match="memory"):
         game.replay(SEED, [])
 
@@ -94,13 +96,21 @@ def test_nothing_outlives_a_replay_and_the_process_is_out_of_reach(page_game):
 
 def test_the_hash_covers_the_page_and_its_terms_but_not_how_it_was_saved(tmp_path):
     def hash_of(name, script=b"let a;\nlet b;", **more):
-        game = load_page(tmp_path / name, "<script src=a.js></script>", {"a.js": script, **more.pop("files", {})}, **more)
+        game = load_page(
+            tmp_path / name, "<script src=a.js></script>", {"a.js": script, **more.pop("files", {})}, **more
+        )
         game.close()
         return game.rules_hash
 
     plain = hash_of("plain")
-    assert hash_of("windows", b"\xef\xbb\xbflet a;\r\nlet b;", files={".DS_Store": "", "Thumbs.db": ""}) == plain
-    others = [hash_of("art", files={"a.png": b"\0"}), hash_of("trust", trust=["layout"]), hash_of("low", best="low")]
+    assert (
+        hash_of("windows", b"\xef\xbb\xbflet a;\r\nlet b;", files={".DS_Store": "", "Thumbs.db": ""}) == plain
+    )
+    others = [
+        hash_of("art", files={"a.png": b"\0"}),
+        hash_of("trust", trust=["layout"]),
+        hash_of("low", best="low"),
+    ]
     assert len({plain, *others}) == 4
 
 

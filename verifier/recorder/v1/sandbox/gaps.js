@@ -31,6 +31,11 @@ define(win, {
 });
 for (const kind of words("Touch DragEvent AnimationEvent GamepadEvent")) win[kind] ??= class extends win.Event {};
 
+// Bundling renames classes, and both jsdom and games look at their names.
+for (const value of Object.getOwnPropertyNames(win).filter((name) => /^[A-Z]/.test(name))) {
+  if (typeof win[value] === "function") Object.defineProperty(win[value], "name", { value });
+}
+
 define(win.Element.prototype, each("scroll scrollTo scrollBy scrollIntoView", () => nothing));
 define(win.HTMLMediaElement.prototype, each("play pause", () => nothing));
 define(win.HTMLElement.prototype, {

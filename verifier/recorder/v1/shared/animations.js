@@ -22,14 +22,18 @@ const changes = new WeakMap();
 /** The tick of each element's last ending of each name. @type {WeakMap<object, Map<string, number>>} */
 const endings = new WeakMap();
 
-/** @param {any[]} records */
-function noteChanges(records) {
-  for (const { type, target, addedNodes } of records) {
-    for (const one of type === "attributes" ? [target] : addedNodes) changes.set(one, [changes.get(one)?.[0] ?? watch.tick, watch.tick]);
-  }
+/** @param {object} element */
+export function noteChange(element) {
+  if (heard.size > 0) changes.set(element, [changes.get(element)?.[0] ?? watch.tick, watch.tick]);
 }
 
-const observer = new win.MutationObserver(noteChanges);
+const observer = new win.MutationObserver((/** @type {any[]} */ records) => {
+  for (const { target, addedNodes, attributeName } of records) {
+    // Only a browser keeps that attribute up, so inline-styles.js tells of its changes.
+    if (attributeName && attributeName !== "style") noteChange(target);
+    addedNodes.forEach(noteChange);
+  }
+});
 
 /** @param {string} type */
 function hear(type) {

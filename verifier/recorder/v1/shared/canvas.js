@@ -1,12 +1,13 @@
 // The 2D canvas. The browser draws and the sandbox does not, so pixels are read only where they are trusted.
 
 import { answerAbout, isTrusted } from "./answers.js";
+import { ownState, resetOnResize } from "./canvas-state.js";
 import { later, soon } from "./clock.js";
 import { Blob, fileAt } from "./files.js";
 import { PIXELS } from "./log.js";
 import { page } from "./page.js";
-import { accessor, define, each, win, words, wrap } from "./patch.js";
-import { ownText } from "./text.js";
+import { define, each, win, words, wrap } from "./patch.js";
+import { measure } from "./text.js";
 import { count, follow, watch } from "./watch.js";
 
 /** @typedef {import("./patch.js").Method} Method */
@@ -93,11 +94,16 @@ function ownPixels(prototype) {
 
 export function ownCanvas() {
   for (const { prototype } of [win.CanvasRenderingContext2D, win.OffscreenCanvasRenderingContext2D].filter(Boolean)) {
-    ownText(prototype);
+    define(prototype, {
+      measureText(text) {
+        return measure(this, `${text}`);
+      },
+    });
+    ownState(prototype);
     ownPixels(prototype);
     watchDrawing(prototype);
-    if (watch.trace) for (const name of words("fillStyle strokeStyle globalAlpha")) followSetter(prototype, name);
   }
+  resetOnResize();
   wrap(win.CanvasGradient.prototype, {
     addColorStop(old, ...given) {
       try {
@@ -123,18 +129,6 @@ export function ownCanvas() {
       const canvas = Object.assign(win.document.createElement("canvas"), { width: this.width, height: this.height });
       canvas.getContext("2d").drawImage(this, 0, 0);
       return later(blobOf(canvas, type));
-    },
-  });
-}
-
-/** @param {any} prototype @param {string} name */
-function followSetter(prototype, name) {
-  const { get, set } = accessor(prototype, name);
-  Object.defineProperty(prototype, name, {
-    get,
-    set(value) {
-      follow(name, [value]);
-      set.call(this, value);
     },
   });
 }

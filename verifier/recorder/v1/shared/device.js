@@ -36,7 +36,9 @@ export function ownDevice(saved) {
     Object.defineProperty(win, name, {
       configurable: true,
       get: () => void watch.lacks.add(name),
-      set: (value) => define(win, { [name]: value }),
+      set(value) {
+        define(win, { [name]: value });
+      },
     });
   }
   define(win.history, each("pushState replaceState back forward go", () => nothing));

@@ -109,7 +109,10 @@ const INPUTS = {
     possible: (focus) => focus === Number(!input.hasFocus),
     control: () => "window",
     ticks: () => 6,
-    apply: (focus) => fire(win, (input.hasFocus = focus === 1) ? "focus" : "blur"),
+    apply(focus) {
+      input.hasFocus = focus === 1;
+      fire(win, input.hasFocus ? "focus" : "blur");
+    },
   },
   [kinds.FOCUS]: { numbers: 1, control: () => "focus", apply: (number) => moveFocus(elementAt(number)) },
   [kinds.VALUE]: {

@@ -10,10 +10,12 @@ import { ownElements } from "./elements.js";
 import { ownFiles } from "./files.js";
 import { ownGamepads } from "./gamepads.js";
 import { ownImages } from "./images.js";
+import { ownInlineStyles } from "./inline-styles.js";
 import { apply, ownInput, refusal } from "./input.js";
 import { chance, ownLanguage } from "./language.js";
 import { noticeSizes, ownLayout } from "./layout.js";
 import { CHECK, IllegalMove, readLog, split, STOP, TICKS_PER_S, TOUCH_SCREEN } from "./log.js";
+import { ownMatrices } from "./matrices.js";
 import { ownMedia } from "./media.js";
 import { ownMessages } from "./messages.js";
 import { page } from "./page.js";
@@ -43,8 +45,8 @@ import { ownWebGl } from "./webgl.js";
  */
 
 const PARTS = [
-  ...[ownClock, ownFiles, ownRequests, ownMessages, ownScripts, ownImages, ownCanvas, ownWebGl, ownLayout, ownAudio, ownMedia],
-  ...[ownAnimations, ownElements, ownPointers, ownGamepads, ownInput],
+  ...[ownClock, ownInlineStyles, ownFiles, ownRequests, ownMessages, ownScripts, ownImages, ownCanvas, ownWebGl, ownLayout, ownAudio, ownMedia],
+  ...[ownAnimations, ownElements, ownPointers, ownGamepads, ownInput, ownMatrices],
 ];
 
 /** @param {unknown} value @param {string} call */

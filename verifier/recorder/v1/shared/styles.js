@@ -123,10 +123,11 @@ function matches(element, selector) {
 
 /** Gives a function from a property's name to the value that wins for this element. @param {any} element */
 export function styleOf(element) {
+  const inline = element.style;
   const rules = [...links, ...styles].flatMap(rulesOf).filter(({ selector }) => matches(element, selector));
   /** @param {string} property @param {string} [hiding] A value that any passing rule takes back. @returns {string | undefined} */
   return (property, hiding) => {
-    let value = element.style?.getPropertyValue(property) || undefined;
+    let value = inline?.getPropertyValue(property) || undefined;
     let [most, isTakenBack] = [value ? INLINE : -1, false];
     for (const { weight, passing, values } of rules) {
       for (const [name, declared, important] of values) {

@@ -2,8 +2,7 @@
 
 import { answer } from "./answers.js";
 import { GLYPH } from "./log.js";
-import { page } from "./page.js";
-import { accessor, clamp, define, document, win, wrap } from "./patch.js";
+import { accessor, clamp, document, win } from "./patch.js";
 import { pixels } from "./styles.js";
 import { watch } from "./watch.js";
 
@@ -13,8 +12,7 @@ const MEASURED_PX = 100;
 /** Width, ascent and descent. */
 const USUAL = [600, 720, 0];
 const BOUNDS = [[0, 1600], [-500, 1500], [-1000, 800]];
-const FONT = /^(.*?)(\d*\.?\d+(?:e-?\d+)?(?:px|pt|r?em|%|v[a-z]+))(?:\s*\/\s*\S+)?\s*(\S.*)$/is;
-const DEFAULT_FONT = "10px sans-serif";
+export const FONT = /^(.*?)(\d*\.?\d+(?:e-?\d+)?(?:px|pt|r?em|%|v[a-z]+))(?:\s*\/\s*\S+)?\s*(\S.*)$/is;
 
 const contexts = win.CanvasRenderingContext2D.prototype;
 const { measureText } = contexts;
@@ -23,13 +21,8 @@ const ruler = document.createElement("canvas").getContext("2d");
 
 /** @type {Map<string, number[]>} */
 const glyphs = new Map();
-/** Each context's font as the game wrote it, after those that it saved. Browsers spell fonts differently. @type {WeakMap<object, string[]>} */
-const fonts = new WeakMap();
 
 export const forgetGlyphs = () => glyphs.clear();
-
-/** @param {object} context */
-const fontsOf = (context) => fonts.get(context) ?? /** @type {string[]} */ (fonts.set(context, [DEFAULT_FONT]).get(context));
 
 /** @param {string} font @param {string} character */
 function glyphOf(font, character) {
@@ -46,7 +39,7 @@ function glyphOf(font, character) {
 }
 
 /** @param {any} context @param {string} text */
-function measure(context, text) {
+export function measure(context, text) {
   watch.asked.text++;
   const [, style, size, family] = /** @type {string[]} */ (FONT.exec(context.font));
   const [font, sizePx] = [`${style}${MEASURED_PX}px ${family}`, pixels(size, 16) ?? 10];
@@ -67,34 +60,4 @@ function measure(context, text) {
     fontBoundingBoxAscent: px(910 - drop),
     fontBoundingBoxDescent: px(220 + drop),
   };
-}
-
-/** @param {any} prototype That of a kind of 2D context. */
-export function ownText(prototype) {
-  const font = accessor(prototype, "font");
-  define(prototype, {
-    get font() {
-      return fontsOf(this).at(-1);
-    },
-    set font(text) {
-      const kept = fontsOf(this);
-      if (text !== kept.at(-1) && FONT.test(`${text}`)) kept[kept.length - 1] = `${text}`;
-      if (page.inBrowser) font.set.call(this, text);
-    },
-    measureText(text) {
-      return measure(this, `${text}`);
-    },
-  });
-  wrap(prototype, {
-    save(old) {
-      const kept = fontsOf(this);
-      kept.push(kept[kept.length - 1]);
-      old.call(this);
-    },
-    restore(old) {
-      const kept = fontsOf(this);
-      if (kept.length > 1) kept.pop();
-      old.call(this);
-    },
-  });
 }

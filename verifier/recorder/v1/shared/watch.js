@@ -4,6 +4,11 @@ import { page } from "./page.js";
 
 const MAX_ERRORS = 20;
 const MAX_CALLS = 20_000;
+const MAX_CALL_LENGTH = 2000;
+/** The check value counts numbers in these parts of 1. */
+const GRAIN = 256;
+const DOUBLE = new Float64Array(1);
+const HALVES = new Int32Array(DOUBLE.buffer);
 const { imul } = Math;
 
 export const watch = {
@@ -26,23 +31,35 @@ export const watch = {
 };
 
 /** @param {number} hash @param {number} value */
-const mix = (hash, value) => imul((hash << 5) | (hash >>> 27), 0x01000193) ^ (value * 256);
+const mix = (hash, value) => imul((hash << 5) | (hash >>> 27), 0x01000193) ^ value;
 
 /** Counts a number into the check value. @param {unknown} value */
 export function count(value) {
-  if (typeof value === "number") watch.check = mix(watch.check + 1, value);
+  if (typeof value === "number") watch.check = mix(watch.check + 1, value * GRAIN);
 }
 
 /** Counts a call into its tick's hash, if calls are followed. @param {string} name @param {ArrayLike<unknown>} given */
 export function follow(name, given) {
   if (!watch.trace) return;
-  const shown = Array.from(given, (value) => (Object(value) === value ? "object" : String(value)));
-  const call = `${name}(${shown.join(",")})`;
-  for (let at = 0; at < call.length; at++) watch.hash = mix(watch.hash, call.charCodeAt(at) / 256);
+  hashText(name);
+  for (let at = 0; at < given.length; at++) {
+    const value = given[at];
+    if (typeof value !== "number" || value !== value) hashText(show(value));
+    else (DOUBLE[0] = value + 0), (watch.hash = mix(mix(watch.hash, HALVES[0]), HALVES[1]));
+  }
   const { from = 0, to = 0 } = watch.trace;
   if (watch.tick >= from && watch.tick < to && watch.calls.length < MAX_CALLS) {
-    watch.calls.push({ tick: watch.tick, call: call.slice(0, 2000), at: placeIn(new Error()) });
+    const call = `${name}(${Array.from(given, show)})`;
+    watch.calls.push({ tick: watch.tick, call: call.slice(0, MAX_CALL_LENGTH), at: placeIn(new Error()) });
   }
+}
+
+/** @param {unknown} value */
+const show = (value) => (Object(value) === value ? "object" : String(value));
+
+/** @param {string} text */
+function hashText(text) {
+  for (let at = 0; at < text.length; at++) watch.hash = mix(watch.hash, text.charCodeAt(at));
 }
 
 /** The innermost line of the game's own files in an error's stack. @param {any} error */
