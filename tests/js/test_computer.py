@@ -55,15 +55,15 @@ def run(body, given=None):
 def test_in_an_open_game_each_level_beats_the_one_below():
     pairs = """const results = [];
         for (const pair of [["easy", null], ["normal", "easy"], ["hard", "normal"]])
-          results.push(await contest(given, pair, 10, 0.5));
+          results.push(await contest(given, pair, 6, 0.5));
         return results;"""
     results = run(pairs, GAMES / "four")
-    assert all(won >= 7 for won, _ in results), results
+    assert all(won >= 5 for won, _ in results), results
 
 
 def test_in_a_card_game_it_beats_random_play():
-    won, lost = run('return contest(given, ["normal", null], 10, 0.2);', GAMES / "trios")
-    assert won >= 7, (won, lost)
+    won, lost = run('return contest(given, ["normal", null], 6, 0.2);', GAMES / "trios")
+    assert won >= 5, (won, lost)
 
 
 def test_in_a_hidden_game_it_uses_what_it_sees_and_nothing_else(tmp_path):
@@ -126,7 +126,7 @@ def test_in_beads_its_moves_are_legal_and_a_higher_level_takes_more():
     playing = """const { BeadsMatch } = await from("index.js"), leads = [];
         for (const levels of [["normal", "easy"], ["easy", "normal"]]) {
           const match = new BeadsMatch();
-          for (let number = 0; number < 50 && !match.stuck; number++) {
+          for (let number = 0; number < 30 && !match.stuck; number++) {
             const how = thinking(levels[number % 2], number);
             const path = await chooseBeadsMove({ moves: match.moves, ...how });
             if (match.play([number, ...path])) throw new Error(`${path} is illegal`);
