@@ -20,6 +20,7 @@ from leaderboard.cli.options import (
     looks_option,
     setting,
 )
+from leaderboard.moderation.desk_host import read_desk_url
 from leaderboard.monitoring import LOG_LINES_DROPPED
 from leaderboard.runtime.clock import Clock
 from leaderboard.runtime.settings import PER_ADDRESS, PER_WALLET, CannotStart, Settings
@@ -56,6 +57,13 @@ def _public_url(_context: click.Context, _flag: click.Parameter, text: str | Non
         raise click.BadParameter(f"{error}. Give one like https://play.example.") from None
 
 
+def _desk_url(_context: click.Context, _flag: click.Parameter, text: str | None) -> URL | None:
+    try:
+        return read_desk_url(text) if text else None
+    except ValueError as error:
+        raise click.BadParameter(f"{error}. Give one like https://desk.play.example.") from None
+
+
 def _title(_context: click.Context, _flag: click.Parameter, text: str | None) -> str | None:
     title = " ".join((text or "").split())
     if len(title) > MAX_TITLE_CHARACTERS:
@@ -87,6 +95,12 @@ def _wallets(_context: click.Context, _flag: click.Parameter, texts: tuple[str, 
     callback=_public_url,
     metavar="URL",
     help="Where players reach the site. They read it in what they sign.",
+)
+@setting(
+    "--desk-url",
+    callback=_desk_url,
+    metavar="URL",
+    help="Another name of this server, where moderators use passkeys. By default, desk. before the site's.",
 )
 @setting("--verifier", metavar="URL", help="A verifier's URL, or unix:PATH. With none, one is started.")
 @data_option

@@ -8,13 +8,15 @@ from sqlalchemy import ColumnElement, func, select
 
 from leaderboard.accepts import entries
 from leaderboard.accepts.entries import VISIBLE
+from leaderboard.competitions.tournaments import makers as tournament_makers
+from leaderboard.competitions.tournaments import store as tournaments
 from leaderboard.identity.players import stored_card, update_name
 from leaderboard.moderation import marks, review
 from leaderboard.moderation.notes import one_line
 from leaderboard.moderation.subjects import Subject, find_subject, hidden_through
 from leaderboard.storage import Connection, lock
 
-Action = Literal[review.Action, "dismiss"]
+Action = Literal[review.Action, "dismiss", "remove"]
 
 _DONE = {"hide": "Hid", "restore": "Restored", "approve": "Approved", "unapprove": "Unapproved"}
 _ALREADY = {
@@ -42,12 +44,19 @@ class Act(Struct, frozen=True):
         for subject in subjects:
             if action in ("approve", "unapprove") and subject.kind != "entry":
                 raise CannotAct(f"Only an entry can be approved, and not the {subject.kind} {subject.name}.")
+        kinds = [subject.kind for subject in subjects]
+        if action == "remove" and (
+            kinds != ["event", "wallet"] or not tournaments.named(db, subjects[0].name)
+        ):
+            raise CannotAct("Name a tournament, and then the player to take out of it.")
         return cls(action, subjects, one_line(reason))
 
 
 def perform(db: Connection, act: Act, moderator: str | None, now_ms: int) -> list[str]:
     """Gives a sentence for each subject, which says what has become of it. Ladders wait for a rebuild."""
     lock(db, entries.LOCK)
+    if act.action == "remove":
+        return [_remove(db, act, moderator, now_ms)]
     changes = []
     for subject in act.subjects:
         if act.action == "dismiss":
@@ -61,6 +70,17 @@ def perform(db: Connection, act: Act, moderator: str | None, now_ms: int) -> lis
             update_name(db, subject.wallets[0], held=False)  # Somebody has now looked at it.
         changes.append(changed)
     return [_outcome(db, act.action, *each) for each in zip(act.subjects, changes, strict=True)]
+
+
+def _remove(db: Connection, act: Act, moderator: str | None, now_ms: int) -> str:
+    named, player = act.subjects
+    tournament = tournaments.locked(db, tournaments.id_in(named.name))
+    entrant = tournaments.entrant(db, tournament, player.name)
+    if entrant and entrant.status == "removed":
+        return f"No change: {player.name} is already out of “{tournament.title}”."
+    tournament_makers.remove(db, None, tournament.id, player.name, now_ms)
+    review.note(db, review.Decision(now_ms, "remove", player.name, f"{named.name}: {act.reason}", moderator))
+    return f"Took {player.name} out of “{tournament.title}”."
 
 
 def _outcome(db: Connection, action: Action, subject: Subject, changed: bool) -> str:

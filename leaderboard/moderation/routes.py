@@ -12,11 +12,10 @@ from msgspec import Meta
 from leaderboard.accepts.listing import NotFound
 from leaderboard.boards.paging import MAX_PAGE
 from leaderboard.catalog import CATALOG
-from leaderboard.catalog.routes import BOARDS_POLICY
 from leaderboard.identity.passes import signed_in
 from leaderboard.identity.players import find_player, read_player
 from leaderboard.identity.sign_in_routes import site_audience
-from leaderboard.moderation import held_cards, reports, signing, views
+from leaderboard.moderation import desk_host, held_cards, moderators, passkey_routes, reports, signing, views
 from leaderboard.moderation.acts import Act, Action, CannotAct, perform
 from leaderboard.moderation.marks import Kind
 from leaderboard.moderation.scanner import Scanner
@@ -28,15 +27,19 @@ from leaderboard.storage import Connection, StorageError
 from leaderboard.web.app_keys import CLOCK, DATABASE, SETTINGS, SITE_CLOCK
 from leaderboard.web.bodies import Body, json_response, read_json, read_wallet
 from leaderboard.web.limits import limit
-from leaderboard.web.pages import add_page
+from leaderboard.web.pages import CONTENT_SECURITY_POLICY, add_page
 from leaderboard.web.problems import Problem
 from verifier.client import signed_by
 
 MAX_SUBJECTS = 10
 MAX_REASON_CHARACTERS = 200
+RUN_OUT = "Your time at the desk has run out. Sign in again."
 USED_UP = "That signature has been used or has run out."
 # A game's page that opens the desk in a window gets no handle on it.
-PAGE_HEADERS = BOARDS_POLICY | {"Cross-Origin-Opener-Policy": "same-origin"}
+PAGE_HEADERS = {"Cross-Origin-Opener-Policy": "same-origin"}
+FRAME_POLICY = CONTENT_SECURITY_POLICY.replace(
+    "script-src", "script-src 'wasm-unsafe-eval' 'unsafe-eval' data:"
+).replace("frame-ancestors 'none'", f"frame-ancestors 'self'; {desk_host.SANDBOX}")
 
 SCANNER = web.AppKey("scanner", Scanner)
 _ACTED = web.AppKey("acted", asyncio.Event)
@@ -60,7 +63,9 @@ class SignIn(Body):
 
 class Signed(Body):
     challenge: str
-    signature: Any
+    signature: Any = None
+    session: str | None = None
+    """A passkey's session signs nothing more, since no game can reach it."""
 
 
 class InSession(Body, kw_only=True):
@@ -89,7 +94,9 @@ def setup(app: web.Application) -> None:
     app[SCANNER] = Scanner(app[DATABASE], app[CATALOG].games, app[CLOCK])
     app[_ACTED] = asyncio.Event()
     app.add_routes(routes)
-    add_page(app, "/admin", "static/admin/index.html", PAGE_HEADERS)
+    passkey_routes.setup(app)
+    add_page(app, desk_host.PATH, "static/admin/index.html", PAGE_HEADERS)
+    add_page(app, "/admin/frame", "static/admin/frame.html", {"Content-Security-Policy": FRAME_POLICY})
     keep_running(app, app[SCANNER].keep_scanning)
     keep_running(app, partial(held_cards.keep_marking, app[DATABASE], app[CLOCK]))
     keep_running(app, partial(_rebuild_after_acts, app))
@@ -111,7 +118,7 @@ async def post_challenge(request: web.Request) -> web.Response:
     wallet = read_wallet((await read_json(request, SignIn)).wallet)
     limit(request, "challenges", wallet)
     if not request.app[SETTINGS].moderators:
-        raise Problem(403, "This site has no moderators. Its operator names them with --moderators.")
+        raise Problem(403, "No wallet moderates this site. Its operator names them with --moderators.")
     return await _challenge(request.app, Signer(wallet, await site_audience(request.app)), None)
 
 
@@ -132,7 +139,7 @@ async def post_proposal(request: web.Request) -> web.Response:
     act = await request.app[DATABASE].read(_or_problem(Act.read), asked.action, asked.subjects, asked.reason)
     if len(act.reason) > MAX_REASON_CHARACTERS:
         raise Problem(400, f"A reason has at most {MAX_REASON_CHARACTERS} characters.")
-    if act.action in ("hide", "restore") and not act.reason:
+    if act.action in ("hide", "restore", "remove") and not act.reason:
         raise Problem(400, "Give a reason.")
     return await _challenge(request.app, moderator, act)
 
@@ -161,6 +168,12 @@ async def post_case(request: web.Request) -> web.Response:
     return json_response(await request.app[DATABASE].read(_or_problem(views.case), asked.subject))
 
 
+@routes.post("/api/admin/search")
+async def post_search(request: web.Request) -> web.Response:
+    asked, _ = await _in_session(request, SubjectRequest)
+    return json_response(await request.app[DATABASE].read(views.found, asked.subject))
+
+
 @routes.post("/api/admin/entries")
 async def post_entries(request: web.Request) -> web.Response:
     asked, _ = await _in_session(request, SubjectRequest)
@@ -185,7 +198,11 @@ async def _signed_challenge(request: web.Request) -> Challenge:
     limit(request, "moderators' signatures", challenge.wallet if challenge else None)
     if challenge is None:
         raise Problem(403, USED_UP)
-    if not signed_by(challenge.wallet, challenge.message, signed.signature):
+    if challenge.wallet.startswith(moderators.PREFIX):
+        holder = await app[DATABASE].read(signing.holder, signed.session or "", app[SITE_CLOCK]())
+        if not challenge.act or holder is None or holder.wallet != challenge.wallet:
+            raise Problem(401, RUN_OUT)
+    elif not signed_by(challenge.wallet, challenge.message, signed.signature):
         raise Problem(403, "The signature is not this wallet's signature of the message. Try again.")
     await _require_moderator(app, challenge.wallet)
     return challenge
@@ -201,12 +218,14 @@ async def _in_session(request: web.Request, shape: type[Request]) -> tuple[Reque
     app, asked = request.app, await read_json(request, shape)
     signer = await app[DATABASE].read(signing.holder, asked.session, app[SITE_CLOCK]())
     if signer is None:
-        raise Problem(401, "Your time at the desk has run out. Sign in again.")
+        raise Problem(401, RUN_OUT)
     await _require_moderator(app, signer.wallet)
     return asked, signer
 
 
 async def _require_moderator(app: web.Application, wallet: str) -> None:
+    if wallet.startswith(moderators.PREFIX):
+        return  # Whoever is removed loses their sessions in the same write.
     if wallet not in app[SETTINGS].moderators:
         raise Problem(403, "This wallet is not one of this site's moderators.")
     if (await app[DATABASE].read(find_player, wallet)).guest:

@@ -1,7 +1,8 @@
 """What a moderator signs: once to read the desk, and once for each act.
 
-Games' pages share the desk's origin, and so all that a browser stores for it. A session is therefore kept in
-a page's memory alone, and can only read. An act is the one that was stored with the message that was signed.
+Games' pages share the origin of the site's /admin, and all that a browser stores for it. So a session stays
+in a page's memory, and a wallet's can only read.
+An act is the one that was stored with the message that was signed.
 """
 
 import secrets
@@ -26,6 +27,7 @@ _VERBS = {
     "approve": "Mark as reviewed",
     "unapprove": "Take the reviewed mark from",
     "dismiss": "Take off the queue",
+    "remove": "Take a player out of a tournament:",
 }
 
 

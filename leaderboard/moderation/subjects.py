@@ -32,9 +32,14 @@ class Subject(Struct, frozen=True):
 
 def find_subject(db: Connection, typed: str) -> Subject:
     """Read a name or a link. Raises `NotFound`."""
-    if subject := _player(typed) or _entry(db, ticket_id_in(typed)) or _event(db, typed) or _room(typed):
+    if (
+        subject := player_subject(typed)
+        or _entry(db, ticket_id_in(typed))
+        or _event(db, typed)
+        or _room(typed)
+    ):
         return subject
-    raise NotFound(f"{typed!r} is neither an entry's ticket id nor a wallet, card:WALLET or an event's link.")
+    raise NotFound(f"{typed!r} is neither an entry's ticket id nor a player, a card, an event or a room.")
 
 
 def hidden_through(db: Connection, subject: Subject) -> list[str]:
@@ -44,7 +49,7 @@ def hidden_through(db: Connection, subject: Subject) -> list[str]:
     return [name for name in dict.fromkeys(others) if name != subject.name and is_hidden(db, name)]
 
 
-def _player(typed: str) -> Subject | None:
+def player_subject(typed: str) -> Subject | None:
     typed = typed.strip()
     with suppress(ValueError):
         if typed.lower().startswith(CARD_PREFIX):

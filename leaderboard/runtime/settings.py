@@ -19,6 +19,7 @@ class Settings:
     host: str = "127.0.0.1"
     port: int = 8000
     public_url: URL | None = None
+    desk_url: URL | None = None
     metrics_host: str = "127.0.0.1"
     metrics_port: int | None = None
     games: Path | None = None

@@ -2,9 +2,9 @@
 
 import { h } from "../ui/dom.js";
 import { playerCard, playerName } from "../ui/player.js";
-import { actButtons } from "./acts.js";
-import { decisionList, facts, itemList, markLine, paged, states } from "./lists.js";
-import { moveTimes, replay } from "./replays.js";
+import { actButtons, openAct } from "./acts.js";
+import { decisionList, facts, itemList, markLines, paged, states } from "./lists.js";
+import { framed, watchLink } from "./replays.js";
 import { asked } from "./session.js";
 import { caseHref, caseLink, titleOf } from "./wording.js";
 
@@ -19,8 +19,9 @@ const section = (title, ...parts) => h("section", { class: "stack narrow" }, h("
 export function caseScreen({ argument, signal }) {
   const subject = argument.replace(/%[0-7][0-9a-f]/gi, decodeURIComponent);
   /** @param {Case} found */
-  const draw = ({ item, verdict, moves, decisions }) => [
+  const draw = ({ item, verdict, moves, decisions, places }) => [
     overview(item),
+    places.length > 0 && section(item.subject.kind === "wallet" ? "Tournaments" : "Players", places.map((place) => placeRow(place, item))),
     verdict && moves && !signal.aborted && evidence({ item, verdict, moves }, signal),
     decisions.length > 0 && section("Earlier acts", decisionList(decisions)),
     item.players.map(history),
@@ -33,8 +34,8 @@ const overview = (item) =>
   h(
     "section",
     { class: "stack narrow" },
-    h("header", { class: "desk-line" }, h("h1", null, h("bdi", null, titleOf(item.subject))), states(item)),
-    h("div", { class: "panel stack tight" }, h("code", null, item.subject.name), facts(item), item.marks.map(markLine)),
+    h("header", { class: "desk-line" }, h("h1", null, h("bdi", null, titleOf(item))), states(item)),
+    h("div", { class: "panel stack tight" }, h("code", null, item.subject.name), facts(item), markLines(item)),
     item.hidden_through.map((name) => h("p", { class: "notice" }, "It is hidden along with ", caseLink(name, name), ".")),
     h("div", { class: "desk-line" }, actButtons([item])),
     item.players.map((player) => owner(player, item.subject.kind)),
@@ -47,9 +48,16 @@ function owner(player, kind) {
     "div",
     { class: "panel desk-line" },
     playerCard(player),
-    kind !== "wallet" && open(player.wallet, "Wallet"),
+    kind !== "wallet" && open(player.wallet, "Player"),
     kind !== "card" && player.card && open(`card:${player.wallet}`, "Card"),
   );
+}
+
+/** @param {import("./types.js").Place} place @param {Item} item */
+function placeRow({ tournament, title, player }, { subject }) {
+  const onclick = () => openAct("remove", [{ name: tournament, title }, { name: player.wallet, title: playerName(player) }]);
+  const other = subject.kind === "wallet" ? caseLink(tournament, h("bdi", null, title)) : playerCard(player);
+  return h("div", { class: "panel spread wrapping" }, other, h("button", { class: "button slim", onclick }, "Take out"));
 }
 
 /** @param {import("./types.js").Played} played @param {AbortSignal} signal */
@@ -59,9 +67,10 @@ function evidence(played, signal) {
     h("div", null, h("dt", null, name.replaceAll("_", " ")), h("dd", null, value.toLocaleString())),
   );
   return [
-    replay(played, signal),
-    section("Move times", moveTimes(played), signals.length > 0 && h("dl", { class: "panel desk-signals" }, signals)),
-    original && section("Move times of the earlier round", asked("case", { subject: original }, moveTimes)),
+    watchLink(played),
+    framed(played, signal, true),
+    signals.length > 0 && section("Signals", h("dl", { class: "panel desk-signals" }, signals)),
+    original && section("Move times of the earlier round", asked("case", { subject: original }, (earlier) => framed(earlier, signal, false))),
   ];
 }
 

@@ -53,10 +53,10 @@ const summary = (item) =>
   h(
     "div",
     { class: "stack tight" },
-    h("div", { class: "desk-line" }, h("strong", null, caseLink(item.subject.name, h("bdi", null, titleOf(item.subject)))), states(item)),
+    h("div", { class: "desk-line" }, h("strong", null, caseLink(item.subject.name, h("bdi", null, titleOf(item)))), states(item)),
     item.players.map(playerCard),
     facts(item),
-    item.marks.map(markLine),
+    markLines(item),
   );
 
 /** @param {Item} item */
@@ -72,8 +72,11 @@ export function facts({ players, result, accepted_at }) {
   return h("p", { class: "muted small" }, [winner, when(accepted_at)].filter(Boolean).join(" · "));
 }
 
-/** @param {import("./types.js").Mark} mark */
-export const markLine = ({ kind, detail, related }) =>
+/** @param {Item} item */
+export const markLines = ({ marks, reporters }) => marks.map((mark) => markLine(mark, reporters));
+
+/** @param {import("./types.js").Mark} mark @param {Item["reporters"]} reporters */
+const markLine = ({ kind, detail, related }, reporters) =>
   h(
     "p",
     { class: "desk-mark small" },
@@ -81,21 +84,24 @@ export const markLine = ({ kind, detail, related }) =>
     " ",
     h("bdi", null, detail),
     " ",
-    related && caseLink(related, kind === "report" ? `By ${shortAddress(related)}` : "The earlier round"),
+    related && caseLink(related, kind === "report" ? `By ${playerName(reporters[related])}` : "The earlier round"),
   );
+
+/** @param {string | null} moderator */
+const moderatorName = (moderator) => (moderator ? (/^moderator:(.+)/.exec(moderator)?.[1] ?? shortAddress(moderator)) : "The operator");
 
 /** @param {import("./types.js").Decision[]} decisions */
 export const decisionList = (decisions) =>
   h(
     "ul",
     { class: "desk-list" },
-    decisions.map(({ reviewed_at, action, subject, reason, moderator }) =>
+    decisions.map(({ reviewed_at, action, subject, reason, moderator, player }) =>
       h(
         "li",
         { class: "panel stack tight" },
-        h("p", null, h("strong", null, ACTIONS[action].done), " ", caseLink(subject, subject)),
+        h("p", null, h("strong", null, ACTIONS[action].done), " ", caseLink(subject, player ? `${subject.startsWith("card:") ? "the card of " : ""}${playerName(player)}` : subject)),
         reason !== "" && h("bdi", null, reason),
-        h("p", { class: "muted small" }, `${moderator ? shortAddress(moderator) : "The operator"} · ${when(reviewed_at)}`),
+        h("p", { class: "muted small" }, `${moderatorName(moderator)} · ${when(reviewed_at)}`),
       ),
     ),
   );

@@ -1,7 +1,7 @@
 import { mountHeader } from "../ui/header.js";
 import { startRouter } from "../ui/router.js";
 import { caseScreen } from "./case.js";
-import { gate } from "./gate.js";
+import { enrolScreen, gate } from "./gate.js";
 import { historyScreen, queueScreen } from "./queue.js";
 import { isSignedIn } from "./session.js";
 
@@ -11,7 +11,7 @@ import { isSignedIn } from "./session.js";
 const guarded = (screen) => (/** @type {Asked} */ asked) => (isSignedIn() ? screen(asked) : gate());
 
 await mountHeader("Games");
-startRouter({ "": guarded(queueScreen), queue: guarded(queueScreen), case: guarded(caseScreen), history: guarded(historyScreen) }, [
+startRouter({ "": guarded(queueScreen), queue: guarded(queueScreen), case: guarded(caseScreen), history: guarded(historyScreen), enrol: enrolScreen }, [
   { screen: "", label: "Queue", icon: "flag", also: ["queue", "case"] },
   { screen: "history", label: "History", icon: "eye" },
 ]);

@@ -38,17 +38,22 @@ export function historyScreen() {
 
 function lookUp() {
   const typed = h("input", { name: "subject", required: true, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
-  const failure = h("p", { class: "notice bad", role: "alert" });
+  const results = h("div", { class: "stack", "aria-live": "polite" });
+  const fail = (/** @type {string} */ text) => show(results, h("p", { class: "notice bad" }, text));
+
+  /** @param {import("./types.js").Item[]} items */
+  function onFound(items) {
+    if (items.length === 1) location.hash = caseHref(items[0].subject.name);
+    else if (items.length) show(results, itemList(items));
+    else fail("No player has that name, and it is no link to a player, a round, a match, a room, an event or a tournament.");
+  }
 
   /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
-    ask("case", { subject: typed.value }).then(
-      ({ item }) => (location.hash = caseHref(item.subject.name)),
-      (error) => show(failure, error.message),
-    );
+    ask("search", { subject: typed.value }).then(onFound, (error) => fail(error.message));
   }
 
-  const field = h("label", { class: "field" }, "A wallet, or a link", typed);
-  return h("form", { class: "stack tight", onsubmit }, h("div", { class: "desk-look-up" }, field, h("button", { class: "button" }, "Open")), failure);
+  const field = h("label", { class: "field" }, "A name or a link", typed);
+  return [h("form", { class: "desk-look-up", onsubmit }, field, h("button", { class: "button" }, "Open")), results];
 }

@@ -1,22 +1,38 @@
-// An entry's replay and move times, by its game's own definition.
+// The frame in which a game's own code shows an entry, out of the desk's reach.
 
+import { siteUrl } from "../ui/api.js";
 import { h } from "../ui/dom.js";
-import { playerName } from "../ui/player.js";
-import { replayViewer } from "../sdk/replay/parts.js";
-import { withDefinition } from "../site/with-game.js";
-import { plot } from "./plot.js";
+import { playUrl } from "../ui/games.js";
+import { icon } from "../ui/icons.js";
+import { withGame } from "../site/with-game.js";
 
 /** @typedef {import("./types.js").Played} Played */
 
-/** @param {Played} played @param {AbortSignal} signal */
-export function replay({ item, verdict, moves }, signal) {
-  const played = { setup: verdict, moves, outcome: verdict.outcome, players: item.players, seat: null, result: null };
-  return h("section", { "aria-label": "Replay" }, withDefinition(verdict.game, (game) => replayViewer(game, played, signal)));
+const MAX_HEIGHT = 3000;
+
+/** @param {Played} played @param {AbortSignal} signal @param {boolean} withReplay Without it, the move times alone. */
+export function framed({ item, verdict, moves }, signal, withReplay) {
+  const title = withReplay ? "Replay" : "Move times";
+  const frame = h("iframe", { class: "desk-frame", title, sandbox: "allow-scripts", src: siteUrl("/admin/frame") });
+  const { arena, skin } = document.documentElement.dataset;
+
+  /** @param {MessageEvent} event */
+  function onMessage({ source, data }) {
+    if (source !== frame.contentWindow) return;
+    if (data?.ready) frame.contentWindow.postMessage({ players: item.players, verdict, moves, withReplay, look: { arena, skin } }, "*");
+    if (data?.height > 0) frame.style.height = `${Math.min(data.height + 1, MAX_HEIGHT)}px`;
+  }
+
+  addEventListener("message", onMessage, { signal });
+  return frame;
 }
 
-/** @param {Played} played */
-export const moveTimes = ({ item, verdict, moves }) =>
-  withDefinition(verdict.game, ({ manifest, pauses }) => {
-    const ticks = pauses?.(moves) ?? [moves.map(([tick], index) => tick - (moves[index - 1]?.[0] ?? 0))];
-    return ticks.map((own, seat) => plot(playerName(item.players[seat]), own.map((pause) => (pause * 1000) / manifest.ticks_per_s)));
+/** A folder's own page draws a round as its player saw it. That page is the site's, so it gets a tab of its own. @param {Played} played */
+export const watchLink = ({ item, verdict }) =>
+  !item.hidden &&
+  !item.hidden_through.length &&
+  withGame(verdict.game, (game) => {
+    const href = `${playUrl(game)}${item.players.length > 1 ? "#/replay/" : "?replay="}${item.subject.name}`;
+    const link = h("a", { class: "button slim", href, target: "_blank", rel: "noopener" }, icon("play"), "Watch it in the game's page");
+    return game.page && !game.module && h("div", { class: "stack narrow" }, link);
   });

@@ -7,6 +7,7 @@ import { isRefusal, tryAgain } from "../ui/loaded.js";
 
 /** @type {string | null} */
 let session = null;
+let byPasskey = false;
 
 export const isSignedIn = () => session !== null;
 
@@ -16,13 +17,24 @@ function signOut() {
   session = null;
   redraw();
 }
-onSignerChange(signOut);
+onSignerChange(() => (session && byPasskey) || signOut());
+
+/** @param {string} opened A passkey's session. */
+export function openWith(opened) {
+  [session, byPasskey] = [opened, true];
+  redraw();
+}
+
+export const signsActs = () => !byPasskey;
+
+/** What shows that the moderator wants this act. @param {string} message */
+export const proofOf = async (message) => (byPasskey ? { session } : { signature: await currentSigner().sign(message) });
 
 export async function signIn() {
   const signer = currentSigner();
   const { challenge, message } = await postJson("/api/admin/challenges", { wallet: signer.address });
   const opened = await postJson("/api/admin/sessions", { challenge, signature: await signer.sign(message) });
-  if (signer.address === currentSigner()?.address) session = opened.session;
+  if (signer.address === currentSigner()?.address) [session, byPasskey] = [opened.session, false];
   redraw();
 }
 

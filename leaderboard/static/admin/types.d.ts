@@ -1,6 +1,6 @@
 import type { Player } from "../ui/ranking.js";
 
-export type Action = "hide" | "restore" | "approve" | "unapprove" | "dismiss";
+export type Action = "hide" | "restore" | "approve" | "unapprove" | "dismiss" | "remove";
 export type MarkKind = "top_place" | "report" | "held_name" | "odd_signals" | "near_copy" | "staged";
 
 export interface Subject {
@@ -26,6 +26,13 @@ export interface Item {
   marks: Mark[];
   accepted_at: number | null;
   result: "win" | "draw" | "loss" | null;
+  reporters: Record<string, Player>;
+}
+
+export interface Place {
+  tournament: string;
+  title: string;
+  player: Player;
 }
 
 export interface Decision {
@@ -34,6 +41,7 @@ export interface Decision {
   subject: string;
   reason: string;
   moderator: string | null;
+  player: Player | null;
 }
 
 export interface Page<Row> {
@@ -54,11 +62,21 @@ export interface Played {
   moves: number[][];
 }
 
+/** What the desk sends to its frame. */
+export interface Framed {
+  players: Player[];
+  verdict: Verdict;
+  moves: number[][];
+  withReplay: boolean;
+  look: import("../ui/looks/types.js").Choice;
+}
+
 export interface Case {
   item: Item;
   verdict: Verdict | null;
   moves: number[][] | null;
   decisions: Decision[];
+  places: Place[];
 }
 
 export interface Asked {

@@ -1,6 +1,7 @@
 // The desk's words and links.
 
 import { h } from "../ui/dom.js";
+import { playerName } from "../ui/player.js";
 
 /** @type {Record<import("./types.js").MarkKind, string>} */
 export const MARKS = {
@@ -15,8 +16,9 @@ export const MARKS = {
 /** @type {Record<import("./types.js").Action, {label: string, done: string, effect: string}>} */
 export const ACTIONS = {
   approve: { label: "Mark as reviewed", done: "Marked as reviewed", effect: "Boards show the mark, and can rank reviewed entries alone." },
-  dismiss: { label: "Dismiss", done: "Dismissed", effect: "It leaves the queue, and nothing else changes." },
+  dismiss: { label: "Dismiss", done: "Dismissed", effect: "It leaves the queue, and a held card is shown. Nothing else changes." },
   hide: { label: "Hide", done: "Hid", effect: "It leaves the site until it is restored. Nothing is deleted." },
+  remove: { label: "Take out", done: "Took out of a tournament:", effect: "The player leaves this tournament for good. Opponents keep what they scored." },
   restore: { label: "Restore", done: "Restored", effect: "It is shown again, unless another review hides it too." },
   unapprove: { label: "Unmark", done: "Unmarked", effect: "Boards no longer show it as reviewed." },
 };
@@ -24,9 +26,10 @@ export const ACTIONS = {
 /** @param {number} atMs */
 export const when = (atMs) => new Date(atMs).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** @param {import("./types.js").Subject} subject */
-export function titleOf({ kind, title }) {
-  const text = { entry: title, event: `event: ${title}`, room: `room: ${title}`, wallet: "player", card: "card" }[kind];
+/** @param {import("./types.js").Item} item */
+export function titleOf({ subject: { kind, title }, players: [player] }) {
+  if (kind === "wallet" || kind === "card") return `${kind === "card" ? "Card of" : "Player"} ${playerName(player)}`;
+  const text = { entry: title, event: `event: ${title}`, room: `room: ${title}` }[kind];
   return text[0].toUpperCase() + text.slice(1);
 }
 

@@ -38,6 +38,10 @@ async def at_the_desk(browser, site, fragment=""):
     return page, wallet
 
 
+def replay(page):
+    return page.frame_locator("[title=Replay]")
+
+
 async def shows(page, text):
     await expect(page.get_by_text(text).first).to_be_visible()
 
@@ -53,8 +57,9 @@ async def test_a_moderator_looks_at_a_near_copy_and_hides_two_rows_with_one_sign
     await shows(page, MARKUP)
 
     await page.locator(f"a[href$='{copies[0]['ticket_id']}']").click()
-    await expect(page.get_by_role("img", name="median 0.7 s")).to_have_count(2)
-    await expect(page.get_by_role("region", name="Replay").locator(".tile")).to_have_count(25)
+    for frame in (replay(page), page.frame_locator("[title='Move times']")):
+        await expect(frame.get_by_role("img", name="median 0.7 s")).to_be_visible()
+    await expect(replay(page).locator(".tile")).to_have_count(25)
     await expect(page.get_by_role("checkbox")).to_have_count(1)
     await check_screen(page)
     await page.go_back()
@@ -80,7 +85,7 @@ async def test_a_moderator_looks_at_a_near_copy_and_hides_two_rows_with_one_sign
     await check_screen(page)
     await page.get_by_role("link", name=copies[0]["ticket_id"]).click()
     await expect(page.get_by_role("button", name="Restore")).to_be_visible()
-    await expect(page.locator(".tile")).to_have_count(25)
+    await expect(replay(page).locator(".tile")).to_have_count(25)
 
 
 async def test_the_desk_opens_for_nobody_else_and_keeps_no_session_in_the_browser(site, browser):
@@ -118,16 +123,13 @@ async def test_a_match_is_replayed_at_the_desk_and_a_lost_answer_is_not_called_a
         site, game="noku-duel/1", wallet="user:a/b?#%", opponent=SLATE, seed=1, moves=[], result="draw"
     )
     page, _ = await at_the_desk(browser, site)
-    await page.get_by_label("A wallet, or").fill(f"{site.url}/beads#/replay/{match}.")
+    await page.get_by_label("A name or a link").fill(f"{site.url}/beads#/replay/{match}.")
     await page.route("**/beads/page/game.js", lambda route: route.abort())
     await press(page, "Open")
-    await shows(page, "The game's rules did not load")
-    retry = page.get_by_role("button", name="Try again")
-    await expect(retry).to_have_count(2)
-    await retry.last.click()
-    await page.get_by_role("region", name="Replay").get_by_role("button", name="Try again").click()
-    await expect(page.locator(".beads-board")).to_be_visible()
-    await expect(page.get_by_role("img", name="median")).to_have_count(2)
+    await shows(replay(page), "The game's rules did not load")
+    await press(replay(page), "Try again")
+    await expect(replay(page).locator(".beads-board")).to_be_visible()
+    await expect(replay(page).get_by_role("img", name="median")).to_have_count(2)
     await page.get_by_label(f"Choose {duel}").wait_for()
     await check_screen(page)
 
@@ -145,8 +147,8 @@ async def test_a_match_is_replayed_at_the_desk_and_a_lost_answer_is_not_called_a
     await expect(page.get_by_role("button", name="Unmark")).to_be_visible()
 
     await page.locator(f"a[href$='{duel}']").click()
-    await expect(page.locator(".tile")).to_have_count(25)
-    await page.get_by_role("link", name="Wallet").first.click()
+    await expect(replay(page).locator(".tile")).to_have_count(25)
+    await page.get_by_role("link", name="Player").first.click()
     await shows(page, "user:a/b?#%")
 
 
@@ -154,9 +156,9 @@ async def test_a_game_folders_round_is_replayed_at_the_desk(tmp_path, clock, bro
     async with game_site(tmp_path, clock, moderators=(MODERATOR.address,)) as site:
         entry = await golf_round(site, "amber", [3, 4])
         page, _ = await at_the_desk(browser, site, f"#/case/{entry}")
-        await press(page, "Next move")
-        await shows(page, "Move 1 of 2")
-        await expect(page.get_by_role("img", name="median")).to_be_visible()
+        await press(replay(page), "Next move")
+        await shows(replay(page), "Move 1 of 2")
+        await expect(replay(page).get_by_role("img", name="median")).to_be_visible()
 
 
 async def test_a_guest_reports_a_round_and_filters_the_board(site, desk, browser):
@@ -183,7 +185,7 @@ async def test_a_guest_reports_a_round_and_filters_the_board(site, desk, browser
     await press(page, "Reviewed only")
     await expect(rows).to_have_count(1)
     await rows.click()
-    await page.get_by_role("button", name="Report").wait_for()
+    await page.get_by_role("button", name="Report", exact=True).wait_for()
     await page.go_back()
     await expect(rows).to_have_count(1)
 

@@ -9,7 +9,7 @@ from leaderboard.moderation import reports, scanner
 from leaderboard.ratings.meetings import DAY_MS
 from tests.leaderboard.live.players import Game, pass_for
 from tests.leaderboard.moderation.desk import stored
-from tests.leaderboard.rounds import ROOM_SETUP, addresses, posted, standings
+from tests.leaderboard.rounds import ROOM_SETUP, addresses, posted, signed_card, standings
 from tests.support.games import WIPE_OUT, noku_round
 from tests.support.wallets import Wallet
 
@@ -164,3 +164,19 @@ async def test_two_players_can_learn_beforehand_whether_their_match_is_rated(sit
     await desk.act("hide", SLATE)
     site.clock.advance(DAY_MS)
     assert await outlook() == (0, 0, [SLATE])
+
+
+async def test_the_desk_finds_a_player_by_name_or_by_any_link(site, desk, game):
+    async def found(typed):
+        return [item["subject"]["name"] for item in await desk.ask("search", subject=typed)]
+
+    amber, slate = AMBER, SLATE
+    for name, tag in (("amber", "Adam"), ("slate", "\u0410da")):
+        await site.post("/api/cards", **await signed_card(site, name, tag))
+    assert await found(" ADA ") == [slate, amber]
+    assert await found("100%") == await found("_") == await found("https://play.example/#/nothing") == []
+    for typed in (f"Adam ({amber[:4]}…{amber[-4:]})", f"https://play.example/beads#/player/{amber}).", amber):
+        assert await found(typed) == [amber]
+    assert sorted(await found(f"https://play.example/beads%23%2Fmatch%2F{game.id}")) == sorted([amber, slate])
+    site.review("hide", f"card:{amber}", "--reason", "a test")
+    assert await found("adam") == [amber]

@@ -20,6 +20,7 @@ READS = {
     "queue": {},
     "history": {},
     "case": {"subject": AMBER.address},
+    "search": {"subject": "amber"},
     "entries": {"subject": AMBER.address},
     "proposals": {"action": "hide", "subjects": [AMBER.address], "reason": "a test"},
 }
