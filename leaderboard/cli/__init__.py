@@ -7,6 +7,7 @@ from leaderboard.cli.erase import erase
 from leaderboard.cli.events import events
 from leaderboard.cli.ladder import rebuild_ladder
 from leaderboard.cli.looks import list_looks
+from leaderboard.cli.moderators import moderators
 from leaderboard.cli.review import review
 from leaderboard.cli.sdk import sdk
 from leaderboard.cli.serve import serve
@@ -18,6 +19,7 @@ from leaderboard.cli.transfer import backup, copy, restore
     commands=[
         serve,
         review,
+        moderators,
         erase,
         events,
         tournaments,

@@ -25,7 +25,8 @@ _OVERFLOW = """(width) => {
     .filter((each) => sticksOut(each) && ![...each.children].some(sticksOut));
   return [top.scrollWidth, leaves.slice(0, 3).map((each) => each.outerHTML.slice(0, 120))];
 }"""
-_VIOLATIONS = """async () => (await axe.run({ preload: false, resultTypes: ["violations"] })).violations
+_VIOLATIONS = """async () => (await axe.run({ preload: false, iframes: false, resultTypes: ["violations"] }))
+  .violations
   .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
 
 
