@@ -48,13 +48,16 @@ LOADING = """
   request.onload = () => createImageBitmap(request.response).then(({ width }) => at("bitmap")(width));
   request.send();
   const audio = new AudioContext();
-  fetch("a.wav").then((answer) => answer.arrayBuffer()).then((data) => audio.decodeAudioData(data)).then((buffer) => {
-    const source = Object.assign(audio.createBufferSource(), { buffer, onended: () => at("sound")(buffer.duration) });
+  fetch("a.wav").then(async (answer) => {
+    const buffer = await audio.decodeAudioData(await answer.arrayBuffer());
+    const source = Object.assign(audio.createBufferSource(), { buffer });
+    source.onended = () => at("sound")(buffer.duration);
     source.connect(audio.destination);
     source.start();
   });
   Object.assign(new Audio("a.wav"), { onended: () => at("element")() }).play();
-  const worker = new Worker(URL.createObjectURL(new Blob(["onmessage = ({ data }) => postMessage(data * 2)"])));
+  const doubling = new Blob(["onmessage = ({ data }) => postMessage(data * 2)"]);
+  const worker = new Worker(URL.createObjectURL(doubling));
   worker.onmessage = ({ data }) => at("worker")(data);
   worker.postMessage(4);
   document.head.append(Object.assign(document.createElement("script"), { src: "late.js" }));
@@ -101,13 +104,17 @@ async def test_loads_time_and_chance_are_the_same_in_the_sandbox(player, page_ga
 
 CONTROLS = """
 <canvas id=c width=200 height=100 style="display: block; margin: 50px auto; width: 400px"></canvas>
-<form onsubmit="note('submit', who.value, box.checked); return false"><input id=who><input id=box type=checkbox></form>
+<form onsubmit="note('submit', who.value, box.checked); return false">
+  <input id=who><input id=box type=checkbox></form>
 <script>
   c.onclick = (event) => note("click", (event.clientX - c.getBoundingClientRect().left) / c.clientWidth);
   c.addEventListener("touchstart", ({ touches }) => note("touch", touches.length, "ontouchstart" in window));
   onwheel = ({ deltaY }) => note("wheel", deltaY);
   onkeydown = (event) => event.target === who || note(event.code, event.key, event.keyCode, event.shiftKey);
-  setInterval(() => navigator.getGamepads()[0]?.buttons[0].pressed && ranked.score(navigator.getGamepads()[0].axes[1] * 10), 50);
+  setInterval(() => {
+    const [pad] = navigator.getGamepads();
+    if (pad?.buttons[0].pressed) ranked.score(pad.axes[1] * 10);
+  }, 50);
 </script>"""
 GAMEPAD = "Navigator.prototype.getGamepads = () => [{ buttons: [{ value: 1 }], axes: [0, -0.5] }]"
 

@@ -33,7 +33,8 @@ ARCADE = """
 <style>.gone { display: none } #veiled { visibility: hidden } #ghost { pointer-events: none }
   #slow { animation: fall 1s }</style>
 <button id=fair></button> <button id=off disabled></button> <div class=gone><button id=inner></button></div>
-<button id=veiled></button> <button id=ghost></button> <button hidden></button> <dialog><button></button></dialog>
+<button id=veiled></button> <button id=ghost></button> <button hidden></button>
+<dialog><button></button></dialog>
 <input id=level type=range max=3 value=0> <input id=fixed readonly>
 <select id=mode><option>0<option disabled>9</select> <p id=slow></p> <canvas id=c width=10 height=10></canvas>
 <script>

@@ -16,7 +16,8 @@ SOURCES = {"v1": "2f419c9776de8d46e5da58e9b4cd2e1de7cd406c1cea7958e658276101b17e
 PREPARED = {1: "749a151ba0f3e9e6c63ae9889cd331deb1ad6ba6aed3ea9b86ac3c385c66764c"}
 
 SCRIPT = 'let a = 2 ** 0.5; a.b[0] **= 3; import("./a.json"); Function("return this")();'
-HTML = f'<html lang=en><script>{SCRIPT}</script>\n<script type="module">{SCRIPT}</script><script type=x>**</script>'
+HTML = f"""<html lang=en><script>{SCRIPT}</script>
+<script type="module">{SCRIPT}</script><script type=x>**</script>"""
 
 
 def test_each_version_is_built_from_the_same_files_and_libraries():

@@ -88,7 +88,7 @@ def test_nothing_outlives_a_replay_and_the_process_is_out_of_reach(page_game):
     game = page_game("""<script>
       Object.prototype.seen = ({}.seen ?? 0) + 1;
       const found = ["Deno", "process", "require", "ranked$host"].filter((name) => name in globalThis);
-      try { found.push(TextDecoder.constructor("return 1")() && atob.constructor.constructor("return Deno")()); } catch {}
+      try { found.push(TextDecoder.constructor("return Deno")()); } catch {}
       ranked.score({}.seen + 10 * found.length);
     </script>""")
     assert [game.replay(SEED, [[1, STOP]]).outcome.score for _ in range(2)] == [1, 1]

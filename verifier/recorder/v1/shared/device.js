@@ -7,10 +7,11 @@ import { matchesMedia } from "./styles.js";
 import { watch } from "./watch.js";
 
 /** What a browser has and a replay cannot. A game finds none of them, on either side. */
-const ABSENT = `indexedDB caches cookieStore scheduler visualViewport Temporal SharedArrayBuffer SharedWorker BroadcastChannel
-  PerformanceObserver ReportingObserver Notification RTCPeerConnection webkitRTCPeerConnection EventSource WebTransport navigation
-  SpeechRecognition webkitSpeechRecognition MediaRecorder MediaSource ImageDecoder VideoFrame VideoDecoder AudioDecoder
-  CompressionStream ReadableStream WritableStream TransformStream chrome orientation trustedTypes`;
+const ABSENT = `scheduler Temporal SharedArrayBuffer PerformanceObserver ReportingObserver navigation ImageDecoder VideoFrame
+  VideoDecoder AudioDecoder ReadableStream WritableStream TransformStream chrome orientation trustedTypes webkitRTCPeerConnection`;
+/** The same, but a game that looks for one of these most likely needs it. */
+const MISSED = `indexedDB caches cookieStore SharedWorker BroadcastChannel Notification RTCPeerConnection EventSource WebTransport
+  SpeechRecognition webkitSpeechRecognition MediaRecorder MediaSource CompressionStream`;
 const AGENT = "5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/130.0.0.0 Safari/537.36";
 const TOUCH_AGENT = "5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/130.0.0.0 Mobile Safari/537.36";
 
@@ -32,7 +33,8 @@ export function ownDevice(saved) {
     confirm: () => true,
     prompt: (_, suggested) => suggested || "Player",
   });
-  for (const name of words(ABSENT)) {
+  for (const name of words(ABSENT)) if (!Reflect.deleteProperty(win, name)) win[name] = undefined;
+  for (const name of words(MISSED)) {
     Object.defineProperty(win, name, {
       configurable: true,
       get: () => void watch.lacks.add(name),
@@ -67,6 +69,7 @@ function ownScreen() {
     ...each("innerHeight outerHeight", () => height),
     ...each("scrollX scrollY pageXOffset pageYOffset screenX screenY screenLeft screenTop", () => 0),
     devicePixelRatio: 1,
+    visualViewport: define(new EventTarget(), { width, height, scale: 1, offsetLeft: 0, offsetTop: 0 }),
     screen: { width, height, availWidth: width, availHeight: height, colorDepth: 24, pixelDepth: 24, orientation },
     matchMedia: (media) =>
       define(new EventTarget(), { media, matches: matchesMedia(`${media}`), addListener: nothing, removeListener: nothing }),
