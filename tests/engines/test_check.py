@@ -3,6 +3,7 @@
 import json
 import re
 import socket
+import sys
 from pathlib import Path
 
 import pytest
@@ -122,6 +123,6 @@ def test_a_game_reaches_no_other_server_with_or_without_the_recorder(game):
 )
 def test_with_no_browser_it_says_what_to_do(game, monkeypatch, named, advice):
     monkeypatch.setenv("CHROMIUM", named)
-    monkeypatch.setattr("verifier.cli.check.page.browser._usual_places", tuple)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
     code, said = check(game(""))
     assert (code, advice in said) == (1, True), said

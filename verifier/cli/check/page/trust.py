@@ -57,7 +57,7 @@ async def _effect_of(kind: str, stage: Stage, game: PageGame, setup: Setup) -> E
         log = (await stage.play(copy, setup, _TICKS)).log
         true = await asyncio.to_thread(copy.trace, setup, log)
         fixed = await asyncio.to_thread(copy.trace, setup, log, trust=others)
-    if _score(true.played) != _score(fixed.played) and _score(fixed.played) is not None:
+    if _score(true.played) != _score(fixed.played):
         return "score"
     return "nothing" if first_difference(true.hashes, fixed.hashes) is None else "drawing"
 
