@@ -14,6 +14,14 @@ from tests.support.browser import PHONE, BrowserWallet
 from tests.support.wallets import Wallet
 
 ROUTES = "/api/games/coins/1"
+# Playwright's own clock would stand in for the frame's too, where the recorder needs the real one.
+JUMPING_CLOCK = """
+    window.aheadMs = 0;
+    for (const clock of window === top ? [Date, performance] : []) {
+      const now = clock.now.bind(clock);
+      clock.now = () => now() + aheadMs;
+    }
+"""
 
 
 def write_coins(games, **manifest):
@@ -47,8 +55,7 @@ class Player:
     @classmethod
     async def arrive(cls, site, browser, query="", *, name="ann", device=PHONE, script=""):
         async def prepare(context):
-            await context.clock.install()
-            await context.add_init_script(script)
+            await context.add_init_script(JUMPING_CLOCK + script)
 
         wallet = BrowserWallet()
         wallet.key = Wallet(name).key
@@ -59,9 +66,9 @@ class Player:
         return cls(site, page)
 
     async def wait(self, ms):
-        """As a tab that sleeps: no frame is drawn meanwhile."""
+        """As a device that sleeps: the frame hears of it only from the page around it."""
         self.site.clock.advance(ms)
-        await self.page.clock.fast_forward(ms)
+        await self.page.evaluate("(ms) => (window.aheadMs += ms)", ms)
 
     async def start(self, button="Play ranked"):
         await press(self.page, button)

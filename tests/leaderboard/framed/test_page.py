@@ -69,10 +69,10 @@ async def test_a_sleeping_tab_a_reload_and_the_games_own_pause_and_restart_give_
     page = ann.page
     await ann.start()
     await ann.score(1)
-    async with page.expect_response("**/checks") as checked:
+    async with page.expect_response(lambda answer: answer.url.endswith("/checks") and answer.ok) as checked:
         await ann.wait(20_000)
     await ann.sees(re.compile(r"1 points, second [2-9]\d"))
-    assert await (await checked.value).json() in ({"differs": False},) or (await checked.value).status == 409
+    assert await (await checked.value).json() == {"differs": False}
 
     await page.reload()
     await ann.sees(re.compile(r"visit 1, 1 points, second [2-9]\d"))
@@ -161,7 +161,7 @@ async def test_the_game_reads_no_key_and_reaches_no_other_host(site, browser):
             await ann.output.evaluate(leave, str(server.make_url("/")))
         await ann.sees("visit 2")
         assert asked == []
-        browser.errors[:] = [each for each in browser.errors if str(server.port) not in each]
+        browser.errors[:] = [each for each in browser.errors if "Content Security Policy" not in each]
 
         await ann.page.goto(await ann.frame.get_attribute("src"))
         assert ann.page.url == f"{site.url}/games/coins/1/"
