@@ -1,7 +1,7 @@
 // The screens beside a game folder's page, at /games/{name}/boards. They also stand in for a page that it lacks.
 
 import { h, show } from "../ui/dom.js";
-import { loadGames, playUrl } from "../ui/games.js";
+import { gameNamed, loadGames, playUrl } from "../ui/games.js";
 import { mountHeader } from "../ui/header.js";
 import { icon } from "../ui/icons.js";
 import { startRouter } from "../ui/router.js";
@@ -19,6 +19,8 @@ const name = location.pathname.split("/").slice(-3, -1).join("/");
 /** @param {Visit} visit */
 const boards = (visit) =>
   withGame(name, (game) => {
+    // The catalog came late, and a game for two has other screens.
+    if (game.players === 2) return location.reload();
     setTitle(`${game.title}: boards`);
     return !visit.signal.aborted && boardsScreen(game, visit);
   });
@@ -42,6 +44,6 @@ if (asked) history.replaceState(null, "", `boards#/replay/${asked}`);
 
 await mountHeader();
 // Without the catalog, the boards' screen says what is wrong.
-const catalog = await loadGames().catch(() => null);
-if (catalog?.matches.some((game) => game.name.split("/")[0] === name.split("/")[0])) show(document.querySelector("main"), withDefinition(name, plainLobby));
+await loadGames().catch(() => {});
+if (gameNamed(name)?.players === 2) show(document.querySelector("main"), withDefinition(name, plainLobby));
 else startRouter({ "": boards, boards, replay }, []);
