@@ -15,7 +15,9 @@ from tests.leaderboard.built_in.beads.steps import button, get_ready, link, sit_
 from tests.leaderboard.catalog.games import GameSite, write
 from tests.leaderboard.competitions.tournaments.cup import Cup
 from tests.leaderboard.live.folders import FolderMatch, folder_site
+from tests.sandbox.games import assemble
 from tests.support.browser import DESKTOP, PHONE
+from tests.support.matches import RACE_WAT
 from tests.support.processes import ROOT
 from tests.support.screens import check_screen
 from tests.support.slow_proxy import SlowProxy
@@ -229,6 +231,18 @@ async def test_a_folder_with_no_page_is_played_and_a_move_waits_for_the_verifier
 
         await match.slate.send("abort")
         await expect(page.get_by_text("aborted the match. Nothing was rated.")).to_be_visible()
+
+
+async def test_the_computer_plays_rules_in_webassembly_under_the_sites_own_policy(tmp_path, clock, browser):
+    write(tmp_path / "games/race/game.json", json.dumps({"name": "race/1", "players": 2}))
+    (tmp_path / "games/race/rules.wasm").write_bytes(assemble(RACE_WAT))
+    async with GameSite(tmp_path, clock, games=tmp_path / "games") as site:
+        page = await browser.open(f"{site.url}/games/race/1/#/computer")
+        await page.get_by_role("radio", name="Hard").check()
+        await button(page, "Start").tap()
+        for _ in range(2):
+            await button(page, "1").tap()
+        await expect(page.locator(".headline")).to_have_text("You lose")
 
 
 async def test_a_move_that_was_shown_gives_way_to_what_the_host_took(tmp_path, clock, browser):

@@ -29,7 +29,7 @@ const TABS = [
   { screen: "ladder", label: "Ladder", icon: "trophy", also: ["player", "replay"] },
 ];
 const HELP_TAB = { screen: "help", label: "How to play", icon: "help" };
-const ENDINGS = { over: "Played out", resigned: "Resigned", timeout: "On time", clock: "At the bell" };
+const ENDINGS = { over: "Played out", resigned: "Resigned", timeout: "On time", clock: "Time up" };
 
 /**
  * @param {import("./types.js").MatchDefinition} definition
