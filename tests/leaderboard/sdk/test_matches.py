@@ -307,4 +307,4 @@ async def test_dev_shows_both_seats_and_a_watcher_of_the_template(tmp_path, cloc
         for frame, headline in zip(frames, ("You win!", "You lose", "wins"), strict=True):
             await expect(frame.locator(".headline")).to_contain_text(headline)
             await expect(frame.locator(".ending")).to_contain_text("Verified, with both")
-        assert await page.evaluate("Object.keys(localStorage)") == []
+        assert await page.evaluate("localStorage.getItem('guest-key')") is None

@@ -6,6 +6,7 @@ import { accountButton } from "../../ui/header.js";
 import { reportNameButton } from "../../ui/report.js";
 import { startRouter } from "../../ui/router.js";
 import { followCalls } from "../../ui/tournaments/call.js";
+import { fitInFrame } from "../portal/small-frames.js";
 import { computerScreen } from "./computer.js";
 import { homeScreen } from "./home.js";
 import { sendWithdrawalsSoon } from "./invitations.js";
@@ -57,6 +58,7 @@ export async function openMatches(definition, dress = {}) {
     const main = h("div", { style: { outline: "none" } });
     const element = h("div", { style: isolate && COLUMN }, main, game.backstage, isolate && wrap(reportNameButton()));
     startRouter(Object.fromEntries(byName), screens.help ? [...TABS, HELP_TAB] : TABS, main, /** @type {any} */ (isolate));
+    if (isolate) fitInFrame(element);
     return element;
   }
 
