@@ -2,18 +2,20 @@
 
 python -m benchmarks.boards [--entries 1000000] [--ratings 300000] [--database sqlite|postgres]
 
-The entries are simulated and unsigned, one to a wallet. Nine in ten tie at one score, and a thousand share
-each millisecond. Both sizes are timed in turns, so that a busy machine slows them alike.
+The entries are simulated and unsigned, one to a wallet. Nine in ten tie at one score, a third of those on
+the tie-break too, and a thousand share each millisecond.
+Both sizes are timed in turns, so that a busy machine slows them alike.
 """
 
 import argparse
 import hashlib
+import json
 import random
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from statistics import median
@@ -23,10 +25,11 @@ from sqlalchemy import func, select
 from leaderboard.accepts import entries
 from leaderboard.accepts.projections import POSITIONS, count_some
 from leaderboard.accepts.records import read_record
-from leaderboard.boards import pages
+from leaderboard.boards import overall, pages
+from leaderboard.boards.board import Board
 from leaderboard.boards.copies import LOGS
-from leaderboard.boards.paging import PAGE_ROWS
 from leaderboard.boards.ranking import STANDINGS, Ranking, Standing
+from leaderboard.boards.selection import PAGE_ROWS, Selection
 from leaderboard.boards.standings import PLACES, boards_of
 from leaderboard.built_in import beads, noku
 from leaderboard.ratings import results
@@ -39,9 +42,11 @@ from leaderboard.storage.transfer import settle
 from tests.leaderboard.simulated import record
 from tests.support.postgres import Postgres
 
-BOARDS = boards_of(noku.GAME)["all"]
+TIE_BREAKS = (("time_ms", "low"),)
+BOARDS = replace(boards_of(noku.GAME)["all"], tie_breaks=TIE_BREAKS)
 LADDER = Ladder(beads.GAME.name)
 BOARD = BOARDS.board("normal")
+OVERALL = Board(BOARD.game, "", period="overall:level", tie_breaks=TIE_BREAKS, sums=True)
 TIED_SCORE = 23
 RECORD = bytes(1300)
 """As long as the record of a round of 60 flips."""
@@ -60,6 +65,10 @@ def score(number: int) -> int:
     return TIED_SCORE if number % 10 else number // 10 % 26
 
 
+def stats(number: int) -> dict[str, int]:
+    return {"time_ms": number % 3}
+
+
 def accepted_at(number: int) -> int:
     return 1_800_000_000_000 + number // 1000
 
@@ -72,9 +81,21 @@ def rank_all(db: Connection, name: str, standings: list[Standing]) -> None:
 
 def fill(db: Connection, size: int, ratings: int) -> None:
     numbers = range(1, size + 1)
-    standings = [Standing(BOARD.place(score(n), accepted_at(n), n), wallet(n), n) for n in numbers]
+    standings = [Standing(BOARD.place(score(n), stats(n), accepted_at(n), n), wallet(n), n) for n in numbers]
     rows = (
-        (n, name[:32], BOARD.game, name, None, score(n), accepted_at(n), None, "{}", RECORD)
+        (
+            n,
+            name[:32],
+            BOARD.game,
+            name,
+            None,
+            score(n),
+            accepted_at(n),
+            None,
+            "{}",
+            RECORD,
+            json.dumps(stats(n)),
+        )
         for _, name, n in standings
     )
     insert_many(db, entries.ENTRIES, rows)
@@ -82,6 +103,8 @@ def fill(db: Connection, size: int, ratings: int) -> None:
     insert_many(db, LOGS, ((n, name, accepted_at(n)) for _, name, n in standings))
     insert_many(db, POSITIONS, [(BOARDS.name, size)])
     rank_all(db, BOARD.name, standings)
+    rank_all(db, OVERALL.name, [overall.add_up(name, [place], BOARD.best) for place, name, _ in standings])
+    overall.include(db, OVERALL, BOARD, wallet(1))
 
     rated = {wallet(n): 900 + n % 400 for n in range(ratings)}
     edition = LADDER.shown(db)
@@ -125,16 +148,25 @@ def cases(database: Database, size: int, ratings: int) -> Cases:
     last_tied = wallet(next(number for number in range(size, 0, -1) if number % 10))
     if read(rank, last_tied)() != read(counted_rank, last_tied)():
         raise SystemExit("The rank differs from a plain count.")
-    page = partial(read, pages.page_from, BOARD)
+
+    def page(first_rank: int, board: Board = BOARD) -> Callable[[], object]:
+        return read(pages.page_of, board, Selection(page=(first_rank - 1) // PAGE_ROWS + 1))
+
+    around, friends = Selection(around=last_tied), Selection(players=frozenset(map(wallet, spread)))
     return {
-        "The top page": [page(1, PAGE_ROWS)],
-        "The last page": [page(size - PAGE_ROWS + 1, PAGE_ROWS)],
-        f"The slowest of {SAMPLES} random pages": [page(first, PAGE_ROWS) for first in spread],
+        "The top page": [page(1)],
+        "The last page": [page(size)],
+        f"The slowest of {SAMPLES} random pages": [page(first) for first in spread],
         f"The slowest of {SAMPLES} random ranks": [read(rank, wallet(number)) for number in spread],
-        '"Around me" for the last of the tied': [read(pages.page_around, BOARD, last_tied, PAGE_ROWS)],
-        "Storing an accept and ranking it on one board, synced to disk": [store],
-        "A ladder's first page": [read(results.ladder_page, LADDER, 1)],
-        "A ladder's last page": [read(results.ladder_page, LADDER, ratings // PAGE_ROWS)],
+        '"Around me" for the last of the tied': [read(pages.page_of, BOARD, around)],
+        f"{SAMPLES} friends": [read(pages.page_of, BOARD, friends)],
+        f"The overall table: the slowest of {SAMPLES} random pages": [
+            page(first, OVERALL) for first in spread
+        ],
+        'The overall table: "Around me"': [read(pages.page_of, OVERALL, around)],
+        "Storing an accept and ranking it on one board and overall, synced to disk": [store],
+        "A ladder's first page": [read(results.ladder_page, LADDER, Selection())],
+        "A ladder's last page": [read(results.ladder_page, LADDER, Selection(page=ratings // PAGE_ROWS))],
         "A rank by a plain `count(*)`": [read(counted_rank, last_tied)],
     }
 

@@ -38,7 +38,7 @@ def upgraded(url: str | None, size: int) -> Iterator[tuple[Database, float]]:
         database.migrate(SCHEMA)
         with database.transaction(write=True) as db:
             rows = (
-                (n, f"{n:032x}", "noku/1", f"user:{n}", None, 0, n, None, "{}", record(n, moves=MOVES))
+                (n, f"{n:032x}", "noku/1", f"user:{n}", None, 0, n, None, "{}", record(n, moves=MOVES), None)
                 for n in range(1, size + 1)
             )
             insert_many(db, ENTRIES, rows)

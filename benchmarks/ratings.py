@@ -17,6 +17,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from leaderboard.accepts.entries import ENTRIES
+from leaderboard.boards.selection import Selection
 from leaderboard.built_in import beads
 from leaderboard.identity.players import mark_guest
 from leaderboard.ratings import results
@@ -36,7 +37,9 @@ CALM_S = 3
 def fill(db: Connection, matches: int) -> None:
     chance, numbers = random.Random(0), range(1, matches + 1)
     pairs = ((f"user:{each}" for each in chance.sample(range(matches // 10), 2)) for _ in numbers)
-    rows = ((n, f"{n:032x}", LADDER.game, *pair, 0, n, None, "{}", b"") for n, pair in enumerate(pairs, 1))
+    rows = (
+        (n, f"{n:032x}", LADDER.game, *pair, 0, n, None, "{}", b"", None) for n, pair in enumerate(pairs, 1)
+    )
     insert_many(db, ENTRIES, rows)
     insert_many(db, MATCHES, ((LADDER.game, n, chance.choice(["win", "loss"])) for n in numbers))
     settle(db, SCHEMA)
@@ -77,7 +80,11 @@ async def measure(folder: Path, url: str | None, matches: int) -> str:
 
 def rated_matches(db: Connection, matches: int) -> int:
     pages = range(1, matches // 10 // results.PAGE_ROWS + 2)
-    return sum(row.wins for page in pages for row in results.ladder_page(db, LADDER, page).rows)
+    return sum(
+        row.wins
+        for page in pages
+        for row in results.ladder_page(db, LADDER, Selection(results.PAGE_ROWS, page)).rows
+    )
 
 
 def main() -> None:

@@ -120,7 +120,7 @@ def _store(db: Connection, batch: Sequence[tuple[int, Record]]) -> set[str]:
         entries.add(db, record)
         verdict = record.verdict
         for board in (boards.board_of(record) for boards in boards_of(noku.GAME).values()):
-            place = board.place(verdict.score, verdict.accepted_at, number)
+            place = board.place(verdict.score, None, verdict.accepted_at, number)
             standings.setdefault(board.name, []).append(Standing(place, verdict.wallet, number))
     store.append_all(db, ((leaf_of(record, aliases), record.verdict.ticket_id) for _, record in batch))
     tree.grow_fully(db)

@@ -52,6 +52,7 @@ def setup(app: web.Application) -> None:
 
 
 async def _post_ticket(game: Game, request: web.Request) -> web.Response:
+    game.check_open()
     if game.folder:
         await require_agreement(request, game.folder)
     app, start = request.app, await read_json(request, Start)
@@ -114,7 +115,7 @@ async def _verdict(game: Game, request: web.Request, post: Post) -> Accept | Ver
 
 def _accepted(db: Connection, game: Game, accept: Accept | Verdict) -> dict[str, object]:
     """What the player is told: the score, and its place on the event's board or on the game's."""
-    entry = events.place_of(db, accept) if accept.context else own_entry(db, game, accept.ticket_id)
+    entry = events.place_of(db, game, accept) if accept.context else own_entry(db, game, accept.ticket_id)
     answer = {"verdict": "accept", "score": accept.score, "ticket_id": accept.ticket_id, "entry": entry}
     return answer | ({"hidden": True} if is_hidden(db, accept.wallet) else {})
 

@@ -4,7 +4,7 @@ from sqlalchemy import Table
 
 from leaderboard import migrations
 from leaderboard.accepts import audiences, entries, feed, gaps, projections
-from leaderboard.boards import copies, ranking, standings
+from leaderboard.boards import copies, overall, ranking, standings
 from leaderboard.catalog import agreement
 from leaderboard.competitions.events import schema as events
 from leaderboard.competitions.tournaments import schema as tournaments
@@ -33,7 +33,20 @@ _MODULES = (
         gaps,
         projections,
     ),
-    *(copies, ranking, standings, ladder, meetings, store, rounds, live, events, tournaments, moderation),
+    *(
+        copies,
+        overall,
+        ranking,
+        standings,
+        ladder,
+        meetings,
+        store,
+        rounds,
+        live,
+        events,
+        tournaments,
+        moderation,
+    ),
 )
 _TABLES = {
     each.name: each for module in _MODULES for each in vars(module).values() if isinstance(each, Table)

@@ -29,5 +29,5 @@ def rules_hash(manifest: Manifest, files: Mapping[str, bytes]) -> str:
     if manifest.replay == "page":
         identity.append(["page", manifest.recorder, manifest.screen, manifest.trust, manifest.best])
     if manifest.stats:
-        identity.append(["stats", sorted(manifest.stats)])
+        identity.append(["stats", sorted(manifest.stats), manifest.tie_breaks])
     return sha256(msgspec.json.encode(identity)).hexdigest()

@@ -89,6 +89,10 @@ class Manifest(Struct, frozen=True):
         """Whether slow motion is an edge that only a seal takes away. Hidden moves are timed singly."""
         return self.real_time and not self.hidden
 
+    @property
+    def tie_breaks(self) -> tuple[tuple[str, Literal["high", "low"]], ...]:
+        return tuple((name, stat.best) for name, stat in self.stats.items() if stat.best)
+
     def ms_of(self, ticks: int) -> int:
         return ticks * 1000 // self.ticks_per_s
 

@@ -37,6 +37,7 @@ ENTRIES = table(
     Column("copy_of", Integer),
     Column("signals", Text, nullable=False),
     Column("record", Blob, nullable=False),
+    Column("stats", Text),
     Index("entries_by_wallet", "wallet"),
     Index("entries_by_game", "game", "id"),
 )
@@ -88,7 +89,12 @@ def row_of(record: Record) -> dict[str, object]:
     verdict = record.verdict
     copied = ("ticket_id", "game", "wallet", "opponent", "score", "accepted_at")
     row = {name: getattr(verdict, name) for name in copied}
-    return row | {"signals": msgspec.json.encode(verdict.signals).decode(), "record": record.text}
+    stats = record.stats and msgspec.json.encode(record.stats).decode()
+    return row | {
+        "signals": msgspec.json.encode(verdict.signals).decode(),
+        "record": record.text,
+        "stats": stats or None,
+    }
 
 
 def why_missing(db: Connection, ticket_id: str, sought: str) -> str:

@@ -14,6 +14,7 @@ LAST_MS = 253_370_764_800_000
 """The start of the year 9999."""
 
 Name = Annotated[str, Meta(min_length=1, max_length=256)]
+Score = Annotated[int, Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
 
 
 class Unreadable(ValueError):
@@ -24,7 +25,7 @@ class Verdict(Struct):
     ticket_id: Name
     game: Name
     wallet: Name
-    score: Annotated[int, Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
+    score: Score
     accepted_at: Annotated[int, Meta(ge=0, le=LAST_MS)]
     witnessed: bool
     outcome: Outcome
@@ -47,6 +48,12 @@ class Record(Struct):
     def room(self) -> str | None:
         """The code of its room. A game folder has no rooms, but may have such an option."""
         return None if "rules_hash" in self.fields else self.fields.get("room")
+
+    @property
+    def stats(self) -> dict[str, int] | None:
+        """A game with none may have an option of that name."""
+        stats = self.fields.get("stats")
+        return stats if isinstance(stats, dict) else None
 
     @property
     def is_erased(self) -> bool:
@@ -83,6 +90,7 @@ def read_record(text: bytes) -> Record:
     try:
         written = msgspec.json.decode(text, type=_Written)
         verdict = msgspec.convert(written.verdict, Verdict)
+        msgspec.convert(written.verdict.get("stats"), dict[Name, Score] | str | int | None)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Unreadable(str(error)) from error
     if memoryview(written.moves)[0] != ord("["):

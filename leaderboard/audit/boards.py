@@ -1,6 +1,6 @@
 """Which boards a site must have, and how each is read."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import Any
@@ -9,9 +9,9 @@ import msgspec
 
 from leaderboard.audit.scratch import Scratch
 from leaderboard.audit.standings import Standings, board_row
-from leaderboard.audit.tables import MAX_PAGE_BYTES, Page
+from leaderboard.audit.tables import MAX_PAGE_BYTES, Page, Row
 from leaderboard.audit.visitor import Visitor
-from leaderboard.boards import pages
+from leaderboard.boards import overall, pages
 from leaderboard.boards.board import Board
 from leaderboard.boards.standings import boards_of
 from leaderboard.catalog import Game
@@ -31,6 +31,7 @@ class BoardTable:
     path: str
     choice: Mapping[str, str] = field(default_factory=dict)
     reviewed: bool = False
+    parts: Sequence[Board] = ()
 
     @property
     def page_rows(self) -> int:
@@ -45,7 +46,7 @@ class BoardTable:
         return await read_board(visitor, self.path, self._query(), number)
 
     def due(self, number: int) -> Page:
-        return self.standings.page(self.board, self.reviewed, number)
+        return self.standings.page(self.board, self.reviewed, number, self.parts)
 
     def _query(self) -> dict[str, str]:
         return {**self.choice, **({"_reviewed": "1"} if self.reviewed else {})}
@@ -72,9 +73,12 @@ class GameBoards:
         found = self._scratch.walk(
             "SELECT rowid, period, choice FROM boards WHERE rowid > ?1 AND game = ?2", 0, game.name
         )
+        seen: set[Board] = set()
         for _, period, text in found:
             choice = msgspec.json.decode(text)
             board = Board(game.name, game.setup_of(choice), game.best, period)
+            if game.overall and period == "all":
+                yield from self._overall(game, game.overall, choice, seen)
             for reviewed in (False, True):
                 yield BoardTable(
                     self._standings, board, f"api/games/{game.name}/boards/{period}", choice, reviewed
@@ -82,6 +86,21 @@ class GameBoards:
                 if game.built_in and period == "all":
                     short_path = f"api/{game.slug}/boards/{board.setup}"
                     yield BoardTable(self._standings, board, short_path, {}, reviewed)
+
+    def _overall(
+        self, game: Game, option: str, choice: dict[str, str], seen: set[Board]
+    ) -> Iterator[BoardTable]:
+        if (table := overall.table_of(game, choice)) not in seen:
+            seen.add(table)
+            parts = [
+                Board(game.name, game.setup_of(choice | {option: word}), game.best)
+                for word in game.options[option]
+            ]
+            others = {name: word for name, word in choice.items() if name != option}
+            for reviewed in (False, True):
+                yield BoardTable(
+                    self._standings, table, f"api/games/{game.name}/overall", others, reviewed, parts
+                )
 
     def _note(self, game: Game, fields: Mapping[str, Any], at_ms: int) -> list[Board]:
         choice = {name: str(fields[name]) for name in game.choice_names if fields.get(name) is not None}
@@ -95,8 +114,9 @@ class GameBoards:
 async def read_board(visitor: Visitor, path: str, query: Mapping[str, str], number: int) -> Page:
     paging = {"_size": Standings.page_rows, "_page": number}
     page = await visitor.read(path, _Served, {**query, **paging}, MAX_PAGE_BYTES)
-    rows = [
-        board_row(row.rank, row.player.wallet, row.score, row.ticket_id, row.accepted_at, row.reviewed)
-        for row in page.rows
-    ]
-    return Page(page.total, rows, page.filling)
+    return Page(page.total, [*map(_served_row, page.rows)], page.filling)
+
+
+def _served_row(row: pages.Row) -> Row:
+    figures = overall.Figures(row.score, row.stats, row.boards)
+    return board_row(row.rank, row.player.wallet, figures, row.ticket_id, row.accepted_at, row.reviewed)

@@ -33,6 +33,7 @@ _TERMS = msgspec.json.Decoder(leaves.EventTerms)
 class _Setup(Struct):
     options: dict[str, str]
     seed: int | None
+    secret: str | None = None
 
 
 class Events:
@@ -176,7 +177,7 @@ class EventTable:
 
 
 def _board(game: Game, context: str) -> Board:
-    return Board(game.name, "", game.best, period=f"event {context}")
+    return Board(game.name, "", game.best, period=f"event {context}", tie_breaks=game.tie_breaks)
 
 
 def _is_open_to_view(terms: leaves.EventTerms) -> bool:
@@ -189,4 +190,8 @@ def _was_played_on(setup_text: str, played: Mapping[str, Any]) -> bool:
     except (msgspec.DecodeError, RecursionError):
         return False
     same_options = all(played.get(name) == word for name, word in setup.options.items())
-    return same_options and setup.seed in (None, played.get("seed"))
+    return (
+        same_options
+        and setup.seed in (None, played.get("seed"))
+        and setup.secret in (None, played.get("secret"))
+    )

@@ -1,5 +1,7 @@
 """What the log has said so far of accepts, of reviews and of who is who. Every table rests on this."""
 
+import msgspec
+
 from leaderboard.accepts.records import Record
 from leaderboard.audit.scratch import Scratch
 from leaderboard.catalog import Catalog
@@ -29,7 +31,8 @@ class History:
         """When the latest round was accepted. The audit knows no other time."""
         scratch.create("""
             CREATE TABLE accepts (position INTEGER PRIMARY KEY, ticket_id TEXT UNIQUE, game TEXT, player TEXT,
-                opponent TEXT, context TEXT, score INTEGER, result TEXT, accepted_at INTEGER, log TEXT);
+                opponent TEXT, context TEXT, score INTEGER, result TEXT, accepted_at INTEGER, log TEXT,
+                stats BLOB);
             CREATE INDEX accepts_by_player ON accepts (player);
             CREATE INDEX accepts_by_opponent ON accepts (opponent) WHERE opponent IS NOT NULL;
             CREATE INDEX accepts_by_context ON accepts (context) WHERE context IS NOT NULL;
@@ -44,8 +47,8 @@ class History:
         """Gives the position of the ticket's first leaf, which alone is kept."""
         self.latest_ms = max(self.latest_ms, leaf.accepted_at)
         who = leaf.ticket_id, leaf.game, leaf.player, leaf.opponent, leaf.context
-        what = leaf.score, leaf.result, leaf.accepted_at, leaf.log
-        statement = "INSERT OR IGNORE INTO accepts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        what = leaf.score, leaf.result, leaf.accepted_at, leaf.log, msgspec.json.encode(leaf.stats or None)
+        statement = "INSERT OR IGNORE INTO accepts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         if self._scratch.run(statement, position, *who, *what).rowcount:
             return position
         return int(self._scratch.value("SELECT position FROM accepts WHERE ticket_id = ?", leaf.ticket_id))

@@ -84,4 +84,4 @@ def _row_differences(served: Sequence[Row], due: Sequence[Row]) -> Iterator[str]
 
 
 def _listed(figures: Mapping[str, object]) -> str:
-    return ", ".join(f"{name} {value}" for name, value in figures.items())
+    return ", ".join(f"{name} {value}" for name, value in figures.items() if value is not None)

@@ -1,6 +1,7 @@
 """A board is data: a game, a setup, an order and a period."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
@@ -10,9 +11,11 @@ from msgspec import Struct
 from leaderboard.boards.ranking import ordered
 
 Best = Literal["high", "low"]
+TieBreaks = tuple[tuple[str, Best], ...]
 Period = Literal["all", "week", "day"]
 PERIODS: tuple[Period, ...] = ("all", "week", "day")
 
+_WORST = 2**53
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _FORMATS = {"all": "all", "week": "%G-W%V", "day": "%Y-%m-%d"}
 
@@ -26,6 +29,10 @@ class Board(Struct, frozen=True):
     """Or one like `2026-W52` or `2026-12-25`."""
     reviewed: bool = False
     """It ranks only the entries that a review has approved."""
+    tie_breaks: TieBreaks = ()
+    """The stats that decide between equal scores. `rules_hash` covers them, so they never change."""
+    sums: bool = False
+    """Whether it is an overall table, whose places are those of other boards added up."""
 
     @property
     def name(self) -> str:
@@ -33,9 +40,18 @@ class Board(Struct, frozen=True):
         name = f"{self.game} {self.best} {self.period} {self.setup}"
         return reviewed_name(name) if self.reviewed else name
 
-    def place(self, score: int, accepted_at_ms: int, entry_id: int) -> bytes:
-        """Bytes that sort as the board does: the better score first, and the earlier on a tie."""
-        return ordered(-score if self.best == "high" else score) + ordered(accepted_at_ms) + ordered(entry_id)
+    def place(self, score: int, stats: Mapping[str, int] | None, accepted_at_ms: int, entry_id: int) -> bytes:
+        """Bytes that sort as the board does: by the score, by each tie-break, and then the earlier first."""
+        # Only a round under other rules than the site's can lack a stat.
+        ties = [
+            signed(stats[name], best) if stats and name in stats else _WORST for name, best in self.tie_breaks
+        ]
+        return b"".join(map(ordered, [signed(score, self.best), *ties, accepted_at_ms, entry_id]))
+
+
+def signed(number: int, best: Best) -> int:
+    """So that the least is the best. It is its own inverse."""
+    return -number if best == "high" else number
 
 
 def reviewed_name(name: str) -> str:

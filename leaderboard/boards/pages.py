@@ -1,6 +1,6 @@
 """Boards and their entries as the public sees them."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -10,8 +10,10 @@ from sqlalchemy import bindparam, select
 from leaderboard.accepts import entries
 from leaderboard.accepts.entries import ENTRIES, REVIEWED, VISIBLE
 from leaderboard.accepts.records import Record, read_record
+from leaderboard.boards import overall
 from leaderboard.boards.board import Board
-from leaderboard.boards.ranking import FIRST, Ranking, Standing
+from leaderboard.boards.ranking import FIRST, Ranking, Standing, firsts
+from leaderboard.boards.selection import Selection
 from leaderboard.boards.standings import PLACES, Boards
 from leaderboard.identity.players import Player, find_player, find_players
 from leaderboard.storage import Connection, Database
@@ -20,9 +22,9 @@ from rules import Outcome
 DOWNLOAD_BATCH_RECORDS = 500
 
 _REVIEWED = REVIEWED.label("reviewed")
-_ROWS = select(ENTRIES.c.id, ENTRIES.c.score, ENTRIES.c.accepted_at, ENTRIES.c.ticket_id, _REVIEWED).where(
-    ENTRIES.c.id.in_(bindparam("ids", expanding=True))
-)
+_ROWS = select(
+    ENTRIES.c.id, ENTRIES.c.score, ENTRIES.c.stats, ENTRIES.c.accepted_at, ENTRIES.c.ticket_id, _REVIEWED
+).where(ENTRIES.c.id.in_(bindparam("ids", expanding=True)))
 _ENTRY = select(ENTRIES.c.id, ENTRIES.c.copy_of, ENTRIES.c.record, _REVIEWED).where(
     ENTRIES.c.ticket_id == bindparam("ticket_id"), ENTRIES.c.game == bindparam("game"), VISIBLE
 )
@@ -30,13 +32,16 @@ _IS_ON = select(PLACES.c.entry).where(PLACES.c.entry == bindparam("id"), PLACES.
 _TICKET_ID = select(ENTRIES.c.ticket_id).where(ENTRIES.c.id == bindparam("id"), VISIBLE)
 
 
-class Row(Struct):
+class Row(Struct, omit_defaults=True):
     rank: int
     score: int
     accepted_at: int
     ticket_id: str
     player: Player
     reviewed: bool
+    stats: dict[str, int] | None = None
+    boards: int | None = None
+    """On an overall table, how many boards the row adds up. Its entry is the latest of those."""
 
 
 class Page(Struct):
@@ -54,6 +59,7 @@ class Entry(Struct, kw_only=True):
     board: str
     player: Player
     score: int
+    stats: dict[str, int] | None
     accepted_at: int
     moves: msgspec.Raw
     outcome: Outcome
@@ -68,19 +74,22 @@ class Entry(Struct, kw_only=True):
     reviewed: bool
 
 
-def page_from(db: Connection, board: Board, first_rank: int, size: int) -> Page:
-    ranks = Ranking(db, board.name)
-    return Page(
-        board.setup, ranks.size(), _rows(db, ranks.page(first_rank, size)), _reviewed_total(db, board)
-    )
+def page_of(db: Connection, board: Board, selection: Selection) -> Page:
+    total, ranked, rank = selection.of(Ranking(db, board.name))
+    rows = _rows(db, ranked)
+    if board.sums:
+        rows = [
+            replace(row, **overall.figures(board, standing.place)._asdict())
+            for row, (_, standing) in zip(rows, ranked, strict=True)
+        ]
+    return Page(board.setup, total, rows, _reviewed_total(db, board), rank)
 
 
-def page_around(db: Connection, board: Board, wallet: str, size: int) -> Page:
-    """A page with the wallet near its middle, or the top page where the wallet has no rank."""
-    ranks = Ranking(db, board.name)
-    rank, total = ranks.rank(wallet), ranks.size()
-    first_rank = max(min((rank or 1) - size // 2, total - size + 1), 1)
-    return Page(board.setup, total, _rows(db, ranks.page(first_rank, size)), _reviewed_total(db, board), rank)
+def leaders(db: Connection, boards: Sequence[Board]) -> dict[str, tuple[int, Row]]:
+    """How many players each board has, and its first row, by the board's name. An empty one is left out."""
+    found = firsts(db, [board.name for board in boards])
+    rows = _rows(db, [(1, standing) for _, standing in found.values()])
+    return {name: (size, row) for (name, (size, _)), row in zip(found.items(), rows, strict=True)}
 
 
 def find_entry(db: Connection, boards: Boards, ticket_id: str) -> tuple[Entry, Record] | None:
@@ -100,6 +109,7 @@ def find_entry(db: Connection, boards: Boards, ticket_id: str) -> tuple[Entry, R
         board=board.setup,
         player=find_player(db, verdict.wallet),
         score=verdict.score,
+        stats=record.stats,
         accepted_at=verdict.accepted_at,
         moves=record.moves,
         outcome=verdict.outcome,
@@ -135,6 +145,14 @@ def _rows(db: Connection, ranked: list[tuple[int, Standing]]) -> list[Row]:
     found = {row.id: row for row in db.execute(_ROWS, {"ids": [standing.entry for _, standing in ranked]})}
     rows = ((rank, found[standing.entry], players[standing.wallet]) for rank, standing in ranked)
     return [
-        Row(rank, entry.score, entry.accepted_at, entry.ticket_id, player, entry.reviewed)
+        Row(
+            rank,
+            entry.score,
+            entry.accepted_at,
+            entry.ticket_id,
+            player,
+            entry.reviewed,
+            entry.stats and msgspec.json.decode(entry.stats),
+        )
         for rank, entry, player in rows
     ]

@@ -1,4 +1,4 @@
-"""Which part of a board or a ladder a request asks for."""
+"""Answers a request for part of a board."""
 
 from collections.abc import Mapping
 
@@ -7,15 +7,11 @@ from msgspec.structs import replace
 
 from leaderboard.boards import pages
 from leaderboard.boards.board import Board
-from leaderboard.identity.players import read_player
+from leaderboard.boards.selection import Selection
 from leaderboard.web.app_keys import DATABASE
-from leaderboard.web.bodies import read_number
 from leaderboard.web.problems import Problem
 
-PAGING = ("size", "page", "around", "reviewed")
-PAGE_ROWS = 20
-MAX_PAGE_ROWS = 100
-MAX_PAGE = 999_999_999
+PAGING = ("size", "page", "around", "players", "reviewed")
 
 
 async def board_page(
@@ -25,14 +21,7 @@ async def board_page(
     query = {
         name.removeprefix("_"): value for name, value in (request.query if asked is None else asked).items()
     }
-    database = request.app[DATABASE]
-    if {"page", "around"} <= query.keys():
-        raise Problem(400, "A board takes either `page` or `around`.")
-    board = filtered(board, query)
-    size = read_number(query, "size", default=PAGE_ROWS, most=MAX_PAGE_ROWS)
-    if "around" in query:
-        return await database.read(pages.page_around, board, read_player(query["around"]), size)
-    return await database.read(pages.page_from, board, (read_page(query) - 1) * size + 1, size)
+    return await request.app[DATABASE].read(pages.page_of, filtered(board, query), Selection.read(query))
 
 
 def filtered(board: Board, query: Mapping[str, str]) -> Board:
@@ -41,7 +30,3 @@ def filtered(board: Board, query: Mapping[str, str]) -> Board:
     if typed not in ("1", "true", "0", "false"):
         raise Problem(400, "`reviewed` is 1 or 0.")
     return replace(board, reviewed=typed in ("1", "true"))
-
-
-def read_page(query: Mapping[str, str]) -> int:
-    return read_number(query, "page", default=1, most=MAX_PAGE)

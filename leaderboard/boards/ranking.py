@@ -5,7 +5,7 @@ sections, and both split as they fill. A rank is the sum of the sections before 
 its section, and a count within its block. That holds however the scores tie. Boards and ladders both use it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -69,6 +69,7 @@ def _total(level: int) -> Select[Any]:
 
 _TOTAL = _total(SECTION)
 _STANDING = _ROWS.where(_OF_WALLET)
+_AMONG = _ROWS.where(STANDINGS.c.wallet.in_(bindparam("wallets", expanding=True)))
 _ROWS_FROM = _ROWS.where(_PLACE >= _AT).order_by(_PLACE).limit(bindparam("count")).offset(bindparam("skip"))
 _RANK = select(
     _total(SECTION).where(_start_of(SECTION) > _START).scalar_subquery()
@@ -101,9 +102,25 @@ class Standing(NamedTuple):
     entry: int
 
 
-def ordered(number: int) -> bytes:
-    """Bytes that sort as the numbers do, for any within ±2⁶²."""
-    return (number + 2**63).to_bytes(8)
+def ordered(number: int, size: int = 8) -> bytes:
+    """Bytes that sort as the numbers do. With 8 of them, a number must be within ±2⁶²."""
+    return (number + (1 << 8 * size - 1)).to_bytes(size)
+
+
+def numbers_in(place: bytes, size: int = 8) -> list[int]:
+    return [int.from_bytes(place[at : at + size]) - (1 << 8 * size - 1) for at in range(0, len(place), size)]
+
+
+def firsts(db: Connection, names: Collection[str]) -> dict[str, tuple[int, Standing]]:
+    """The size and the first standing of many rankings at once. An empty one is left out."""
+    sizes = select(SPANS.c.ranking, func.sum(_SIZE).label("size")).where(SPANS.c.level == SECTION)
+    sized = sizes.where(SPANS.c.ranking.in_(names)).group_by(SPANS.c.ranking).subquery()
+    first = (
+        select(column).where(STANDINGS.c.ranking == sized.c.ranking).order_by(_PLACE).limit(1).scalar_subquery()
+        for column in (_PLACE, STANDINGS.c.wallet, STANDINGS.c.entry)
+    )
+    rows = db.execute(select(sized, *first).where(sized.c.size > 0))
+    return {name: (int(size), Standing(*standing)) for name, size, *standing in rows}
 
 
 class Ranking:
@@ -122,7 +139,10 @@ class Ranking:
 
     def rank(self, wallet: str) -> int | None:
         standing = self.standing(wallet)
-        return int(self._run(_RANK, at=standing.place).scalar_one()) if standing else None
+        return self.rank_of(standing) if standing else None
+
+    def rank_of(self, standing: Standing) -> int:
+        return int(self._run(_RANK, at=standing.place).scalar_one())
 
     def page(self, first_rank: int, count: int) -> list[tuple[int, Standing]]:
         """The standings from a rank on, each with its own."""
@@ -133,11 +153,25 @@ class Ranking:
             start, end, skip = found
         return list(enumerate(self._rows_from(start, skip, count), first_rank))
 
+    def among(self, wallets: Collection[str]) -> list[Standing]:
+        """The standings of these wallets alone, the best first."""
+        return sorted(Standing(*row) for row in self._run(_AMONG, wallets=list(wallets)))
+
     def after(self, place: bytes, count: int) -> list[Standing]:
         return self._rows_from(place + b"\0", 0, count)
 
     def places(self) -> Iterable[bytes]:
         return self._run(_ROWS.order_by(_PLACE)).scalars()
+
+    def settle(self, wallet: str, standing: Standing | None) -> bool:
+        """Give a wallet this standing, or none. Says whether that was a change."""
+        if standing == self.standing(wallet):
+            return False
+        if standing:
+            self.put(standing)
+        else:
+            self.remove(wallet)
+        return True
 
     def put(self, standing: Standing) -> None:
         self.remove(standing.wallet)

@@ -11,10 +11,10 @@ from leaderboard.accepts.access import CONTEXTS, NO_EVENT_OF_OURS, WHY_CLOSED, A
 from leaderboard.accepts.entries import why_missing
 from leaderboard.accepts.projections import any_behind
 from leaderboard.accepts.records import Record, ticket_id_in
-from leaderboard.boards import pages
+from leaderboard.boards import overall, pages
 from leaderboard.boards.board import Board, neighbours, read_period
 from leaderboard.boards.paging import PAGING, board_page, filtered
-from leaderboard.boards.standings import boards_of
+from leaderboard.boards.standings import OverallTables, boards_of
 from leaderboard.catalog import CATALOG, Game, find_game
 from leaderboard.storage import Connection
 from leaderboard.web.app_keys import CLOCK, DATABASE
@@ -30,11 +30,26 @@ routes = web.RouteTableDef()
 @routes.get("/api/leaders")
 async def get_leaders(request: web.Request) -> web.Response:
     """The first row of each game's default board, for the front page."""
-    leaders = {}
-    for name, game in request.app[CATALOG].solo.items():
-        page = await board_page(request, chosen_board(game, {}), {"size": "1"})
-        leaders[name] = next(iter(page.rows), None)
-    return json_response(leaders)
+    boards = [chosen_board(game, {}) for game in request.app[CATALOG].solo.values()]
+    found = await request.app[DATABASE].read(pages.leaders, boards)
+    return json_response(
+        {board.game: found[board.name][1] if board.name in found else None for board in boards}
+    )
+
+
+@routes.get(GAME + "/overall")
+async def get_overall(request: web.Request) -> web.Response:
+    if (game := _game(request)).overall is None:
+        raise Problem(404, f"{game.title} has no overall table.")
+    choices, paging = _query(request, game)
+    try:
+        board = overall.table_of(game, game.choose(choices))
+    except ValueError as error:
+        raise Problem(404, str(error)) from error
+    filling = await request.app[DATABASE].read(any_behind, [boards_of(game)["all"], OverallTables(game)])
+    page = await board_page(request, board, paging)
+    about = {"boards": len(game.options[game.overall]), "filling": filling}
+    return json_response(msgspec.structs.asdict(page) | about)
 
 
 @routes.get(GAME + "/boards/{period}")
@@ -112,6 +127,16 @@ def _game(request: web.Request) -> Game:
 def _board(request: web.Request) -> tuple[Board, dict[str, str]]:
     """The board that a request names, and the rest of its query."""
     game = _game(request)
+    choices, paging = _query(request, game)
+    try:
+        period = read_period(request.match_info["period"], request.app[CLOCK]())
+        return chosen_board(game, choices, period), paging
+    except ValueError as error:
+        raise Problem(404, str(error)) from error
+
+
+def _query(request: web.Request, game: Game) -> tuple[dict[str, str], dict[str, str]]:
+    """The game's own choices, and the paging."""
     choices: dict[str, str] = {}
     paging: dict[str, str] = {}
     for name, value in request.query.items():
@@ -119,11 +144,7 @@ def _board(request: web.Request) -> tuple[Board, dict[str, str]]:
             paging[name] = value
         elif name in game.choice_names and value.strip() and choices.setdefault(name, value) != value:
             raise Problem(400, f"`{name}` is given twice.")
-    try:
-        period = read_period(request.match_info["period"], request.app[CLOCK]())
-        return chosen_board(game, choices, period), paging
-    except ValueError as error:
-        raise Problem(404, str(error)) from error
+    return choices, paging
 
 
 def _is_paging(game: Game, name: str, value: str) -> bool:

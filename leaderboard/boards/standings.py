@@ -8,9 +8,9 @@ import msgspec
 from sqlalchemy import Column, Index, Row, bindparam, delete, insert, select
 
 from leaderboard.accepts.entries import APPROVED, ENTRIES, REVIEWED, VISIBLE, first_rules_hash
-from leaderboard.accepts.records import Record, Verdict
-from leaderboard.boards import copies
-from leaderboard.boards.board import PERIODS, Best, Board, Period, period_at, reviewed_name
+from leaderboard.accepts.records import Record
+from leaderboard.boards import copies, overall
+from leaderboard.boards.board import PERIODS, Best, Board, Period, TieBreaks, period_at, reviewed_name
 from leaderboard.boards.ranking import Ranking, Standing
 from leaderboard.catalog import Game
 from leaderboard.storage import Blob, Connection, Integer, Text, table
@@ -52,13 +52,14 @@ class Boards:
     """Two people may well make the same few moves, so a shorter log is never called a copy."""
     first_rules_only: bool = False
     """Rank only the rules of the game's first entry, whatever a verifier is given later."""
+    tie_breaks: TieBreaks = ()
 
     @property
     def name(self) -> str:
         return f"{self.game} {self.best} {self.period}"
 
     def board(self, setup: str, at_ms: int = 0) -> Board:
-        return Board(self.game, setup, self.best, period_at(self.period, at_ms))
+        return Board(self.game, setup, self.best, period_at(self.period, at_ms), tie_breaks=self.tie_breaks)
 
     def board_of(self, record: Record) -> Board:
         return self.board(self.setup_of(record.fields), record.verdict.accepted_at)
@@ -74,19 +75,47 @@ class Boards:
             for place in db.execute(select(PLACES).where(PLACES.c.entry == copy)).all():
                 _stand_with_best(db, place.board, place.wallet)
         if verdict.context is None:
-            enter(db, self.board_of(record), entry_id, verdict)
+            enter(db, self.board_of(record), entry_id, record)
+
+
+@dataclass(frozen=True)
+class OverallTables:
+    """A game's overall tables. They follow its all-time boards, whichever of the two has counted further."""
+
+    of: Game
+
+    @property
+    def game(self) -> str:
+        return self.of.name
+
+    @property
+    def name(self) -> str:
+        return f"{self.game} {self.of.best} overall:{self.of.overall}"
+
+    def count(self, db: Connection, entry_id: int, record: Record) -> None:
+        if record.verdict.context is None:
+            board = boards_of(self.of)["all"].board_of(record)
+            overall.include(db, overall.table_of(self.of, record.fields), board, record.verdict.wallet)
 
 
 def boards_of(game: Game) -> dict[Period, Boards]:
     return {
-        period: Boards(game.name, game.setup_of, game.best, period, first_rules_only=game.folder is not None)
+        period: Boards(
+            game.name,
+            game.setup_of,
+            game.best,
+            period,
+            first_rules_only=game.folder is not None,
+            tie_breaks=game.tie_breaks,
+        )
         for period in PERIODS
     }
 
 
-def enter(db: Connection, board: Board, entry_id: int, verdict: Verdict) -> None:
+def enter(db: Connection, board: Board, entry_id: int, record: Record) -> None:
     """Put an entry on a board. It may be on any number of them."""
-    place = board.place(verdict.score, verdict.accepted_at, entry_id)
+    verdict = record.verdict
+    place = board.place(verdict.score, record.stats, verdict.accepted_at, entry_id)
     db.execute(_ADD, {"entry": entry_id, "board": board.name, "wallet": verdict.wallet, "place": place})
     reviewed = db.scalar(_IS_REVIEWED, {"ticket_id": verdict.ticket_id}) is not None
     _stand_with_best(db, board.name, verdict.wallet, reviewed_too=reviewed)
@@ -106,13 +135,11 @@ def withdraw(db: Connection, board: Board, wallet: str) -> None:
 
 def _stand_with_best(db: Connection, board: str, wallet: str, *, reviewed_too: bool = True) -> None:
     asked = {"wallet": wallet, "board": board}
-    _stand(Ranking(db, board), wallet, db.execute(_BEST, asked).first())
+    _stand(db, board, wallet, db.execute(_BEST, asked).first())
     if reviewed_too:
-        _stand(Ranking(db, reviewed_name(board)), wallet, db.execute(_BEST_REVIEWED, asked).first())
+        _stand(db, reviewed_name(board), wallet, db.execute(_BEST_REVIEWED, asked).first())
 
 
-def _stand(ranks: Ranking, wallet: str, best: Row[*tuple[Any, ...]] | None) -> None:
-    if best is None:
-        ranks.remove(wallet)
-    elif Standing(*best) != ranks.standing(wallet):
-        ranks.put(Standing(*best))
+def _stand(db: Connection, board: str, wallet: str, best: Row[*tuple[Any, ...]] | None) -> None:
+    if Ranking(db, board).settle(wallet, Standing(*best) if best else None):
+        overall.follow(db, board, wallet)

@@ -8,6 +8,7 @@ import msgspec
 
 from leaderboard.catalog.folder import Folder
 from leaderboard.catalog.position import Pace, Position, RemoteRules
+from leaderboard.web.problems import Problem
 from rules.contract import BadSetup, Setup
 from rules.manifest import Manifest, chosen_word
 
@@ -58,6 +59,14 @@ class Game(Manifest, frozen=True, kw_only=True):
     def setup_fields(self) -> Sequence[str]:
         """What a replay needs of a verdict."""
         return [*self.options, "secret" if self.hidden else "seed", *(["room"] if self.has_rooms else [])]
+
+    @property
+    def why_closed(self) -> str:
+        return f"{self.title} is archived. Its results and replays stay, but nothing new counts."
+
+    def check_open(self) -> None:
+        if self.archived:
+            raise Problem(409, self.why_closed)
 
     def choose(self, typed: Mapping[str, str]) -> dict[str, str]:
         """Turn choices as typed into the whole choice that names a board, or raise `BadSetup`."""

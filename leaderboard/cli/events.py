@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from leaderboard.accepts.records import ticket_id_in
 from leaderboard.boards import pages
+from leaderboard.boards.selection import Selection
 from leaderboard.cli.competitions import add_maker_commands, find, games_of, say
 from leaderboard.cli.options import changing, games_option, limit_option, moment, on_the_database
 from leaderboard.cli.tables import print_table, utc
@@ -88,7 +89,7 @@ def show(event: str, database: Database, limit: int, as_json: bool) -> None:
     """Print an event's table."""
     with database.transaction(write=False) as db:
         found = find(db, KIND, event)
-        page = pages.page_from(db, found.board, 1, limit)
+        page = pages.page_of(db, found.board, Selection(limit))
     if as_json:
         click.echo(msgspec.json.Encoder().encode_lines(page.rows), nl=False)
         return

@@ -6,7 +6,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 import msgspec
 from aiohttp import web
 
-from leaderboard.boards.paging import MAX_PAGE
+from leaderboard.boards.selection import MAX_PAGE
 from leaderboard.catalog import CATALOG
 from leaderboard.competitions.makers import Competition, Kind, T
 from leaderboard.identity.passes import signed_in

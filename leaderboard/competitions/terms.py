@@ -30,5 +30,6 @@ class BaseTerms(Body, kw_only=True):
 
     def checked_game(self, games: Mapping[str, Game]) -> Game:
         if game := games.get(self.game.strip().lower()):
+            game.check_open()
             return game
         raise Problem(400, f"The game must be {' or '.join(games)}.")

@@ -39,6 +39,7 @@ class Listed(Struct):
 
 
 async def post_invitation(game: Game, request: web.Request) -> web.Response:
+    game.check_open()
     wallet, app = await _inviter(request, "invitations"), request.app
     return json_response(await app[DATABASE].write(invitations.invite, game.name, wallet, app[SITE_CLOCK]()))
 

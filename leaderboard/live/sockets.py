@@ -55,6 +55,8 @@ async def lobby_socket(game: Game, request: web.Request) -> web.StreamResponse:
         if invitation and invitation.match_id:
             connection.send(Found(match_id=invitation.match_id, final=True))
             return socket
+        if game.archived:
+            raise Refused("archived", game.why_closed, final=True)
         with charging(request, Stores.SOMETHING_NEW):
             charge(request, MATCH_BYTES)
         connection.send(Welcome(wallet=connection.wallet))

@@ -48,6 +48,7 @@ def leaf_of(record: Record, aliases: Aliases) -> leaves.Accept:
         in_tournament=in_tournament(verdict),
         unplayed=is_unplayed(record),
         score=verdict.score,
+        stats=record.stats or msgspec.UNSET,
         result=verdict.outcome.result,
         accepted_at=verdict.accepted_at,
         log=aliases.of(verdict.log_hash),

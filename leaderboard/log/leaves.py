@@ -8,7 +8,7 @@ milliseconds.
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from leaderboard.log.tiles import MAX_LEAF_BYTES
 
@@ -34,6 +34,7 @@ class Accept(_Leaf, frozen=True, kw_only=True, tag="accept"):
     unplayed: bool = False
     """A player of the match never moved. It is said from version 2 of the meeting rule on."""
     score: int
+    stats: dict[str, int] | UnsetType = UNSET
     result: str
     """The outcome's, for the first player."""
     accepted_at: int

@@ -10,7 +10,7 @@ from aiohttp import web
 from msgspec import Meta
 
 from leaderboard.accepts.listing import NotFound
-from leaderboard.boards.paging import MAX_PAGE
+from leaderboard.boards.selection import MAX_PAGE
 from leaderboard.catalog import CATALOG
 from leaderboard.identity.passes import signed_in
 from leaderboard.identity.players import find_player, read_player

@@ -100,7 +100,11 @@ class Scanner:
     def _detect(self, db: Connection, seen: Sequence[Seen]) -> list[Mark]:
         found: list[Mark] = []
         for each in seen:
-            found += [*_odd_signals(each, self._games.get(each.record.verdict.game)), *_near_copy(db, each), *_staged(db, each)]
+            found += [
+                *_odd_signals(each, self._games.get(each.record.verdict.game)),
+                *_near_copy(db, each),
+                *_staged(db, each),
+            ]
         rankings = dict.fromkeys(top_places.ranking_of(db, self._games, each.record) for each in seen)
         for watched in filter(None, rankings):
             found += top_places.top_places(db, watched, self._clock())

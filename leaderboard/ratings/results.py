@@ -11,6 +11,7 @@ from leaderboard.accepts import entries
 from leaderboard.accepts.entries import ENTRIES, VISIBLE
 from leaderboard.accepts.records import read_record
 from leaderboard.boards.ranking import Ranking
+from leaderboard.boards.selection import Selection
 from leaderboard.identity.players import Player, find_player, find_players
 from leaderboard.ratings.ladder import HISTORY, Ladder, find_skills
 from leaderboard.ratings.meetings import MEETINGS, UNPLAYED, is_rated
@@ -88,13 +89,13 @@ class History(Struct):
     rows: list[Result]
 
 
-def ladder_page(db: Connection, ladder: Ladder, page: int) -> Page:
+def ladder_page(db: Connection, ladder: Ladder, selection: Selection) -> Page:
     edition = ladder.shown(db)
-    ranks = Ranking(db, edition)
-    ranked = {standing.wallet: rank for rank, standing in ranks.page((page - 1) * PAGE_ROWS + 1, PAGE_ROWS)}
+    selected = selection.of(Ranking(db, edition))
+    ranked = {standing.wallet: rank for rank, standing in selected.rows}
     players, skills = find_players(db, ranked), find_skills(db, edition, list(ranked))
     rows = [_standing(players[wallet], rank, skills[wallet]) for wallet, rank in ranked.items()]
-    return Page(ranks.size(), PAGE_ROWS, rows, ladder.game in outdated(db))
+    return Page(selected.total, selection.size, rows, ladder.game in outdated(db))
 
 
 def history_page(db: Connection, ladder: Ladder, wallet: str, page: int) -> History:

@@ -5,7 +5,7 @@ from functools import partial
 from aiohttp import web
 
 from leaderboard.accepts.entries import why_missing
-from leaderboard.boards.paging import read_page
+from leaderboard.boards.selection import Selection, read_page
 from leaderboard.catalog import CATALOG
 from leaderboard.identity.players import read_player
 from leaderboard.ratings import results
@@ -28,8 +28,8 @@ def setup(app: web.Application) -> None:
 
 
 async def get_ladder(ladder: Ladder, request: web.Request) -> web.Response:
-    page = read_page(request.query)
-    return json_response(await request.app[DATABASE].read(results.ladder_page, ladder, page))
+    selection = Selection.read(request.query, results.PAGE_ROWS)
+    return json_response(await request.app[DATABASE].read(results.ladder_page, ladder, selection))
 
 
 async def get_records(slug: str, ladder: Ladder, request: web.Request) -> web.StreamResponse:

@@ -152,7 +152,8 @@ def test_a_manifest_that_is_written_out_reads_the_same(fields):
 
 def test_only_what_changes_a_result_changes_the_hash():
     page, match = {"replay": "page"}, {"players": 2}
-    differing = [{}, {"stats": {"time": {}}}, match, match | {"turn_ms": 5000}, match | {"best": "low"}]
+    differing = [{}, {"stats": {"time": {}}}, {"stats": {"time": {"best": "low"}}}]
+    differing += [match, match | {"turn_ms": 5000}, match | {"best": "low"}]
     differing += [page, page | {"screen": [320, 480]}, page | {"trust": ["layout"]}]
     assert len({rules_hash(read(**fields), {}) for fields in differing}) == len(differing)
     shown = read(decimals=2, daily=False, description="A line", archived=True, isolated=True, best="low")

@@ -28,6 +28,7 @@ def make(db: Connection, by: By, ticket_id: str, games: Mapping[str, Game], now_
         raise Problem(404, "No round on the boards has this id.")
     if by not in (None, record.verdict.wallet):
         raise Problem(403, "A challenge is sent from a round of your own.")
+    game.check_open()
     if game.hidden:
         raise Problem(409, f"{game.title} has a secret for each round, so no two can be played on one seed.")
     if (context := record.verdict.context) is not None:

@@ -27,7 +27,9 @@ class Event(Struct, frozen=True, kw_only=True):
     in_a_room: bool = False
     """Whether its options are a room's code. A game without rooms may have an option of that name."""
     seed: int | None
-    """None in a hidden game, where each try has a secret of its own, and in a room, which holds its seed."""
+    """None in a hidden game, and in a room, which holds its seed."""
+    secret: str | None = None
+    """In a hidden game, the one that all tries share. With None, each has its own."""
     starts_at: int
     ends_at: int
     """The first moment at which it gives no ticket."""

@@ -53,7 +53,7 @@ def edit(
     db: Connection, by: By, event_id: str, terms: Terms, games: Mapping[str, Game], now_ms: int
 ) -> Event:
     event = own(store.locked(db, event_id), by)
-    if event.phase(now_ms) != "coming" or tries.last_expiry(db, event):
+    if event.phase(now_ms) != "coming" or tries.any_given(db, event):
         raise Problem(409, "An event can be edited only before it starts.")
     if by is not None and len(public_log.logged_terms(db, event)) > MAX_EDITS:
         raise Problem(409, f"An event can be edited {MAX_EDITS} times. Cancel it, and make a new one.")

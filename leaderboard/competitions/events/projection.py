@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import replace
 from sqlalchemy import select, update
 
 from leaderboard.accepts.records import Record, Verdict
 from leaderboard.boards import standings
+from leaderboard.boards.board import TieBreaks
 from leaderboard.competitions.events import public_log, store, tries
 from leaderboard.competitions.events.event import Event
 from leaderboard.competitions.events.schema import TRIES
@@ -15,6 +17,7 @@ from leaderboard.storage import Connection
 @dataclass(frozen=True)
 class EventProjection:
     game: str
+    tie_breaks: TieBreaks
 
     @property
     def name(self) -> str:
@@ -28,7 +31,7 @@ class EventProjection:
         if event.final or not _post_the_try(db, event, verdict):
             public_log.log_uncounted(db, event.context, verdict.ticket_id)
         elif not tries.is_removed(db, event, verdict.wallet):
-            standings.enter(db, event.board, entry_id, verdict)
+            standings.enter(db, replace(event.board, tie_breaks=self.tie_breaks), entry_id, record)
 
 
 def _post_the_try(db: Connection, event: Event, verdict: Verdict) -> bool:

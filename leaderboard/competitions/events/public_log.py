@@ -13,6 +13,8 @@ from leaderboard.storage import Connection
 def setup_text(event: Event) -> str:
     """With the context, so that two events in one room do not have the same alias for it."""
     setup = {"context": event.context, "options": event.options, "seed": event.seed}
+    if event.secret:
+        setup["secret"] = event.secret
     return msgspec.json.encode(setup, order="sorted").decode()
 
 

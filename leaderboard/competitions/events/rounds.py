@@ -2,8 +2,10 @@
 
 from typing import Annotated
 
+import msgspec
 from aiohttp import web
 from msgspec import Meta, field
+from msgspec.structs import replace
 from sqlalchemy import select
 
 from leaderboard.accepts.entries import ENTRIES
@@ -45,7 +47,7 @@ async def issue(app: web.Application, game: Game, wallet: str, asked: TryRequest
     if event.kind == "daily" and not await database.read(store.of_context, event.context):
         event = await database.write(_open_the_day, event)
     issued = await app[VERIFIER].ticket(
-        game.name, wallet, context=event.context, seed=event.seed, **event.options
+        game.name, wallet, context=event.context, seed=event.seed, secret=event.secret, **event.options
     )
     return await database.write(tries.spend, event, asked.attempt, issued, app[SITE_CLOCK]())
 
@@ -60,7 +62,7 @@ async def give_back_unconfirmed(app: web.Application, ticket: str) -> bool:
     return await app[DATABASE].write(tries.give_back_unconfirmed, ticket)
 
 
-def place_of(db: Connection, accept: Accept | Verdict) -> dict[str, object] | None:
+def place_of(db: Connection, game: Game, accept: Accept | Verdict) -> dict[str, object] | None:
     """For the player who posted it, and who has the event's link already."""
     event = store.of_context(db, accept.context or "")
     entry = db.execute(select(ENTRIES.c.id, ENTRIES.c.copy_of).filter_by(ticket_id=accept.ticket_id)).first()
@@ -70,11 +72,29 @@ def place_of(db: Connection, accept: Accept | Verdict) -> dict[str, object] | No
     standing = ranks.standing(accept.wallet)
     return {
         "event": event.id,
+        "title": event.title,
+        "cancelled": event.cancelled,
+        "removed": tries.is_removed(db, event, accept.wallet),
+        **_against_the_challenge(db, event, accept.ticket_id, game),
         "tries_left": tries.left(db, event, accept.wallet),
         "rank": ranks.rank(accept.wallet),
         "total": ranks.size(),
         "best": standing is not None and standing.entry == entry.id,
         "copy": entry.copy_of is not None,
+    }
+
+
+def _against_the_challenge(db: Connection, event: Event, ticket_id: str, game: Game) -> dict[str, object]:
+    """The score that a challenge asks to beat, and whether this round `won`, `lost` or `tied`."""
+    if event.source is None:
+        return {}
+    board = replace(event.board, tie_breaks=game.tie_breaks)
+    figures = select(ENTRIES.c.score, ENTRIES.c.stats)
+    rounds = [db.execute(figures.filter_by(ticket_id=each)).one() for each in (ticket_id, event.source)]
+    ours, theirs = (board.place(score, stats and msgspec.json.decode(stats), 0, 0) for score, stats in rounds)
+    return {
+        "to_beat": rounds[1].score,
+        "challenge": "won" if ours < theirs else "lost" if ours > theirs else "tied",
     }
 
 

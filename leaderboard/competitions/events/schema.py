@@ -25,6 +25,7 @@ EVENTS = table(
     Column("cancelled", Boolean, nullable=False),
     Column("final", Boolean, nullable=False),
     Column("in_a_room", Boolean, nullable=False, server_default=false()),
+    Column("secret", Text),
     Index("events_by_maker", "maker", "made_at"),
     Index("events_by_kind", "kind", "ends_at"),
     Index("events_to_settle", "final", "ends_at"),

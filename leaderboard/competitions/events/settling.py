@@ -1,4 +1,4 @@
-"""Closes each try once its ticket has expired, and makes an event final once all of its tickets have.
+"""Closes each try once its ticket has expired, and makes an event final once none of its tickets can be used.
 
 A final event shows its seed and its moves. So the verifier, on its own clock, must refuse each unused ticket,
 and only then is the feed read for any that it accepted at the last moment.
@@ -109,9 +109,9 @@ def _close(db: Connection, fates: dict[str, tries.State]) -> None:
 
 
 def _due_events(before_ms: int) -> Select[str]:
-    unsettled = exists().where(
-        TRIES.c.context == EVENTS.c.context, or_(TRIES.c.expires_at >= before_ms, TRIES.c.state == "open")
-    )
+    """A try that was given back still has a ticket that can be posted."""
+    usable = (TRIES.c.expires_at >= before_ms) & (TRIES.c.state != "posted")
+    unsettled = exists().where(TRIES.c.context == EVENTS.c.context, or_(usable, TRIES.c.state == "open"))
     return select(EVENTS.c.id).filter_by(final=False).where(EVENTS.c.ends_at < before_ms, ~unsettled)
 
 

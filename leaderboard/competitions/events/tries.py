@@ -4,6 +4,7 @@ A try is `open` until it is `posted`, `dropped` by its player, `voided` by us, o
 round that did not replay as it was played. The last two are given back.
 """
 
+from collections.abc import Collection
 from typing import Literal
 
 import msgspec
@@ -42,8 +43,16 @@ def is_removed(db: Connection, event: Event, wallet: str) -> bool:
     return db.scalar(select(REMOVED).filter_by(context=event.context, wallet=wallet)) is not None
 
 
-def last_expiry(db: Connection, event: Event) -> int | None:
-    return db.execute(select(func.max(TRIES.c.expires_at)).where(TRIES.c.context == event.context)).scalar()
+def any_given(db: Connection, event: Event) -> bool:
+    return db.scalar(select(TRIES.c.ticket_id).filter_by(context=event.context).limit(1)) is not None
+
+
+def last_expiries(db: Connection, contexts: Collection[str]) -> dict[str, int]:
+    """When each event's last unposted ticket expires."""
+    unposted = select(TRIES.c.context, func.max(TRIES.c.expires_at)).where(TRIES.c.state != "posted")
+    return dict(
+        db.execute(unposted.where(TRIES.c.context.in_(contexts)).group_by(TRIES.c.context)).all()
+    )
 
 
 def admit(db: Connection, event: Event, wallet: str, attempt: str, at_ms: int) -> IssuedTicket | None:

@@ -17,6 +17,7 @@ from leaderboard.accepts.feed import FEED, UNREADABLE, Feed
 from leaderboard.accepts.projections import count_all
 from leaderboard.accepts.records import MAX_SCORE, Unreadable, read_record
 from leaderboard.boards import pages
+from leaderboard.boards.selection import Selection
 from leaderboard.boards.standings import Boards
 from tests.leaderboard.full_disk import full_disk
 from tests.leaderboard.rounds import ROOM, ROUND_MS, addresses, finished, posted, signed, standings
@@ -58,7 +59,7 @@ async def written():
 
 
 async def ranked(database, boards, at_ms=NOON):
-    page = await database.read(pages.page_from, boards.board("links", at_ms), 1, 100)
+    page = await database.read(pages.page_of, boards.board("links", at_ms), Selection(100))
     return [(row.player.wallet, row.score) for row in page.rows]
 
 

@@ -40,12 +40,15 @@ def test_it_equals_a_sorted_list(database, changes, loaded):
         rankings = {sign: Ranking(db, board.name) for sign, board in BOARDS.items()}
         for sign, ranks in rankings.items():
             ranks.load(
-                Standing(BOARDS[sign].place(*key), wallet, key[2]) for wallet, key in plain[sign].items()
+                Standing(BOARDS[sign].place(key[0], None, *key[1:]), wallet, key[2])
+                for wallet, key in plain[sign].items()
             )
             ranks.index(ranks.places())
         for entry, (sign, wallet, result) in enumerate(changes):
             if result:
-                rankings[sign].put(Standing(BOARDS[sign].place(*result, entry), wallet, entry))
+                rankings[sign].put(
+                    Standing(BOARDS[sign].place(result[0], None, result[1], entry), wallet, entry)
+                )
                 plain[sign][wallet] = (sign * result[0], result[1], entry)
             else:
                 rankings[sign].remove(wallet)
@@ -68,7 +71,7 @@ def test_the_last_of_many_ties_is_ranked_without_visiting_them_or_all_their_bloc
     with undone(database) as db:
         ranks = Ranking(db, "ties")
         for entry in range(ties):
-            ranks.put(Standing(BOARDS[1].place(23, 0, entry), str(entry), entry))
+            ranks.put(Standing(BOARDS[1].place(23, None, 0, entry), str(entry), entry))
 
         db.connection.driver_connection.set_progress_handler(lambda: instructions.append(1), 1)
         assert ranks.rank(str(ties - 1)) == ties

@@ -8,6 +8,7 @@ from sqlalchemy import delete, update
 from leaderboard.accepts import entries
 from leaderboard.accepts.projections import count_some
 from leaderboard.accepts.records import read_record
+from leaderboard.boards.selection import Selection
 from leaderboard.ratings import meetings, results
 from leaderboard.ratings.ladder import Ladder
 from leaderboard.ratings.meetings import DAY_MS
@@ -41,9 +42,9 @@ def history(db):
 
 async def test_the_sixth_meeting_is_shown_and_moves_nothing_through_a_rebuild(database, meet):
     assert [meet() for _ in range(5)] == [True] * 5
-    before = await database.read(results.ladder_page, LADDER, 1)
+    before = await database.read(results.ladder_page, LADDER, Selection(results.PAGE_ROWS))
     assert [meet("user:ben", "user:ada"), meet()] == [False, False]
-    assert await database.read(results.ladder_page, LADDER, 1) == before
+    assert await database.read(results.ladder_page, LADDER, Selection(results.PAGE_ROWS)) == before
     shown = await database.read(history)
     assert shown.total == len(shown.rows) == 7
     assert [seat.change for seat in shown.rows[0].seats] == [0, 0]
@@ -76,7 +77,7 @@ async def test_a_match_in_which_a_player_never_moved_ranks_nobody_and_is_no_meet
     for _ in ("as they came", "rebuilt"):
         shown = await database.read(history)
         assert (shown.standing, len(shown.rows)) == (None, 5)
-        assert (await database.read(results.ladder_page, LADDER, 1)).total == 0
+        assert (await database.read(results.ladder_page, LADDER, Selection(results.PAGE_ROWS))).total == 0
         assert await rebuild(database, LADDER) == 0
     assert meet(signals={"flips": 1, "opponent_flips": 1})
     assert [meet(signals={"moves": 2}) for _ in range(5)] == [True] * 4 + [False]

@@ -11,6 +11,7 @@ from leaderboard.accepts import entries
 from leaderboard.accepts.projections import count_some
 from leaderboard.accepts.records import read_record
 from leaderboard.boards.ranking import SPANS, STANDINGS
+from leaderboard.boards.selection import Selection
 from leaderboard.moderation import review
 from leaderboard.ratings import rebuild as rebuilding
 from leaderboard.ratings import results
@@ -46,7 +47,9 @@ def hide(db, number):
 
 def everything(db, ladder):
     histories = [results.history_page(db, ladder, wallet, 1) for wallet in PLAYERS]
-    return results.ladder_page(db, ladder, 1), [[row.seats for row in each.rows] for each in histories]
+    return results.ladder_page(db, ladder, Selection(results.PAGE_ROWS)), [
+        [row.seats for row in each.rows] for each in histories
+    ]
 
 
 @pytest.fixture(autouse=True)
@@ -77,7 +80,7 @@ async def test_a_rebuild_beside_play_equals_a_ladder_that_never_had_the_hidden_m
         if len(writes) % 2:
             await write(play, played)
             played += 1
-            page = await database.read(results.ladder_page, DUEL, 1)
+            page = await database.read(results.ladder_page, DUEL, Selection(results.PAGE_ROWS))
             assert sum(row.wins + row.draws + row.losses for row in page.rows) in (2 * played, 2 * played - 2)
         return writes[-1]
 

@@ -135,7 +135,7 @@ def test_a_long_board_of_0_1_has_every_rank_and_takes_more(tmp_path):
         with database.transaction(write=True) as db:
             board = Board("noku/1", "long")
             ranks = Ranking(db, board.name)
-            ranks.put(Standing(board.place(151, 0, 1), "best", 1))
+            ranks.put(Standing(board.place(151, None, 0, 1), "best", 1))
             assert [ranks.rank(str(wallet)) for wallet in ("best", *entry_ids)] == [*range(1, 402)]
             assert [ranks.page(rank, 1)[0][1].entry for rank in range(2, 402)] == [*entry_ids]
 
