@@ -116,11 +116,15 @@ def firsts(db: Connection, names: Collection[str]) -> dict[str, tuple[int, Stand
     sizes = select(SPANS.c.ranking, func.sum(_SIZE).label("size")).where(SPANS.c.level == SECTION)
     sized = sizes.where(SPANS.c.ranking.in_(names)).group_by(SPANS.c.ranking).subquery()
     first = (
-        select(column).where(STANDINGS.c.ranking == sized.c.ranking).order_by(_PLACE).limit(1).scalar_subquery()
+        select(column)
+        .where(STANDINGS.c.ranking == sized.c.ranking)
+        .order_by(_PLACE)
+        .limit(1)
+        .scalar_subquery()
         for column in (_PLACE, STANDINGS.c.wallet, STANDINGS.c.entry)
     )
-    rows = db.execute(select(sized, *first).where(sized.c.size > 0))
-    return {name: (int(size), Standing(*standing)) for name, size, *standing in rows}
+    rows = db.execute(select(sized, *first))
+    return {name: (int(size), Standing(*standing)) for name, size, *standing in rows if standing[0]}
 
 
 class Ranking:
