@@ -65,7 +65,8 @@ async def give_back_unconfirmed(app: web.Application, ticket: str) -> bool:
 def place_of(db: Connection, game: Game, accept: Accept | Verdict) -> dict[str, object] | None:
     """For the player who posted it, and who has the event's link already."""
     event = store.of_context(db, accept.context or "")
-    entry = db.execute(select(ENTRIES.c.id, ENTRIES.c.copy_of).filter_by(ticket_id=accept.ticket_id)).first()
+    columns = select(ENTRIES.c.id, ENTRIES.c.copy_of, ENTRIES.c.stats)
+    entry = db.execute(columns.filter_by(ticket_id=accept.ticket_id)).first()
     if event is None or entry is None:
         return None
     ranks = Ranking(db, event.board.name)
@@ -76,6 +77,7 @@ def place_of(db: Connection, game: Game, accept: Accept | Verdict) -> dict[str, 
         "cancelled": event.cancelled,
         "removed": tries.is_removed(db, event, accept.wallet),
         **_against_the_challenge(db, event, accept.ticket_id, game),
+        "stats": entry.stats and msgspec.json.decode(entry.stats),
         "tries_left": tries.left(db, event, accept.wallet),
         "rank": ranks.rank(accept.wallet),
         "total": ranks.size(),

@@ -72,7 +72,7 @@ export async function openGame(rules) {
     },
     replay: (ticketId) => openReplay(rules, ticketId),
     ghost: (round, who = "leader", how = {}) => openGhost(rules, round, who, how),
-    format: (score) => formatScore(rules.manifest, score),
+    format: (score, stat) => formatScore(rules.manifest.stats?.[stat ?? ""] ?? rules.manifest, score),
     signIn: chooseSigner,
     account: () => isolate(accountButton()),
     board: (options = {}, how = {}) => isolate(board(rules, options, how, onPosted)),

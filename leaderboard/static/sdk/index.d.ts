@@ -18,6 +18,16 @@ export interface Manifest {
   /** Each option's allowed words, the default first. */
   options: Record<string, string[]>;
   hidden: boolean;
+  /** With 2, the score 1234 is shown as 12.34. */
+  decimals?: number;
+  /** The figures that a round has beside its score. Those with `best` break ties. */
+  stats?: Record<string, { title?: string; unit?: string; decimals?: number; best?: "high" | "low" }>;
+  /** The option over whose words each player's best scores are added up. */
+  overall?: string | null;
+  daily?: false | { tries?: number; shared?: boolean };
+  description?: string | null;
+  /** It takes no new ranked rounds. */
+  archived?: boolean;
   /** In a game that is replayed as a page, what the player's browser is believed about. */
   trust?: readonly string[];
 }
@@ -41,7 +51,9 @@ export interface Status {
 export interface Verdict {
   ticketId: string;
   score: number;
-  /** Where the player stands, with this round or a better one. Null where no board shows it yet. */
+  /** It is there where the game has `stats`. */
+  stats?: Record<string, number>;
+  /** Where the player stands on the all-time board or in the event, with this round or a better one. Null where no board shows it yet. */
   rank: number | null;
   total: number | null;
   /** The player stands on the board with this round. */
@@ -50,6 +62,20 @@ export interface Verdict {
   copy: boolean;
   /** It is there where a moderator has hidden the wallet, so that the round is on no board. */
   hidden?: true;
+  /** It is there for a try at an event. */
+  event?: TryAtEvent;
+}
+
+export interface TryAtEvent {
+  id: string;
+  title: string;
+  cancelled: boolean;
+  /** The event's maker has taken the player off its table. */
+  removed: boolean;
+  triesLeft: number;
+  /** A challenge has these two. Between equal scores, the game's tie-breaks decide. */
+  toBeat?: number;
+  challenge?: "won" | "lost" | "tied";
 }
 
 export interface Round<State = any, View = any> {
@@ -66,6 +92,8 @@ export interface Round<State = any, View = any> {
   readonly state: State;
   readonly view: View;
   readonly score: number | null;
+  /** The game's `stats`, once the round has ended with a score. A ranked hidden game's come with its verdict. */
+  readonly stats: Readonly<Record<string, number>> | null;
   /** Whether the rules say that the game is over. */
   readonly over: boolean;
   /** Whether it has ended, and `state` and `score` are what counts. Until then, late moves may yet be dropped. */
@@ -148,13 +176,13 @@ export interface Game<State = any, View = any> {
    * there is none. In a challenge, the leader's is the round to beat.
    */
   ghost(round: Round<State, View>, who?: string, how?: { period?: "day" | "week" | "all" }): Promise<Ghost<State, View> | null>;
-  /** A score with its unit, or as a time. */
-  format(score: number): string;
+  /** A score with its decimals and unit, or as a time. With the name of a `stat`, a figure of that. */
+  format(score: number, stat?: string): string;
   /** Opens the sign-in sheet, and says whether the player chose. */
   signIn(): Promise<boolean>;
   /** A button that shows who is playing. */
   account(): HTMLElement;
-  board(options?: Options, how?: { period?: "day" | "week" | "all"; size?: number }): HTMLElement;
+  board(options?: Options, how?: { period?: "day" | "week" | "all" | "overall"; size?: number }): HTMLElement;
   /**
    * The options, the buttons that start a round, and the rounds that are not posted yet: the part of `menu` for a
    * page that shows each round on a screen of its own.

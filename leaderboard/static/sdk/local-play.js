@@ -76,8 +76,8 @@ export class LocalPlay {
   }
 
   finish() {
-    const { score, outcome } = this.#runner.finish();
-    return { score, durationMs: outcome?.duration_ms ?? 0 };
+    const { score, stats, outcome } = this.#runner.finish();
+    return { score, stats, durationMs: outcome?.duration_ms ?? 0 };
   }
 
   #followWanted() {

@@ -43,8 +43,9 @@ export class Menu {
     this.#onRound = onRound;
     this.#stage = stage;
     this.#practice = practice;
-    const { name } = game.manifest;
-    const links = [link(`/games#/daily/${name}`, "Daily challenge"), link(`/games/${name}/boards`, "All boards")];
+    const { name, daily, archived } = game.manifest;
+    const hasDaily = daily !== false && !archived;
+    const links = [hasDaily && link(`/games#/daily/${name}`, "Daily challenge"), link(`/games/${name}/boards`, "All boards")];
     this.#scores = h("div", { class: "scores" }, this.#board, h("div", { class: "row fill" }, links));
     this.#starter = this.#offer(event);
     const parts = [this.#panel, this.#buttons, this.#end, this.#leave, this.#scores];

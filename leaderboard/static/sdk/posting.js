@@ -20,6 +20,15 @@ const VERDICT_TIMEOUT_MS = (WAIT_S + 5) * 1000;
 /** A refusal may have a passing cause too, such as an upload that took too long. */
 const MOST_REFUSALS = 3;
 
+/** @param {string} ticketId @param {any} accept @returns {import("./index.js").Verdict} */
+function verdictOf(ticketId, { score, hidden, entry }) {
+  const { rank = null, total = null, best = false, copy = false, stats, event: id } = entry ?? {};
+  const verdict = { ticketId, score, rank, total, best, copy, ...(stats && { stats }), ...(hidden && { hidden }) };
+  if (!id) return verdict;
+  const { title, cancelled, removed, tries_left: triesLeft, to_beat: toBeat, challenge } = entry;
+  return { ...verdict, event: { id, title, cancelled, removed, triesLeft, ...(challenge && { toBeat, challenge }) } };
+}
+
 export class Posting {
   #round;
   #saved;
@@ -209,13 +218,8 @@ export class Posting {
       VERDICT_TIMEOUT_MS,
     );
     if (!answer) return;
-    if (answer.verdict === "accept") {
-      const { rank = null, total = null, best = false, copy = false } = answer.entry ?? {};
-      this.#saved.update({
-        verdict: { ticketId: id, score: answer.score, rank, total, best, copy, ...(answer.hidden && { hidden: true }) },
-        lost: undefined,
-      });
-    } else if (answer.reason === "too_early") await pause(answer.retry_after_ms);
+    if (answer.verdict === "accept") this.#saved.update({ verdict: verdictOf(id, answer), lost: undefined });
+    else if (answer.reason === "too_early") await pause(answer.retry_after_ms);
     else if (answer.reason === "bad_signature") {
       this.#failure = "That signature is not this account's.";
       this.#saved.update({ signature: undefined });

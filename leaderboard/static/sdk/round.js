@@ -5,6 +5,7 @@
 
 import { Shown } from "./shown.js";
 import { statusPanel } from "./status-panel.js";
+import { formatStats } from "./wording.js";
 
 /** @typedef {import("./types.js").SoloGame} SoloGame */
 /** @typedef {import("./types.js").Play} Play */
@@ -43,6 +44,10 @@ export class Round extends Shown {
     return this.result !== null;
   }
 
+  get stats() {
+    return this.verdict?.stats ?? this.result?.stats ?? null;
+  }
+
   get elapsedMs() {
     const { result } = this;
     return Math.min(
@@ -66,11 +71,9 @@ export class Round extends Shown {
 
   /** @returns {Status} */
   get status() {
-    return {
-      stage: "unranked",
-      text: this.result ? "That was practice, which is not ranked." : "",
-      tone: "",
-    };
+    const stats = formatStats(this.rules.manifest, this.stats);
+    const text = this.result ? `${stats && `${stats}. `}That was practice, which is not ranked.` : "";
+    return { stage: "unranked", text, tone: "" };
   }
 
   /** @param {number | readonly number[] | null | undefined} move */

@@ -38,6 +38,11 @@ export class Shown {
     return this.game.score;
   }
 
+  /** @returns {Record<string, number> | null} */
+  get stats() {
+    return null;
+  }
+
   get over() {
     return this.game.over;
   }

@@ -50,7 +50,8 @@ export class Starter {
       { class: "stack tight" },
       this.#pending,
       !event && !options && this.#pickers,
-      h("div", { class: "row fill starters" }, practice, this.#ranked),
+      h("div", { class: "row fill starters" }, practice, !game.manifest.archived && this.#ranked),
+      game.manifest.archived && h("p", { class: "muted small centre" }, "This game is archived, and takes no more ranked rounds."),
       event && h("p", { class: "muted small centre" }, "A try is spent as it starts, even if you leave it."),
     );
     const toEvent =

@@ -1,8 +1,9 @@
 // Where a ranked round stands, in words that claim no more than is known.
 
-import { formatScore, timeLeft } from "./wording.js";
+import { formatScore, formatStats, timeLeft } from "./wording.js";
 
 /** @typedef {import("./index.js").Status} Status */
+/** @typedef {import("./index.js").Verdict} Verdict */
 /** @typedef {import("./ranked-round.js").RankedRound} RankedRound */
 /** @typedef {[text: string, tone?: Status["tone"]]} Words */
 
@@ -25,6 +26,8 @@ const LOSSES = {
   elsewhere: "This round went on in another tab, and cannot be posted from this one.",
 };
 
+const AGAINST = { won: "That beats", lost: "That falls short of", tied: "That ties with" };
+
 /** What is left is a replay that differs from the page's, which may have older rules. @param {string} reason */
 const lossInWords = (reason) =>
   LOSSES[reason] ??
@@ -37,9 +40,9 @@ const lossInWords = (reason) =>
  * @returns {Words}
  */
 export function statusInWords(round, { stage, trouble, failure, signing, slow }) {
-  const { head, rules } = round;
+  const { head } = round;
   if (head.lost) return [lossInWords(head.lost) + (head.givenBack ? " Your try was given back." : ""), "bad"];
-  if (head.verdict) return [verdictInWords(rules, head.verdict), head.verdict.copy || head.verdict.hidden ? "" : "good"];
+  if (head.verdict) return verdictInWords(round, head.verdict);
   if (stage === "playing") return trouble ? [`${trouble} ${outlook(round)}`, "bad"] : [""];
   if (stage === "checking") return whileChecking(round, trouble || failure);
   if (stage === "ready") return whenReady(round, failure ? `${failure} Your round is kept.` : trouble);
@@ -79,14 +82,32 @@ function whenReady({ head, result, rules: { manifest, moveName } }, problem) {
   return [sentences.filter(Boolean).join(" "), problem ? "bad" : ""];
 }
 
-/** @param {import("./types.js").SoloGame} rules @param {import("./types.js").Verdict} verdict */
-function verdictInWords({ manifest, moveName }, { score, rank, total, best, copy, hidden }) {
-  const verified = `Verified: ${formatScore(manifest, score)}.`;
-  if (hidden) return `${verified} But a moderator has hidden this account, so it is on no board.`;
-  if (copy) {
-    return `${verified} But these very ${moveName}s were posted before, so this round is marked as a copy and not ranked.`;
-  }
-  if (!rank || !total) return `${verified} It is not on a board yet.`;
-  const place = `#${rank.toLocaleString()} of ${total.toLocaleString()}`;
-  return best ? `${verified} You are ${place}.` : `${verified} An earlier round keeps you at ${place}.`;
+/** @param {RankedRound} round @param {Verdict} verdict @returns {Words} */
+function verdictInWords(round, verdict) {
+  const { manifest } = round.rules;
+  const stats = formatStats(manifest, verdict.stats);
+  const verified = `Verified: ${formatScore(manifest, verdict.score)}${stats && ` (${stats})`}.`;
+  const obstacle = whyUnranked(round, verdict);
+  if (obstacle) return [`${verified} But ${obstacle}.`];
+  const { challenge, toBeat = 0 } = verdict.event ?? {};
+  if (!challenge) return [`${verified} ${placeInWords(round, verdict)}`, "good"];
+  const byTieBreak = toBeat === verdict.score && challenge !== "tied" ? ", on the tie-break" : "";
+  const against = `${AGAINST[challenge]} the challenge's ${formatScore(manifest, toBeat)}${byTieBreak}.`;
+  return [`${verified} ${against}`, challenge === "won" ? "good" : ""];
+}
+
+/** @param {RankedRound} round @param {Verdict} verdict */
+function whyUnranked({ rules }, { hidden, copy, event }) {
+  if (hidden) return "a moderator has hidden this account, so it is on no board";
+  if (event?.cancelled) return "the event was cancelled, so this round is not ranked";
+  if (event?.removed) return "you were removed from the event, so this round is not ranked";
+  return copy ? `these very ${rules.moveName}s were posted before, so this round is marked as a copy and not ranked` : "";
+}
+
+/** @param {RankedRound} round @param {Verdict} verdict */
+function placeInWords({ setup, options }, { rank, total, best, event }) {
+  if (!rank || !total) return "It is not on a board yet.";
+  // A folder has no rooms, but may have such an option.
+  const where = event ? "in the event" : setup.room && !options.room ? "in this room" : "on the all-time board";
+  return `${best ? "You are" : "An earlier round keeps you at"} #${rank.toLocaleString()} of ${total.toLocaleString()} ${where}.`;
 }

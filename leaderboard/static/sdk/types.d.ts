@@ -17,7 +17,7 @@ export interface Runner {
   follow(log: Move[], tick: number): { rule: string } | null;
   score(): number | null;
   view(): any;
-  finish(): { score: number | null; outcome?: { duration_ms: number } };
+  finish(): { score: number | null; stats?: Record<string, number>; outcome?: { duration_ms: number } };
 }
 
 /** A game, as every page knows it. A folder's is made from its rules, and a built-in game exports its own. */
@@ -102,6 +102,7 @@ export interface Result {
   /** Null where the game is not finished. */
   score: number | null;
   durationMs: number;
+  stats?: Record<string, number>;
 }
 
 /** A game as it stands. */
