@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
-from leaderboard.competitions.tournaments import due, games, honours, rounds, walkovers
+from leaderboard.competitions.tournaments import due, games, honours, makers, rounds, walkovers
 from leaderboard.competitions.tournaments.pairing import result_of
 from leaderboard.competitions.tournaments.tournament import CALL_MS, Tournament
 from leaderboard.live import store as matches
@@ -86,6 +86,9 @@ class Driver:
         if tournament.phase == "running":
             so_far = await self._database.read(rounds.so_far, tournament)
             await self._database.write(rounds.advance, tournament, await asyncio.to_thread(so_far.next_round))
+            return
+        if self._registry.games[tournament.game].archived:
+            await self._database.write(makers.cancel, None, tournament.id, self._wall_clock())
             return
         # The check-in's last two minutes are lengthened by any outage in them.
         starts_at = self._site_clock() - (self._wall_clock() - tournament.starts_at)

@@ -1,9 +1,11 @@
 """A player's way into a tournament and out of it. Each step can be repeated."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from sqlalchemy import delete, insert
 
+from leaderboard.catalog import Game
 from leaderboard.competitions.terms import MINUTE_MS
 from leaderboard.competitions.tournaments import public_log, store
 from leaderboard.competitions.tournaments.schema import ENTRANTS
@@ -13,7 +15,9 @@ from leaderboard.storage import Connection
 from leaderboard.web.problems import Problem
 
 
-def sign_up(db: Connection, wallet: str, tournament_id: str, now_ms: int) -> Tournament:
+def sign_up(
+    db: Connection, wallet: str, tournament_id: str, games: Mapping[str, Game], now_ms: int
+) -> Tournament:
     """Once the check-in is open, this checks in too."""
     tournament = store.locked(db, tournament_id)
     entrant = store.entrant(db, tournament, wallet)
@@ -23,6 +27,8 @@ def sign_up(db: Connection, wallet: str, tournament_id: str, now_ms: int) -> Tou
         raise Problem(
             409, f"This tournament {'has started' if tournament.phase == 'running' else 'is over'}."
         )
+    if game := games.get(tournament.game):
+        game.check_open()
     if entrant and entrant.status == "removed":
         raise Problem(403, "You have been removed from this tournament.")
     status = "checked_in" if now_ms >= tournament.check_in_at else "signed_up"
@@ -34,11 +40,13 @@ def sign_up(db: Connection, wallet: str, tournament_id: str, now_ms: int) -> Tou
     return store.change(db, tournament)
 
 
-def check_in(db: Connection, wallet: str, tournament_id: str, now_ms: int) -> Tournament:
+def check_in(
+    db: Connection, wallet: str, tournament_id: str, games: Mapping[str, Game], now_ms: int
+) -> Tournament:
     tournament = store.locked(db, tournament_id)
     if tournament.phase == "coming" and now_ms < tournament.check_in_at:
         raise Problem(409, f"The check-in opens {CHECK_IN_MS // MINUTE_MS} minutes before the start.")
-    return sign_up(db, wallet, tournament_id, now_ms)
+    return sign_up(db, wallet, tournament_id, games, now_ms)
 
 
 def _check_may_join(db: Connection, tournament: Tournament, wallet: str) -> None:

@@ -64,13 +64,15 @@ async def get_honours(request: web.Request) -> web.Response:
 @routes.post("/api/tournaments/{id}/sign-ups")
 async def post_sign_up(request: web.Request) -> web.Response:
     await TOURNAMENTS.read(request, SignedIn)
-    return await TOURNAMENTS.change(request, entering.sign_up, TOURNAMENTS.id(request), now(request))
+    games = request.app[CATALOG].matches
+    return await TOURNAMENTS.change(request, entering.sign_up, TOURNAMENTS.id(request), games, now(request))
 
 
 @routes.post("/api/tournaments/{id}/check-ins")
 async def post_check_in(request: web.Request) -> web.Response:
     await TOURNAMENTS.read(request, SignedIn)
-    return await TOURNAMENTS.change(request, entering.check_in, TOURNAMENTS.id(request), now(request))
+    games = request.app[CATALOG].matches
+    return await TOURNAMENTS.change(request, entering.check_in, TOURNAMENTS.id(request), games, now(request))
 
 
 @routes.post("/api/tournaments/{id}/withdrawals")

@@ -10,9 +10,9 @@ from leaderboard.live.sockets import RECORD_WAIT_S
 from leaderboard.moderation.routes import SCANNER
 from leaderboard.web.app_keys import VERIFIER
 from tests.leaderboard.audit.steps import audit, review
-from tests.leaderboard.competitions.tournaments.cup import Cup
+from tests.leaderboard.competitions.tournaments.cup import HOUR_MS, Cup, terms
 from tests.leaderboard.live.folders import TURN_MS, FolderMatch, folder_site
-from tests.leaderboard.live.players import a_tick, pass_for, wait_in_lobby
+from tests.leaderboard.live.players import a_tick, connect, pass_for, wait_in_lobby
 from tests.support.wallets import Wallet
 from verifier.client import VerifierAway
 
@@ -270,3 +270,29 @@ async def test_what_is_left_of_a_game_that_is_no_longer_offered_ties_nobody_up(s
 
     await site.restart(games=games)
     assert (await cup.view())["phase"] == "running"
+
+
+@one_database
+async def test_an_archived_game_finishes_what_is_under_way_and_starts_nothing(site):
+    running, coming = await Cup.start(site, "ab", game="race/1"), await Cup.make(site, game="race/1")
+    for name in "cd":
+        await coming.post(name, "sign-ups")
+    key = coming.passes["c"]
+    invitation = await site.post("/api/games/race/1/invitations", pass_key=key)
+    manifest = site.settings.games / "race/game.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"archived": True}))
+    await site.restart()
+
+    match = await running.answer_call("a", FolderMatch, "games/race/1")
+    await match.get_ready()
+    await match.race(3, 1, 3, 1)
+    await match.verified()
+    assert (await running.wait())["phase"] == "finished"
+
+    await site.post("/api/games/race/1/invitations", pass_key=key, status=409)
+    await site.post("/api/tournaments", terms=terms(site, game="race/1"), status=409, **{"pass": key})
+    assert "archived" in (await coming.post("e", "sign-ups", status=409))["detail"]
+    for lobby in ("lobby", f"lobby/{invitation['id']}", f"matches/{match.id}/rematch/lobby"):
+        socket = await connect(site, lobby, match.passes[0], "games/race/1")
+        await socket.next("refusal", reason="archived", final=True)
+    assert (await coming.wait(HOUR_MS))["phase"] == "cancelled"

@@ -144,6 +144,14 @@ async def test_four_from_an_invitation_to_a_rematch_and_a_replay(tmp_path, clock
         await expect(red.locator(".ranking time")).to_have_count(2)
         await check_screen(red)
 
+        manifest = site.settings.games / "four/game.json"
+        manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"archived": True}))
+        await site.restart()
+        await yellow.reload()
+        await link(yellow, "New opponent").tap()
+        await expect(yellow.get_by_text("This game is archived")).to_be_in_viewport()
+        await expect(button(yellow, re.compile("Find an opponent|Invite a friend"))).to_have_count(0)
+
 
 async def test_trios_has_both_choose_at_once_and_shows_only_the_own_hand(tmp_path, clock, browser):
     async with site_with(tmp_path, clock, "trios") as site:

@@ -10,6 +10,7 @@ import { invite } from "./invitations.js";
 import { ownMatches } from "./own-matches.js";
 import { failureNotice, passButton } from "./parts.js";
 import { ANYONE, friendWish, sitDown } from "./wishes.js";
+import { ARCHIVED } from "./wording.js";
 
 /**
  * @param {import("./types.js").PageGame} game
@@ -17,6 +18,7 @@ import { ANYONE, friendWish, sitDown } from "./wishes.js";
  */
 export function homeScreen(game, { signal }) {
   const { kind, picture, tagline, practice } = game.screens.home;
+  const { archived } = game.manifest;
   const failure = failureNotice();
   const inviteAFriend = async () => sitDown(game, friendWish(await invite(game)));
   const isDev = document.querySelector("script[src*='static/site/dev.js']") !== null && game.startMatch;
@@ -31,11 +33,13 @@ export function homeScreen(game, { signal }) {
       h("p", { class: "tagline" }, tagline),
       ownMatches(game, signal),
       unfinishedLink(game),
-      passButton({ kind: "primary", failure, act: () => sitDown(game, ANYONE) }, icon("play"), "Find an opponent"),
+      archived
+        ? h("p", { class: "notice" }, ARCHIVED)
+        : passButton({ kind: "primary", failure, act: () => sitDown(game, ANYONE) }, icon("play"), "Find an opponent"),
       h(
         "div",
         { class: "row fill" },
-        passButton({ failure, act: inviteAFriend }, icon("share"), "Invite a friend"),
+        !archived && passButton({ failure, act: inviteAFriend }, icon("share"), "Invite a friend"),
         game.computer && h("a", { class: "button", href: "#/computer", "aria-label": "Play the computer" }, icon("bolt"), "Computer"),
         practice && h("a", { class: "button", href: practice }, "Practice"),
       ),

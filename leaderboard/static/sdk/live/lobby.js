@@ -13,7 +13,7 @@ import { withdraw } from "./invitations.js";
 import { whoIsOnline } from "./online.js";
 import { deadEnd, failureNotice, idIn, lobbyFrame, passButton, say, sharedAddress, shrugOffDoubleTap } from "./parts.js";
 import { ANYONE, friendWish, sitDown, wish } from "./wishes.js";
-import { minutes } from "./wording.js";
+import { ARCHIVED, minutes } from "./wording.js";
 
 /** @typedef {import("./types.js").PageGame} PageGame */
 /** @typedef {import("./types.js").Visit} Visit */
@@ -65,6 +65,7 @@ const noInvitation = (game) => deadEnd(game, "No invitation here", NO_INVITATION
 
 /** @param {PageGame} game @param {Wish} wanted @param {string} label @param {...Element} intro */
 function offer(game, wanted, label, ...intro) {
+  if (game.manifest.archived) return deadEnd(game, "Archived", ARCHIVED);
   const failure = failureNotice();
   return lobbyFrame(
     game,

@@ -8,13 +8,13 @@ import { failureNotice, passButton, say, shrugOffDoubleTap } from "./parts.js";
 import { rematchWish, wish } from "./wishes.js";
 
 /**
- * Gives null where a tournament chooses the opponents.
+ * Gives null where a tournament chooses the opponents, or the game takes no new matches.
  * @param {import("./types.js").Meeting} meeting
  * @param {AbortSignal} signal
  */
 export function rematchOffer(meeting, signal) {
   const { game, id } = meeting;
-  if (isArranged(meeting.state)) return null;
+  if (isArranged(meeting.state) || game.manifest.archived) return null;
   const { route } = rematchWish(id);
   const [news, failure] = [h("p", { class: "rematch-news", role: "status" }), failureNotice()];
   const offer = passButton({ kind: "primary", failure, act: () => press(() => wish(game, rematchWish(id))) }, "Rematch");

@@ -6,7 +6,7 @@ export type { Outcome };
 
 /** A game for two, as every page knows it. */
 export interface MatchDefinition extends GameDefinition {
-  manifest: GameDefinition["manifest"] & { turn_ms?: number; description?: string | null };
+  manifest: GameDefinition["manifest"] & { turn_ms?: number; description?: string | null; archived?: boolean };
   /** Its page on the site. */
   pagePath: string;
   /** Who made a move of its log, and the numbers that they gave. */

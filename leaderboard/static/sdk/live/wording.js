@@ -22,6 +22,8 @@ export function minutes(ms) {
 export const verifiedNote = (witnessed) =>
   witnessed ? "Verified, with this site as the witness." : "Verified, with both players' signatures.";
 
+export const ARCHIVED = "This game is archived, so it takes no new matches between people. Its ladder and replays stay.";
+
 /** "45 seconds", or "3 minutes". @param {number} ms */
 export function inWords(ms) {
   if (ms % 3_600_000 === 0) return counted(ms / 3_600_000, "hour");
