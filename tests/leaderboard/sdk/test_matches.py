@@ -256,7 +256,7 @@ async def test_the_computer_plays_rules_in_webassembly_under_the_sites_own_polic
 async def test_a_move_that_was_shown_gives_way_to_what_the_host_took(tmp_path, clock, browser):
     folder = tmp_path / "games/pick"
     write(folder / "rules.js", AT_ONCE)
-    write(folder / "game.json", json.dumps({"name": "pick/1", "players": 2}))
+    write(folder / "game.json", json.dumps({"name": "pick/1", "players": 2, "decimals": 2}))
     write(folder / "page/index.html", BARE_PAGE)
     async with GameSite(tmp_path, clock, games=folder.parent) as site:
         match, held = await FolderMatch.of("pick", site), []
@@ -286,6 +286,8 @@ async def test_a_move_that_was_shown_gives_way_to_what_the_host_took(tmp_path, c
         held[-1][0].send(held[-1][1])
         await expect(log).to_have_text("5 at 7000. 6 at 20000.")
         await expect(page.get_by_role("dialog")).to_contain_text("Sign the result")
+        await page.evaluate("document.body.append(match.clocks())")
+        await expect(page.locator(".clock-score")).to_have_text(["0.06", "0.05"])
 
 
 async def test_a_tournament_calls_to_a_folders_match_and_its_walkover_has_a_winner(tmp_path, clock, browser):

@@ -3,7 +3,7 @@
 import { h, show } from "../../ui/dom.js";
 import { playerCard } from "../../ui/player.js";
 import { say } from "./parts.js";
-import { minutes, ratingChange, withMinus } from "./wording.js";
+import { bareScore, minutes, ratingChange } from "./wording.js";
 
 /** @typedef {import("./match.js").Match} Match */
 
@@ -64,7 +64,7 @@ function clock(match, seat) {
     const chip = ratingChip(rating, rated === true && ratingChange(match, seat));
     say(name, names[seat]);
     show(about, chip ?? (seat === match.seat && match.kind === "live" ? "You" : sides[seat]), away && !outcome && " · away");
-    say(score, scores?.some(Boolean) ? withMinus(scores[seat]) : "");
+    say(score, scores?.some(Boolean) ? bareScore(match.game.manifest, scores[seat]) : "");
     tick();
   });
   const ticking = setInterval(tick, TICK_MS);

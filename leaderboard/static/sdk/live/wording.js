@@ -1,13 +1,18 @@
 // Numbers and results in words, for any game.
 
+import { formatScore } from "../wording.js";
+
 /**
  * @param {number} count
  * @param {string} noun
  */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @param {number} number */
+/** @param {number | string} number */
 export const withMinus = (number) => String(number).replace("-", "−");
+
+/** With its decimals, or as a time. Two stand side by side, so it has no unit. @param {{unit?: string, decimals?: number}} manifest @param {number} score */
+export const bareScore = ({ unit, decimals }, score) => withMinus(formatScore({ unit: unit === "ms" && !decimals ? unit : "", decimals }, score));
 
 /** @param {number} number */
 export const withSign = (number) => (number > 0 ? `+${number}` : withMinus(number));
