@@ -3,7 +3,8 @@
 from leaderboard.solo.rounds import Moves
 
 STOP = 0
-CHECK = 1
+INPUT_KINDS = frozenset((2, 3, 4, 6, 7, 9, 11, 12, 15, 16))
+"""Keys, pointers, the wheel, gamepads and controls. The rest is alike for all who have the same browser."""
 
 
 def closed(moves: Moves) -> Moves:
@@ -15,4 +16,4 @@ def closed(moves: Moves) -> Moves:
 
 def inputs(moves: Moves) -> Moves:
     """What the player did, without what the recorder adds."""
-    return [move for move in moves if move[1:2] not in ([STOP], [CHECK])]
+    return [move for move in moves if INPUT_KINDS.intersection(move[1:2])]

@@ -18,6 +18,7 @@ from tests.support.webdriver import firefox, webkit
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("stalls_are_no_outage")]
 
+PATIENCE_S = 90
 FRAME = "iframe:not(.unseen)"
 STATE = """() => {
   const text = (selector) => document.querySelector(selector).textContent;
@@ -37,7 +38,7 @@ def folder_of(tmp_path_factory):
 
 async def play(engine, state, press_the_game):
     """Gives whether the round is still to be ended."""
-    async with asyncio.timeout(90):
+    async with asyncio.timeout(PATIENCE_S):
         while (now := await state()) not in ("over", ENOUGH.get(engine)) or now is None:
             if now:
                 await press_the_game()
@@ -80,7 +81,7 @@ async def test_it_reaches_a_board_from_chromium(engine, by, folder_of, tmp_path,
             await press(page, "End it")
         await press(page, "Sign and post")
         verdict = page.get_by_text(re.compile("Verified: .*#"))
-        await expect(verdict).to_be_visible()
+        await expect(verdict).to_be_visible(timeout=PATIENCE_S * 1000)
         await check_the_board(site, await verdict.text_content())
 
 

@@ -1,6 +1,5 @@
 """Each example's page, and that of `verifier new`, played to a posted score and its replay."""
 
-import asyncio
 import re
 from contextlib import asynccontextmanager
 
@@ -125,6 +124,12 @@ async def test_orbit_is_flown_by_key_and_finger(visit, wait):
         await check_screen(page)
         entry = await site.get(f"/api/games/orbit/1/entries/{page.url.partition('replay=')[2]}")
         assert entry["moves"] == [[0, 1], [60, 0], [90, 1], [120, 0]]
+
+        await page.evaluate(
+            "() => { CanvasRenderingContext2D.prototype.fillText = (text) => (window.said = text); }"
+        )
+        await press(page, "Practice")
+        await page.wait_for_function("window.said === 'Ghost 0'")
 
 
 async def test_orchard_is_played_by_finger_and_key_to_the_end_of_its_four_minutes(visit, wait):

@@ -3,6 +3,7 @@
 import { postJson } from "../ui/api.js";
 import { h, show } from "../ui/dom.js";
 import { inputsOf, stopOf } from "../sdk/framed/log.js";
+import { formatStats } from "../sdk/wording.js";
 
 /** @typedef {import("./framed.js").Round} Round */
 
@@ -43,7 +44,8 @@ export class DevChecks {
     show(this.#error);
     round.onChange(({ score, state, phase, kind }) => {
       if (round !== this.#round) return;
-      this.#reported.textContent = score === null ? NO_SCORE : `The game reports ${this.#game.format(score)}.`;
+      const stats = formatStats(this.#game.manifest, state.stats);
+      this.#reported.textContent = score === null ? NO_SCORE : `The game reports ${this.#game.format(score)}${stats && ` (${stats})`}.`;
       this.#end.hidden = phase !== "playing" || kind !== "practice";
       if (state.error && !this.#error.textContent) show(this.#error, `The game threw an error: ${state.error}`);
       if (round.final) this.#check(round);

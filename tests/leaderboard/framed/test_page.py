@@ -11,6 +11,8 @@ from playwright.async_api import expect
 from leaderboard.monitoring import METRICS
 from tests.leaderboard.competitions.events.players import players
 from tests.leaderboard.framed.coins import ROUTES, Player
+from tests.leaderboard.moderation.test_pages import replay
+from tests.leaderboard.moderation.test_passkeys import enrolled, find
 from tests.leaderboard.noku_page import press
 from tests.support.browser import DESKTOP
 from tests.support.screens import check_screen
@@ -23,7 +25,7 @@ def counted(site, check, result):
     return site.app[METRICS].get_sample_value("leaderboard_page_rounds_total", labels)
 
 
-@pytest.mark.parametrize("manifest", [{"trust": ["layout"]}])
+@pytest.mark.parametrize("manifest", [{"trust": ["layout"], "stats": {"coins": {"title": "Coins"}}}])
 async def test_a_round_by_touch_and_key_reaches_the_board_and_replays_as_the_game_itself(site, browser):
     ann = await Player.arrive(site, browser)
     page = ann.page
@@ -44,7 +46,7 @@ async def test_a_round_by_touch_and_key_reaches_the_board_and_replays_as_the_gam
     await expect(ann.mode).to_contain_text("More play here is not ranked")
     await page.keyboard.press("ArrowRight")
     await ann.sees("12 points")
-    await ann.post("Verified: 11 points")
+    await ann.post("Verified: 11 points (Coins 1).")
     assert counted(site, "post", "confirmed") == 1
     await check_screen(page)
     await press(page, "Practice")
@@ -62,6 +64,15 @@ async def test_a_round_by_touch_and_key_reaches_the_board_and_replays_as_the_gam
     await expect(ann.output).to_contain_text("11 points")
     await press(page, "Check this score")
     await expect(page.get_by_text("This score checks out.")).to_be_visible()
+
+    link = page.url
+    await site.restart()  # It now knows its port, which the desk's address has.
+    desk = await enrolled(site, browser)
+    await find(desk, link)
+    await replay(desk).get_by_role("slider").press("End")
+    game = replay(desk).frame_locator("iframe:not(.unseen)")
+    await expect(game.locator("output")).to_contain_text("11 points")
+    await check_screen(desk)
 
 
 async def test_a_sleeping_tab_a_reload_and_the_games_own_pause_and_restart_give_no_time(site, browser):

@@ -4,9 +4,10 @@ import pytest
 
 from leaderboard.accepts.feed import FEED
 from leaderboard.catalog import Catalog
+from leaderboard.moderation.detectors.near_copies import likeness
 from leaderboard.runtime.settings import CannotStart
 from leaderboard.solo import early_checks
-from leaderboard.solo.page_logs import CHECK, STOP
+from leaderboard.solo.page_logs import STOP, inputs
 from leaderboard.solo.timing import COUNTDOWN_MS
 from tests.leaderboard.audit.steps import audit
 from tests.leaderboard.competitions.events.players import players, table
@@ -15,6 +16,7 @@ from tests.support.wallets import Wallet, submission
 
 pytestmark = [pytest.mark.slow, pytest.mark.databases("sqlite")]
 
+CHECK, KEY_DOWN, GLYPH = 1, 2, 20
 SPOILT = [[59, CHECK, 1], [599, CHECK, 1]]
 
 
@@ -51,6 +53,14 @@ def test_a_page_that_cannot_be_read_stops_the_start(tmp_path):
     (folder / "page/index.html").unlink()
     with pytest.raises(CannotStart, match=r"index\.html"):
         Catalog([], folder)
+
+
+def test_what_two_browsers_answer_alike_makes_no_round_a_near_copy():
+    glyphs = [[tick, GLYPH, 0, 500 + tick] for tick in range(200)]
+    ann, bob = ([*glyphs, *([200 + pace * n, KEY_DOWN, pace + n % 3] for n in range(15))] for pace in (7, 11))
+    assert likeness(ann, bob)
+    assert not likeness(inputs(ann), inputs(bob))
+    assert inputs(ann) == ann[200:]
 
 
 async def test_the_early_check_replays_a_round_once_and_only_what_it_has_reported(site, monkeypatch):

@@ -10,11 +10,14 @@ const KEYS = ["Space", "ArrowUp", "KeyW"];
 /** @param {string} selector */
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 const stage = find("#stage");
+const rival = /** @type {HTMLSelectElement} */ (find("#rival"));
 const sky = new Sky(/** @type {HTMLCanvasElement} */ (find("canvas")));
 /** The keys and fingers that are down. @type {Set<string | number>} */
 const holding = new Set();
 /** @type {Round | undefined} */
 let round;
+/** A posted round that flies beside it. @type {import("/sdk.js").Ghost<unknown, import("./sky.js").View> | null} */
+let ghost = null;
 
 const isLive = () => round !== undefined && round.kind !== "replay" && round.phase !== "ended";
 
@@ -63,7 +66,7 @@ function draw(round) {
   const { view, tick, leftMs, kind, status } = round;
   const warning = status.stage === "playing" && status.tone === "bad" ? "No connection! " : "";
   const seconds = Math.ceil(leftMs / 1000);
-  sky.draw(view, tick);
+  sky.draw(view, tick, ghost && !ghost.ended ? ghost.view : undefined);
   write("#points", view.points);
   write("#worth", 10 * Math.min(view.streak + 1, 5));
   write("#shields", view.shields);
@@ -73,10 +76,21 @@ function draw(round) {
   stage.classList.toggle("live", isLive());
 }
 
+/** The round goes on without a ghost that does not load. */
+async function callGhost() {
+  const [beside, who] = [round, rival.value];
+  ghost = null;
+  const found = beside && who && isLive() ? await game.ghost(beside, who).catch(() => null) : null;
+  if (!found || !round || beside !== round || who !== rival.value) return;
+  ghost = found;
+  draw(round);
+}
+
 /** @param {Round} next */
 function show(next) {
   let phase = "";
   round = next;
+  callGhost();
   // The pad outlasts its round, so that no button moves to where a thumb is still tapping.
   find("#pad").hidden = !isLive();
   round.onChange(draw);
@@ -92,5 +106,6 @@ const game = await connect();
 const still = await game.practice({}, { seed: 3 });
 sky.draw(still.view, 0);
 still.leave();
+rival.addEventListener("change", callGhost);
 find("header").append(game.account());
 find("#menu").replaceChildren(game.menu(show, { stage }));

@@ -20,6 +20,8 @@ export class Sky {
   #pen;
   /** @type {View | undefined} */
   #view;
+  /** @type {View | undefined} */
+  #ghost;
   #tick = 0;
   /** @type {(Point & { tick: number })[]} */
   #trail = [];
@@ -35,8 +37,8 @@ export class Sky {
     }).observe(canvas);
   }
 
-  /** @param {View} view @param {number} tick */
-  draw(view, tick) {
+  /** @param {View} view @param {number} tick @param {View} [ghost] */
+  draw(view, tick, ghost) {
     const before = tick >= this.#tick && tick - this.#tick < TRAIL_TICKS ? this.#view : undefined;
     const here = { x: view.ship.x, y: view.ship.y, tick };
     this.#trail = before ? [...this.#trail.filter((each) => tick - each.tick < TRAIL_TICKS), here] : [];
@@ -47,6 +49,7 @@ export class Sky {
     if (before && view.shields < before.shields)
       this.#bursts.push({ ...here, colour: COLOURS.mine, text: "Hit!" });
     this.#view = view;
+    this.#ghost = ghost;
     this.#tick = tick;
     this.#paint(view);
   }
@@ -72,6 +75,7 @@ export class Sky {
       this.#star(mine, 8, mine.size * 1.3, mine.size * 0.75, -spin, mine.armed ? COLOURS.mine : "#ff6b6b55");
     }
     if (!calm.matches) this.#drawTrail();
+    if (this.#ghost) this.#drawGhost(this.#ghost);
     this.#ship(ship);
     this.#drawBursts();
   }
@@ -93,6 +97,14 @@ export class Sky {
     if (ship.thrust) this.#shape([corner(0.6, 0.3), corner(3, 1.9), corner(0.9, Math.PI)], COLOURS.sun);
     this.#shape([corner(1.7, 0), corner(1.4, 2.4), corner(0.5, Math.PI), corner(1.4, -2.4)], "#f4f3ff");
     if (ship.safe) this.#ring(ship, 2.2 * size, COLOURS.ship, 0.008);
+  }
+
+  /** Its gems and mines were its own, so only its ship and its points are shown. @param {View} ghost */
+  #drawGhost({ ship, points }) {
+    this.#pen.globalAlpha = 0.4;
+    this.#ship(ship);
+    this.#pen.globalAlpha = 1;
+    this.#write(`Ghost ${points}`, 160 * ship.x, 160 * ship.y + 4, "#c3c6e4", 13);
   }
 
   #drawTrail() {
@@ -118,12 +130,22 @@ export class Sky {
       for (let spark = 0; spark < 10 && age; spark++) {
         this.#disc(onCircle(0.18 * Math.sqrt(age), (spark * TURN) / 10, x, y), 0.012 * (1 - age), colour);
       }
-      // Browsers draw no font as small as this sky's units.
-      pen.scale(0.005, 0.005);
-      Object.assign(pen, { font: "900 18px system-ui", textAlign: "center", fillStyle: colour });
-      pen.fillText(text, 170 * x, 170 * y - 12 * age);
+      this.#write(text, 170 * x, 170 * y - 12 * age, colour, 18);
       pen.restore();
     }
+  }
+
+  /**
+   * Browsers draw no font as small as this sky's units, so here its edge is at 200.
+   * @param {string} text @param {number} x @param {number} y @param {string} colour @param {number} size
+   */
+  #write(text, x, y, colour, size) {
+    const pen = this.#pen;
+    pen.save();
+    pen.scale(0.005, 0.005);
+    Object.assign(pen, { font: `900 ${size}px system-ui`, textAlign: "center", fillStyle: colour });
+    pen.fillText(text, x, y);
+    pen.restore();
   }
 
   /** @param {Point} centre @param {number} points @param {number} outer @param {number} inner @param {number} angle @param {string} colour */

@@ -4,7 +4,7 @@ import { getJson } from "../../ui/api.js";
 import { h } from "../../ui/dom.js";
 import { Unchecked } from "../log/findings.js";
 import { formatScore } from "../wording.js";
-import { inputsOf, msOf } from "./log.js";
+import { msOf, pausesOf } from "./log.js";
 import { OwnStorage } from "./own-storage.js";
 import { FramedPlay } from "./play.js";
 import { Stage } from "./stage.js";
@@ -29,7 +29,7 @@ export async function loadPage(name) {
     ticksAhead: 0,
     judge: (setup, moves) => judge(source, setup, moves),
     replay: (played) => picture(source, played),
-    pauses: (moves) => [inputsOf(moves).map(([tick], index, inputs) => tick - (inputs[index - 1]?.[0] ?? 0))],
+    pauses: (moves) => [pausesOf(moves)],
     start: () => Promise.reject(new TypeError(`${name} has no rules apart from its page.`)),
     frames: {
       prepare: () => stage.prepare(),

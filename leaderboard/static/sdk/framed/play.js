@@ -139,10 +139,10 @@ export class FramedPlay {
   }
 
   /** @param {Progress} progress */
-  #onProgress({ tick, score, moves, behind }) {
+  #onProgress({ tick, score, stats, moves, behind }) {
     this.#knowsScore = tick >= this.tick;
     if (this.#knowsScore) [this.tick, this.score] = [tick, score];
-    this.state = { ...this.state, frame: behind > TICKS_PER_S ? "catching up" : "running" };
+    this.state = { ...this.state, stats, frame: behind > TICKS_PER_S ? "catching up" : "running" };
     this.#append(moves);
   }
 

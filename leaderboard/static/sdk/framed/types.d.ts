@@ -13,6 +13,7 @@ export interface Progress {
   type: "progress";
   tick: number;
   score: number | null;
+  stats: Record<string, number>;
   /** The new ones. */
   moves: Move[];
   /** How many ticks it has yet to catch up. */
@@ -38,6 +39,8 @@ export type Message =
 /** A round's `state`: what the page around the frame should know of it. */
 export interface FrameState {
   frame: "none" | "loading" | "unreachable" | "waiting" | "catching up" | "running" | "left";
+  /** What the game last gave to `ranked.stats`. */
+  stats?: Record<string, number>;
   /** The last thing that the game threw. */
   error?: string;
   /** A replay has come out otherwise than its round did. */

@@ -13,6 +13,7 @@ function add(more) {
   if (isPaused) return;
   points += more;
   window.ranked?.score(points);
+  window.ranked?.stats({ coins: Math.floor(points / 10) });
 }
 
 function ring() {
