@@ -22,7 +22,7 @@ PATIENCE_S = 90
 FRAME = "iframe:not(.unseen)"
 STATE = """() => {
   const text = (selector) => document.querySelector(selector).textContent;
-  if (text(".mode").startsWith("Round over")) return "over";
+  if (text(".mode").startsWith("Ended")) return "over";
   if (text(".cover") || !text(".mode").startsWith("Ranked")) return null;
   return /^[1-9]/.test(text(".figures")) ? "scoring" : "playing";
 }"""

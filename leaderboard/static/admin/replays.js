@@ -3,7 +3,6 @@
 import { siteUrl } from "../ui/api.js";
 import { h } from "../ui/dom.js";
 import { playUrl } from "../ui/games.js";
-import { icon } from "../ui/icons.js";
 import { withGame } from "../site/with-game.js";
 
 /** @typedef {import("./types.js").Played} Played */
@@ -33,6 +32,6 @@ export const watchLink = ({ item, verdict }) =>
   !item.hidden_through.length &&
   withGame(verdict.game, (game) => {
     const href = `${playUrl(game)}${item.players.length > 1 ? "#/replay/" : "?replay="}${item.subject.name}`;
-    const link = h("a", { class: "button slim", href, target: "_blank", rel: "noopener" }, icon("play"), "Watch it in the game's page");
+    const link = h("a", { class: "quiet-link", href, target: "_blank", rel: "noopener" }, "Watch it in the game's page");
     return game.page && !game.module && h("div", { class: "stack narrow" }, link);
   });

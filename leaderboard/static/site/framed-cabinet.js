@@ -34,7 +34,7 @@ export class Cabinet {
     this.#game = game;
     this.#stage = stage;
     const title = h("h1", null, h("bdi", null, game.manifest.title));
-    const bar = h("div", { class: "bar" }, h("div", null, title, this.#mode), this.#figures, this.#enlarge);
+    const bar = h("div", { class: "bar" }, h("div", null, title, this.#figures, this.#mode), this.#enlarge);
     /** @type {HTMLElement} */
     this.element = h("section", { class: "cabinet", "aria-label": "Game", tabindex: -1 }, bar, stage.element);
     stage.element.append(this.#cover);
@@ -87,7 +87,7 @@ export class Cabinet {
 function modeOf({ kind, event, phase, state }) {
   if (kind === "replay") return state.differs ? PLAYS_DIFFERENTLY : "Replay";
   if (kind === "practice") return "Practice, not ranked";
-  if (phase === "ended") return "Round over. More play here is not ranked";
+  if (phase === "ended") return "Ended. More play is not ranked";
   return event ? "A try at the event" : "Ranked";
 }
 
