@@ -182,6 +182,7 @@ async def test_with_dev_each_round_is_checked_and_kept(site, browser):
     await site.restart(dev=True)
     ann = await Player.arrive(site, browser, device=DESKTOP)
     await ann.sees("visit 1")
+    await ann.frame.click()
     await ann.score(1)
     panel = ann.page.get_by_role("region", name="For the author")
     await expect(panel).to_contain_text("The game reports 1 point.")
