@@ -22,6 +22,7 @@ class EventFacts(NamedTuple):
     is_open_to_view: bool
     unlisted_id: str | None
     room: str | None
+    id: str | None = None
 
 
 class Contexts(NamedTuple):

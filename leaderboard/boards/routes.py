@@ -109,7 +109,7 @@ def _shown_entry(
         raise Problem(403, NO_EVENT_OF_OURS)
     if closed := access.why_closed(record.room, event):
         raise Problem(403, WHY_CLOSED[closed])
-    return _for_replay(game, entry, record)
+    return _for_replay(game, entry, record) | ({"event": event.id} if event else {})
 
 
 def _for_replay(game: Game, entry: pages.Entry, record: Record) -> dict[str, Any]:

@@ -28,6 +28,9 @@ class Subject(Struct, frozen=True):
     """An event's or a room's, or what an entry scored."""
     source: str | None = None
     """The ticket id of the entry that an event asks to beat."""
+    game: str | None = None
+    score: int | None = None
+    """These two are a solo round's, for the desk to show in the game's own unit."""
 
 
 def find_subject(db: Connection, typed: str) -> Subject:
@@ -80,7 +83,8 @@ def _room(typed: str) -> Subject | None:
 def _entry(db: Connection, ticket_id: str) -> Subject | None:
     columns = (ENTRIES.c[name] for name in ("game", "score", "wallet", "opponent"))
     if row := db.execute(select(*columns).filter_by(ticket_id=ticket_id)).first():
-        wallets = (row.wallet, row.opponent) if row.opponent else (row.wallet,)
-        title = f"a match of {row.game}" if row.opponent else f"score {row.score} in {row.game}"
-        return Subject("entry", ticket_id, wallets, title)
+        if row.opponent:
+            return Subject("entry", ticket_id, (row.wallet, row.opponent), f"a match of {row.game}")
+        title = f"score {row.score} in {row.game}"
+        return Subject("entry", ticket_id, (row.wallet,), title, game=row.game, score=row.score)
     return None

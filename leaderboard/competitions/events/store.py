@@ -70,7 +70,7 @@ def facts(db: Connection, context: str) -> EventFacts | None:
 
 def facts_of(event: Event) -> EventFacts:
     unlisted_id = None if event.listed else event.id
-    return EventFacts(public_log.setup_text(event), event.is_open_to_view, unlisted_id, event.room)
+    return EventFacts(public_log.setup_text(event), event.is_open_to_view, unlisted_id, event.room, event.id)
 
 
 def locked(db: Connection, event_id: str) -> Event:

@@ -1,7 +1,9 @@
 // One subject, at #/case/NAME: why it is marked, its replay and move times, and its players' history.
 
 import { h } from "../ui/dom.js";
+import { gameNamed } from "../ui/games.js";
 import { playerCard, playerName } from "../ui/player.js";
+import { formatStats } from "../sdk/figures.js";
 import { actButtons, openAct } from "./acts.js";
 import { decisionList, facts, itemList, markLines, paged, states } from "./lists.js";
 import { framed, watchLink } from "./replays.js";
@@ -66,7 +68,9 @@ function evidence(played, signal) {
   const signals = Object.entries(played.verdict.signals).map(([name, value]) =>
     h("div", null, h("dt", null, name.replaceAll("_", " ")), h("dd", null, value.toLocaleString())),
   );
+  const game = gameNamed(played.verdict.game);
   return [
+    game && played.verdict.stats && section("Stats", h("p", { class: "panel" }, formatStats(game, played.verdict.stats))),
     watchLink(played),
     framed(played, signal, true),
     signals.length > 0 && section("Signals", h("dl", { class: "panel desk-signals" }, signals)),

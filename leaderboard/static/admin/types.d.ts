@@ -8,6 +8,8 @@ export interface Subject {
   name: string;
   wallets: string[];
   title: string;
+  game: string | null;
+  score: number | null;
 }
 
 export interface Mark {
@@ -52,6 +54,7 @@ export interface Page<Row> {
 
 export interface Verdict extends Record<string, any> {
   game: string;
+  stats?: Record<string, number>;
   signals: Record<string, number>;
 }
 

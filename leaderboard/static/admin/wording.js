@@ -1,7 +1,9 @@
 // The desk's words and links.
 
 import { h } from "../ui/dom.js";
+import { gameNamed } from "../ui/games.js";
 import { playerName } from "../ui/player.js";
+import { formatScore } from "../sdk/wording.js";
 
 /** @type {Record<import("./types.js").MarkKind, string>} */
 export const MARKS = {
@@ -27,8 +29,10 @@ export const ACTIONS = {
 export const when = (atMs) => new Date(atMs).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {import("./types.js").Item} item */
-export function titleOf({ subject: { kind, title }, players: [player] }) {
+export function titleOf({ subject: { kind, title, game, score }, players: [player] }) {
   if (kind === "wallet" || kind === "card") return `${kind === "card" ? "Card of" : "Player"} ${playerName(player)}`;
+  const known = game && gameNamed(game);
+  if (known && score !== null) return `Score ${formatScore(known, score)} in ${game}`;
   const text = { entry: title, event: `event: ${title}`, room: `room: ${title}` }[kind];
   return text[0].toUpperCase() + text.slice(1);
 }

@@ -3,12 +3,15 @@
 import { currentSigner } from "../ui/account.js";
 import { getJson, siteUrl } from "../ui/api.js";
 import { h, show } from "../ui/dom.js";
+import { friendsSwitch, noFriendsHere } from "../ui/friend-controls.js";
+import { playersShown } from "../ui/friends.js";
 import { icon } from "../ui/icons.js";
 import { onPlayerChange } from "../ui/me.js";
+import { boardRoute } from "../ui/period-board.js";
 import { rankingRows } from "../ui/ranking.js";
 import { forPlayer } from "./errors.js";
+import { rowFigures } from "./figures.js";
 import { trustNote } from "./trust.js";
-import { formatScore } from "./wording.js";
 
 /** @typedef {import("../ui/ranking.js").Row} Row */
 
@@ -22,7 +25,7 @@ const PERIODS = { day: "Today", week: "Week", all: "All time" };
  */
 export function board({ routes, manifest }, options, { period = "day", size = 10 }, onPosted) {
   const rows = h("div", { class: "stack tight" });
-  const tabs = Object.entries(PERIODS).map(([name, label]) =>
+  const tabs = Object.entries({ ...PERIODS, ...(manifest.overall && { overall: "Overall" }) }).map(([name, label]) =>
     h(
       "label",
       null,
@@ -34,6 +37,7 @@ export function board({ routes, manifest }, options, { period = "day", size = 10
     "div",
     { class: "stack tight" },
     h("div", { class: "segments", role: "radiogroup", "aria-label": "Period" }, tabs),
+    friendsSwitch(rows, () => refresh()),
     rows,
     trustNote(manifest),
   );
@@ -47,8 +51,11 @@ export function board({ routes, manifest }, options, { period = "day", size = 10
   }
 
   /** @param {Record<string, string>} query @returns {Promise<{rows: Row[], rank: number | null}>} */
-  const read = (query) =>
-    getJson(`${routes}/boards/${period}?${new URLSearchParams({ ...options, ...query })}`);
+  function read(query) {
+    const search = new URLSearchParams({ ...options, ...query, ...(playersShown() && { _players: playersShown() }) });
+    if (period === "overall") search.delete(manifest.overall ?? "");
+    return getJson(`${boardRoute(routes, period)}?${search}`);
+  }
 
   /** The top of the board, and the player's own row where that is further down. */
   async function readRows() {
@@ -57,7 +64,7 @@ export function board({ routes, manifest }, options, { period = "day", size = 10
       read({ _size: String(size) }),
       wallet && read({ _size: "1", _around: wallet }),
     ]);
-    return own?.rank > size ? [...top.rows, ...own.rows] : top.rows;
+    return own?.rank && own.rank > (top.rows.at(-1)?.rank ?? 0) ? [...top.rows, ...own.rows] : top.rows;
   }
 
   async function load() {
@@ -77,10 +84,11 @@ export function board({ routes, manifest }, options, { period = "day", size = 10
   function list(found) {
     if (found.length) {
       return rankingRows(found, {
-        format: (score) => formatScore(manifest, score),
-        replayHref: (ticketId) => siteUrl(`/games/${manifest.name}/?replay=${ticketId}`),
+        ...rowFigures(manifest),
+        replayHref: (ticketId) => (period === "overall" ? null : siteUrl(`/games/${manifest.name}/?replay=${ticketId}`)),
       });
     }
+    if (playersShown()) return noFriendsHere();
     return h(
       "p",
       { class: "empty" },

@@ -1,6 +1,7 @@
 // A game's boards, under its name and a way to play it.
 
 import { allBoards } from "../sdk/boards.js";
+import { howRanked } from "../sdk/figures.js";
 import { h } from "../ui/dom.js";
 import { boardsUrl, homeUrl, versionsOf } from "../ui/games.js";
 import { icon } from "../ui/icons.js";
@@ -19,10 +20,12 @@ export function boardsScreen(game, visit) {
         "div",
         null,
         h("h1", null, h("bdi", null, game.title)),
-        h("p", { class: "muted small" }, game.best === "low" ? "The lowest score wins" : "The highest score wins"),
+        h("p", { class: "muted small" }, howRanked(game)),
       ),
-      game.page && h("a", { class: "button slim primary", href: homeUrl(game) }, icon("play"), "Play"),
+      game.page && !game.archived && h("a", { class: "button slim primary", href: homeUrl(game) }, icon("play"), "Play"),
     ),
+    game.description && h("p", { class: "muted" }, game.description),
+    game.archived && h("p", { class: "notice" }, "This game is archived. Its boards and replays stay, but it takes no new rounds."),
     allBoards(game, visit),
     otherVersions(game),
   );

@@ -34,11 +34,13 @@ export function frontScreen({ signal }) {
 /** @param {{games: Game[], matches: Game[]}} catalog */
 function gameList({ games, matches }) {
   const leaders = getJson("/api/leaders");
-  return h("ul", { class: "game-list" }, games.map((game) => rankedCard(game, leaders)), matches.map(matchCard));
+  const all = [...games, ...matches];
+  const inOrder = [...all.filter((game) => !game.archived), ...all.filter((game) => game.archived)];
+  return h("ul", { class: "game-list" }, inOrder.map((game) => (game.players === 2 ? matchCard(game) : rankedCard(game, leaders))));
 }
 
 /** @param {Game} game */
-const matchCard = (game) => card(game, game.description ?? "Two players, live", ["Ladder", `${playUrl(game)}#/ladder`]);
+const matchCard = (game) => card(game, game.description ? null : "Two players, live", ["Ladder", `${playUrl(game)}#/ladder`]);
 
 /** @param {Game} game @param {Promise<Record<string, Leader>>} leaders */
 function rankedCard(game, leaders) {
@@ -57,7 +59,10 @@ function leaderLine(game, best) {
   return best ? `Best${where}: ${formatScore(game, best.score)}, by ${playerName(best.player)}` : `No scores${where} yet`;
 }
 
-/** @param {Game} game @param {Node | string} line @param {[label: string, href: string]} ranks */
+/** @param {Node | string | null} line */
+const note = (line) => line && h("p", { class: "muted small" }, line);
+
+/** @param {Game} game @param {Node | string | null} line @param {[label: string, href: string]} ranks */
 const card = (game, line, [label, href]) =>
   h(
     "li",
@@ -66,12 +71,12 @@ const card = (game, line, [label, href]) =>
       "div",
       { class: "game-heading" },
       emblem(game),
-      h("div", null, h("h2", null, h("bdi", null, game.title)), h("p", { class: "muted small" }, line)),
+      h("div", null, h("h2", null, h("bdi", null, game.title)), game.archived && h("span", { class: "chip" }, "archived"), [game.description, line].map(note)),
     ),
     h(
       "div",
       { class: "row fill" },
       h("a", { class: "button slim", href, "aria-label": `${label} of ${game.title}` }, icon("trophy"), label),
-      (game.page || game.url) && h("a", { class: "button slim primary", href: homeUrl(game), "aria-label": `Play ${game.title}` }, icon("play"), "Play"),
+      game.page && !game.archived && h("a", { class: "button slim primary", href: homeUrl(game), "aria-label": `Play ${game.title}` }, icon("play"), "Play"),
     ),
   );

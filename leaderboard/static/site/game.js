@@ -1,14 +1,13 @@
 // The screens beside a game folder's page, at /games/{name}/boards. They also stand in for a page that it lacks.
 
-import { h, show } from "../ui/dom.js";
+import { show } from "../ui/dom.js";
 import { gameNamed, loadGames, playUrl } from "../ui/games.js";
 import { mountHeader } from "../ui/header.js";
-import { icon } from "../ui/icons.js";
 import { startRouter } from "../ui/router.js";
 import { setTitle } from "../ui/site.js";
+import { boardLink, challengeButton } from "../sdk/replay/links.js";
 import { replayScreen } from "../sdk/replay/screen.js";
 import { boardsScreen } from "./boards.js";
-import { challengeButton } from "./events/challenge.js";
 import { plainLobby } from "./plain-stage.js";
 import { withDefinition, withGame } from "./with-game.js";
 
@@ -31,10 +30,7 @@ const replay = (visit) =>
     setTitle(`${game.title}: replay`);
     return replayScreen(definition, visit, {
       page: game.page && !game.module ? playUrl(game) : undefined,
-      links: (entry) => [
-        !game.hidden && challengeButton(entry, visit.signal),
-        h("a", { class: "quiet-link", href: `#/boards/all/${entry.board}` }, icon("back"), "See the board"),
-      ],
+      links: (entry) => [challengeButton(game, entry, visit.signal), boardLink(entry)],
     });
   });
 

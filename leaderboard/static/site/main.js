@@ -9,6 +9,7 @@ import { site } from "../ui/site.js";
 import { editTournamentScreen, newTournamentScreen } from "./tournaments/form.js";
 import { tournamentsScreen } from "./tournaments/lists.js";
 import { tournamentScreen } from "./tournaments/tournament-screen.js";
+import { followScreen } from "./follow.js";
 import { frontScreen } from "./front.js";
 
 const toFirstPage = () => location.replace(siteUrl(FIRST_PAGE.path + location.hash));
@@ -18,6 +19,7 @@ startRouter(
   {
     ...(isOffered(FIRST_PAGE.path) && Object.fromEntries(FIRST_PAGE.screens.map((name) => [name, toFirstPage]))),
     "": frontScreen,
+    follow: followScreen,
     events: eventsScreen,
     event: eventScreen,
     daily: dailyScreen,

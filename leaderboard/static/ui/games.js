@@ -10,6 +10,10 @@ import { getJson, siteUrl } from "./api.js";
  * @property {string | null} description
  * @property {"high" | "low"} best
  * @property {string} unit
+ * @property {number} decimals
+ * @property {Record<string, {title?: string, unit?: string, decimals?: number, best?: "high" | "low"}>} stats
+ * @property {string | null} overall The option whose boards are added up.
+ * @property {boolean} archived
  * @property {Record<string, string[]>} options
  * @property {string[]} choice_names Its options, and `room` where it has rooms.
  * @property {boolean} hidden
@@ -53,10 +57,11 @@ export function versionsOf(name) {
 /** @param {string} name */
 export const gameNamed = (name) => versionsOf(name).find((game) => game.name === name);
 
-/** The catalog, in which an earlier version of this name stands for its game. @param {Catalog} listed @param {string} [name] */
+/** The games that take new events, where an earlier version of this name stands for its game. @param {Catalog} listed @param {string} [name] */
 export function withVersion({ games, matches }, name) {
   const chosen = (/** @type {Game} */ newest) => newest.earlier?.find((game) => game.name === name) ?? newest;
-  return { games: games.map(chosen), matches: matches.map(chosen) };
+  const isOpen = (/** @type {Game} */ game) => !game.archived || game.name === name;
+  return { games: games.map(chosen).filter(isOpen), matches: matches.map(chosen).filter(isOpen) };
 }
 
 /** @param {Game} game */

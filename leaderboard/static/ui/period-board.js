@@ -1,4 +1,4 @@
-// A game's board for all time, a week or a day, with the way to the others.
+// A game's board for all time, a week or a day, or its overall table, with the way to the others.
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -8,7 +8,10 @@ const KINDS = { day: "Day", week: "Week", all: "All time" };
 const REFRESH_MS = 30_000;
 
 /** @param {string} text */
-export const isPeriod = (text) => /^(all|day|week|\d{4}-W\d\d|\d{4}-\d\d-\d\d)$/i.test(text);
+export const isPeriod = (text) => /^(overall|all|day|week|\d{4}-W\d\d|\d{4}-\d\d-\d\d)$/i.test(text);
+
+/** @param {string} routes A game's. @param {string} period */
+export const boardRoute = (routes, period) => (period === "overall" ? `${routes}/overall` : `${routes}/boards/${period}`);
 
 /** A row of links, of which one is current. @param {string} label @param {[string, string, boolean][]} links */
 export const segments = (label, links) =>
@@ -19,23 +22,23 @@ export const segments = (label, links) =>
   );
 
 /**
- * @param {string} game Its name.
+ * @param {{name: string, overall?: string | null}} game
  * @param {string} period
  * @param {(period: string) => string} hrefOf
  * @param {Omit<import("./ranking.js").Source, "route"> & import("./ranking.js").RowStyle} board
  */
 export function periodBoard(game, period, hrefOf, board) {
-  const kind = /^a/i.test(period) ? "all" : /w/i.test(period) ? "week" : "day";
+  const kind = /^o/i.test(period) ? "overall" : /^a/i.test(period) ? "all" : /w/i.test(period) ? "week" : "day";
   return [
     segments(
       "Period",
-      Object.entries(KINDS).map(([each, text]) => [text, hrefOf(each), each === kind]),
+      Object.entries({ ...KINDS, ...(game.overall && { overall: "Overall" }) }).map(([each, text]) => [text, hrefOf(each), each === kind]),
     ),
     ranking({
       ...board,
-      route: `/api/games/${game}/boards/${period}`,
+      route: boardRoute(`/api/games/${game.name}`, period),
       refreshMs: REFRESH_MS,
-      heading: (page) => kind !== "all" && calendar(kind, page, hrefOf),
+      heading: (page) => (kind === "day" || kind === "week") && calendar(kind, page, hrefOf),
     }),
   ];
 }

@@ -3,6 +3,8 @@
 import { currentSigner } from "./account.js";
 import { getJson, siteUrl } from "./api.js";
 import { h, show } from "./dom.js";
+import { followStar, friendsSwitch, noFriendsHere } from "./friend-controls.js";
+import { playersShown, showsFriendsOnly } from "./friends.js";
 import { HIDDEN } from "./hidden.js";
 import { icon } from "./icons.js";
 import { isRefusal, tryAgain } from "./loaded.js";
@@ -16,10 +18,11 @@ import { toast } from "./toast.js";
 
 /**
  * @typedef {{wallet: string, guest: boolean, card: {tag: string, colour: string, motto: string} | null, name?: string, namesake?: boolean}} Player
- * @typedef {{rank: number, score: number, ticket_id: string, player: Player, reviewed?: boolean}} Row
+ * @typedef {{rank: number, score: number, ticket_id: string, player: Player, reviewed?: boolean, stats?: Record<string, number> | null, boards?: number}} Row
  * @typedef {{rows: Row[], total: number, reviewed_total: number, rank: number | null, later?: string | null}} Page
  * @typedef {object} RowStyle
  * @property {(score: number) => string} format
+ * @property {(row: Row) => string} [details] A line beneath the score.
  * @property {(ticketId: string) => string | null} replayHref
  * @typedef {object} Source
  * @property {string} route
@@ -46,7 +49,9 @@ export const rankingRows = (rows, style) => [
 ];
 
 /** @param {Row} row @param {RowStyle} style */
-function rankingRow({ rank, score, ticket_id, player, reviewed }, { format, replayHref }) {
+function rankingRow(row, { format, details, replayHref }) {
+  const { rank, score, ticket_id, player, reviewed } = row;
+  const more = details?.(row);
   const href = replayHref(ticket_id);
   return h(
     "li",
@@ -61,7 +66,9 @@ function rankingRow({ rank, score, ticket_id, player, reviewed }, { format, repl
         href && h("span", { class: "spoken" }, ". Watch the replay."),
       ]),
       href && icon("play"),
+      more ? h("small", { class: "details" }, more) : null,
     ),
+    followStar(player),
   );
 }
 
@@ -90,8 +97,10 @@ export function ranking(board) {
   async function load(asked, unasked = false, reviewed = reviewedOnly) {
     const request = ++requests;
     const me = currentSigner()?.address;
-    const where = asked === "me" && me ? ["_around", me] : ["_page", `${asked === "me" ? 1 : asked}`];
+    const players = playersShown();
+    const where = asked === "me" && me && !players ? ["_around", me] : ["_page", `${asked === "me" ? 1 : asked}`];
     const search = new URLSearchParams([...Object.entries(queryFor(reviewed)), ["_size", `${PAGE_ROWS}`], where]);
+    if (players) search.set("_players", players);
     waiting = true;
     /** @type {Page | Error} */
     const answer = await getJson(`${route}?${search}`).catch((error) => error);
@@ -119,12 +128,12 @@ export function ranking(board) {
 
   /** Nothing moves under a reader's finger unless the board has changed. @param {Page} page @param {string} [me] */
   function draw(page, me) {
-    const text = JSON.stringify([page, me, reviewedOnly]);
+    const text = JSON.stringify([page, me, reviewedOnly, showsFriendsOnly()]);
     if (text === drawn) return;
     const active = content.contains(document.activeElement) ? document.activeElement : null;
     const name = drawn ? (active?.getAttribute("name") ?? active?.getAttribute("data-name")) : keptPlace("row");
     drawn = text;
-    const rows = reviewedOnly && !page.total ? noneReviewed() : table(page, { ...board, query: queryFor(reviewedOnly) }, load, findMe);
+    const rows = reviewedOnly && !page.total ? noneReviewed() : table(page, part, { ...board, query: queryFor(reviewedOnly) }, load, findMe);
     show(content, board.heading?.(page), (reviewedOnly || page.reviewed_total > 0) && filter(), rows);
     const named = name && content.querySelector(`[name="${name}"]:enabled, [data-name="${name}"]`);
     (named || (active && content.querySelector("[name=me]")))?.focus({ preventScroll: true });
@@ -156,19 +165,22 @@ export function ranking(board) {
     keepPlace("row", target.closest("[data-name]")?.dataset.name),
   );
   load(part);
-  return h("section", { class: "stack" }, trouble, content);
+  return h("section", { class: "stack" }, friendsSwitch(content, () => load(1), signal), trouble, content);
 }
 
 const noneReviewed = () => h("p", { class: "empty panel" }, icon("eye"), h("strong", null, "No reviewed scores"));
 
-/** @param {Page} page @param {Source & RowStyle} board @param {(part: Part) => unknown} turnTo @param {() => void} findMe */
-function table({ rows, total, later }, board, turnTo, findMe) {
+/** @param {Page} page @param {Part} part @param {Source & RowStyle} board @param {(part: Part) => unknown} turnTo @param {() => void} findMe */
+function table({ rows, total, later }, part, board, turnTo, findMe) {
+  const ofFriends = showsFriendsOnly();
+  if (!total && ofFriends) return noFriendsHere();
   if (!total) {
     const [title, hint] = later ? ["No scores", "This board has closed."] : ["No scores yet", "The first takes the top."];
     return h("p", { class: "empty panel" }, icon("trophy"), h("strong", null, title), hint);
   }
   if (!rows.length) return pastTheEnd({ total, size: PAGE_ROWS }, turnTo);
-  const first = rows[0].rank;
+  // Friends keep the ranks that they have on the whole board.
+  const first = ofFriends ? ((part === "me" ? 1 : part) - 1) * PAGE_ROWS + 1 : rows[0].rank;
   const search = `${new URLSearchParams(board.query)}`;
   return [
     h(
@@ -179,12 +191,13 @@ function table({ rows, total, later }, board, turnTo, findMe) {
         "div",
         { class: "row" },
         first > 1 && h("button", { class: "button slim", onclick: () => turnTo(1) }, "Top"),
-        h("button", { class: "button slim", name: "me", onclick: findMe }, "Around me"),
+        !ofFriends && h("button", { class: "button slim", name: "me", onclick: findMe }, "Around me"),
       ),
     ),
     rankingRows(rows, board),
     pager({ first, count: rows.length, total, size: PAGE_ROWS }, turnTo),
     board.download !== false &&
+      !ofFriends &&
       h(
         "a",
         { class: "quiet-link", href: siteUrl(`${board.route}/records.jsonl${search && `?${search}`}`), download: true },

@@ -134,7 +134,7 @@ function news() {
   const { score, moves, view, status } = round;
   if (score !== null) return `Cleared in ${game.format(score)}`;
   if (!isLive()) return "";
-  // The menu says more, but a large field pushes it off the screen.
+  // The menu says more, but it may be off the screen.
   if (status.tone === "bad") return "Waiting for the connection…";
   if (!moves.length) return "Open any cell to start.";
   return view.hits ? `Mines hit: ${view.hits}` : "";
@@ -177,6 +177,8 @@ function show(next) {
   field.classList.toggle("wide", width > rows.length);
   flagging.setAttribute("aria-pressed", "false");
   moveCursor(Math.floor(rows.length / 2) * width + Math.floor(width / 2));
+  const { scrollWidth, scrollHeight, clientWidth, clientHeight } = find("#window");
+  find("#window").scrollTo((scrollWidth - clientWidth) / 2, (scrollHeight - clientHeight) / 2);
   write("#kind", next.kind);
   next.onChange(draw);
 }

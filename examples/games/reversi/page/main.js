@@ -58,13 +58,15 @@ function write(selector, text) {
 }
 
 /** @param {Round} round */
-function news({ view: { board, replies }, over, score, phase, kind }) {
+function news({ view: { board, replies }, over, score, phase, kind, moves }) {
   if (thinking) return "…";
   if (over) {
     const lead = count(board, "x") - count(board, "o");
     return `${lead ? `${lead > 0 ? "Black" : "White"} wins` : "A draw"}. The score is ${score}.`;
   }
   if (kind === "replay" || phase === "ended") return "";
+  // Until the first move, the replies are those of the opening.
+  if (!moves.length) return "Your move.";
   const passed = replies.length > 1 ? "You had to pass. " : "";
   return `${passed}${replies.length ? `White played ${replies.map(nameOf).join(", ")}. ` : ""}Your move.`;
 }
@@ -79,7 +81,7 @@ function draw(round) {
     button.dataset.disc = board[square];
     button.tabIndex = isLegal ? 0 : -1;
     button.classList.toggle("legal", isLegal);
-    button.classList.toggle("reply", !thinking && view.replies.includes(square));
+    button.classList.toggle("reply", !thinking && round.moves.length > 0 && view.replies.includes(square));
     button.setAttribute("aria-label", `${nameOf(square)}, ${isLegal ? "your move" : DISCS[board[square]]}`);
   });
   write("#black", count(board, "x"));

@@ -2,6 +2,8 @@
 
 import { siteUrl } from "../../ui/api.js";
 import { h, show } from "../../ui/dom.js";
+import { followStar, friendsSwitch, noFriendsHere } from "../../ui/friend-controls.js";
+import { playersShown } from "../../ui/friends.js";
 import { icon } from "../../ui/icons.js";
 import { loaded } from "../../ui/loaded.js";
 import { currentPlayer, onPlayerChange, watchMe } from "../../ui/me.js";
@@ -58,11 +60,14 @@ function pages({ rows, total, page_rows: size }, page, path, item) {
  */
 export function ladderScreen(game, { argument, signal }) {
   const page = pageIn(argument);
+  const players = playersShown();
   const mine = h("span");
   const link = (/** @type {string} */ wallet) => h("a", { class: "button slim", href: `#/player/${wallet}` }, "My matches");
   const draw = (/** @type {Page<Standing>} */ ladder) =>
     ladder.total === 0
-      ? empty("No matches yet")
+      ? players
+        ? noFriendsHere()
+        : empty("No matches yet")
       : [
           h("p", { class: "eyebrow" }, counted(ladder.total, "player")),
           pages(ladder, page, "ladder", rung),
@@ -73,14 +78,15 @@ export function ladderScreen(game, { argument, signal }) {
             "Download these matches to check them",
           ),
         ];
-  const content = loaded(`${game.routes}/ladder?page=${page}`, draw);
+  const content = loaded(`${game.routes}/ladder?${new URLSearchParams({ page: `${page}`, ...(players && { players }) })}`, draw);
+  const only = friendsSwitch(content, () => go("ladder"), signal);
   const stop = watchMe((/** @type {{wallet: string} | null} */ me) => {
     show(mine, me && link(me.wallet));
     content.querySelectorAll("li").forEach(markIfMine);
   });
   signal.addEventListener("abort", stop);
   signal.addEventListener("abort", onPlayerChange(() => queueMicrotask(() => signal.aborted || go(location.hash.slice(2)))));
-  return h("div", { class: "stack narrow" }, h("header", { class: "spread wrapping" }, h("h1", null, "Ladder"), mine), content);
+  return h("div", { class: "stack narrow" }, h("header", { class: "spread wrapping" }, h("h1", null, "Ladder"), mine), only, content);
 }
 
 /**
@@ -110,6 +116,7 @@ function rung(standing) {
       playerCard(player),
       figure(rating, record(standing)),
     ),
+    followStar(player),
   );
   return markIfMine(row);
 }

@@ -9,6 +9,7 @@ import { replayPath } from "../../ui/replay-links.js";
 import { openSheet } from "../../ui/sheet.js";
 import { allBoards } from "../boards.js";
 import { EventCard } from "../event-card.js";
+import { rowFigures } from "../figures.js";
 
 /** @typedef {import("../index.js").Game} Game */
 /** @typedef {{id: string, game: string, title: string, phase: string, listed: boolean, open_to_view: boolean}} Listed */
@@ -77,7 +78,7 @@ function eventParts(game, { id, game: name, phase, listed, open_to_view }, signa
     !["coming", "cancelled"].includes(phase) &&
     ranking({
       route: `/api/events/${id}/board`,
-      format: game.format,
+      ...rowFigures(game.manifest),
       replayHref: (ticketId) => (open_to_view ? address(`replay=${replayPath(ticketId, listed ? null : id)}`) : null),
       download: false,
       refreshMs: REFRESH_MS,

@@ -5,6 +5,7 @@ import { h } from "../../ui/dom.js";
 import { readReplayPath } from "../../ui/replay-links.js";
 import { SdkError, forPlayer } from "../errors.js";
 import { Shown } from "../shown.js";
+import { boardLink, challengeButton } from "./links.js";
 import { controls, entryFacts } from "./parts.js";
 import { stepping } from "./stepping.js";
 
@@ -45,8 +46,10 @@ class Replay extends Shown {
     super(game, entry.setup, steps.play);
     this.id = entry.ticket_id;
     this.#steps = steps;
-    const hrefOf = (/** @type {string} */ path) => siteUrl(`/games/${game.manifest.name}/boards#/replay/${path}`);
-    this.#parts = [controls(game, steps, this.#leaving.signal), entryFacts(game, entry, link, hrefOf)];
+    const { signal } = this.#leaving;
+    const boards = siteUrl(`/games/${game.manifest.name}/boards`);
+    const links = [challengeButton(game.manifest, entry, signal), boardLink(entry, boards)];
+    this.#parts = [controls(game, steps, signal), entryFacts(game, entry, link, (path) => `${boards}#/replay/${path}`, links)];
   }
 
   /** @returns {"playing" | "ended"} */

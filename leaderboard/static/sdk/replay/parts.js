@@ -1,6 +1,7 @@
 // The parts of a replay: its picture, its controls, and what is known of the round or match.
 
 import { h, show } from "../../ui/dom.js";
+import { followStar } from "../../ui/friend-controls.js";
 import { icon } from "../../ui/icons.js";
 import { tryAgain } from "../../ui/loaded.js";
 import { playback } from "../../ui/playback.js";
@@ -11,6 +12,7 @@ import { reportEntryButton } from "../../ui/report.js";
 import { reportIfOfRules } from "../../ui/rule-errors.js";
 import { shareLink } from "../../ui/share.js";
 import { SdkError } from "../errors.js";
+import { formatResult, formatStats } from "../figures.js";
 import { counted, verifiedNote } from "../live/wording.js";
 import { checkButton } from "../log/button.js";
 import { trustNote } from "../trust.js";
@@ -24,6 +26,8 @@ import { formatScore } from "../wording.js";
  * @property {string} board
  * @property {import("../../ui/ranking.js").Player} player
  * @property {number} score
+ * @property {Record<string, number> | null} stats
+ * @property {string} [event] The id of the event that it was played for.
  * @property {number} accepted_at
  * @property {number[][]} moves
  * @property {Record<string, string | number>} setup
@@ -93,13 +97,14 @@ export function entryFacts(game, entry, { query, key }, hrefOf, links) {
   const { ticket_id, player, score, moves, setup, best, rank, total, original } = entry;
   const { title, options } = game.manifest;
   const formatted = formatScore(game.manifest, score);
+  const stats = formatStats(game.manifest, entry.stats);
   const about = [
     best && `Ranked ${rank?.toLocaleString()} of ${total.toLocaleString()}`,
     ...Object.keys(options).map((name) => `${name.replaceAll("_", " ")} ${setup[name]}`),
     !game.frames && counted(moves.length, game.moveName),
     `Verified ${when(entry.accepted_at)}`,
   ];
-  const share = () => shareLink(new URL(hrefOf(replayPath(ticket_id, key)), location.href).href, `${title}: ${formatted}`);
+  const share = () => shareLink(new URL(hrefOf(replayPath(ticket_id, key)), location.href).href, `${title}: ${formatResult(game.manifest, entry)}`);
   return [
     entry.copy &&
       h(
@@ -112,7 +117,8 @@ export function entryFacts(game, entry, { query, key }, hrefOf, links) {
       "div",
       { class: "panel stack tight" },
       h("p", { class: "eyebrow" }, "Replay · ", h("bdi", null, title)),
-      h("div", { class: "spread wrapping" }, playerCard(player), points(formatted)),
+      h("div", { class: "spread wrapping" }, h("div", { class: "row" }, playerCard(player), followStar(player)), points(formatted)),
+      stats ? h("p", null, stats) : null,
       h("p", { class: "muted small" }, about.filter(Boolean).join(" · ")),
       h("code", null, player.wallet),
       trustNote(game.manifest),

@@ -27,9 +27,7 @@ export function replayScreen(game, { argument, signal }, { keys, links, page } =
     const heading = h("h1", { class: "spoken" }, `${title}: replay`);
     if (!page || game.frames) return [heading, replayViewer(game, played, signal, facts)];
     const href = `${page}?replay=${replayPath(entry.ticket_id, link.key)}`;
-    const ontoggle = () => steps.children.length > 1 || steps.append(replayViewer(game, played, signal));
-    const steps = h("details", { class: "views", ontoggle }, h("summary", null, "Step through its moves"));
-    return h("div", { class: "stack narrow" }, heading, h("a", { class: "button primary", href }, icon("play"), "Watch it"), facts, steps);
+    return h("div", { class: "stack narrow" }, heading, h("a", { class: "button primary", href }, icon("play"), "Watch it"), facts);
   }
 
   /** @param {Error & {status: number}} error */

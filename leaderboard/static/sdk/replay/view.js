@@ -36,7 +36,7 @@ export function drawView(value, depth = 0) {
   if (Array.isArray(value) && value.every(isPlain)) return value.map(text).join(", ") || "none";
   if (depth === MAX_DEPTH) return JSON.stringify(value);
   const fields = Object.entries(value);
-  const shown = fields.slice(0, MAX_ITEMS).map(([name, field]) => [name, drawView(field, depth + 1)]);
+  const shown = fields.slice(0, MAX_ITEMS).map(([name, field]) => [name.replaceAll("_", " "), drawView(field, depth + 1)]);
   if (fields.length > MAX_ITEMS) shown.push(["and", `${fields.length - MAX_ITEMS} more`]);
   return h(
     "dl",

@@ -1,11 +1,9 @@
-// Beat this score on this very seed: the button that sends one, and its answer beside it.
+// Beat this score on this very seed: a challenge's round, and its answer beside it.
 
-import { actionButton, eventUrl, send } from "../competitions/requests.js";
+import { formatStats } from "../../sdk/figures.js";
 import { formatScore } from "../../sdk/wording.js";
-import { currentSigner, onSignerChange } from "../../ui/account.js";
-import { h, show } from "../../ui/dom.js";
+import { h } from "../../ui/dom.js";
 import { replayUrl } from "../../ui/games.js";
-import { icon } from "../../ui/icons.js";
 import { playerCard, playerName } from "../../ui/player.js";
 import { points } from "../../ui/ranking.js";
 import { replayPath } from "../../ui/replay-links.js";
@@ -13,18 +11,11 @@ import { replayPath } from "../../ui/replay-links.js";
 /** @typedef {import("./types.js").Round} Round */
 /** @typedef {import("./types.js").Game} Game */
 
-/** Shown to the entry's own player. @param {Omit<Round, "score">} entry @param {AbortSignal} signal */
-export function challengeButton({ ticket_id, player }, signal) {
-  async function make() {
-    const event = await send("/api/events/challenges", { ticket_id });
-    if (event) location.href = eventUrl(event.id);
-  }
-  const { button, failure } = actionButton("", make, icon("bolt"), "Challenge a friend");
-  const holder = h("div", { class: "stack tight" });
-  const draw = () => show(holder, currentSigner()?.address === player.wallet && [button, failure]);
-  signal.addEventListener("abort", onSignerChange(draw));
-  draw();
-  return holder;
+/** 1 where `round` is the better by its score and then the tie-breaks, and -1 where `other` is. @param {Game} game @param {Round} round @param {Round} other */
+function leadOf(game, round, other) {
+  const signOf = (/** @type {string} */ best, own = 0, others = 0) => Math.sign(best === "low" ? others - own : own - others);
+  const ties = Object.entries(game.stats).map(([name, { best }]) => (best ? signOf(best, round.stats?.[name], other.stats?.[name]) : 0));
+  return [signOf(game.best, round.score, other.score), ...ties].find(Boolean) ?? 0;
 }
 
 /**
@@ -33,7 +24,7 @@ export function challengeButton({ ticket_id, player }, signal) {
  */
 export function sideBySide(event, toBeat, game) {
   const answer = event.you?.best ?? event.leader;
-  const lead = answer ? Math.sign(answer.score - toBeat.score) * (game.best === "low" ? -1 : 1) : 0;
+  const lead = answer ? leadOf(game, answer, toBeat) : 0;
   /** @param {string} label @param {Round | null} round @param {boolean} ahead */
   const side = (label, round, ahead) =>
     h(
@@ -43,6 +34,7 @@ export function sideBySide(event, toBeat, game) {
       round
         ? [
             points(formatScore(game, round.score)),
+            round.stats && h("p", { class: "muted small" }, formatStats(game, round.stats)),
             playerCard(round.player),
             h("a", { class: "button slim", href: replayUrl(game, replayPath(round.ticket_id, event.id)), "aria-label": `Watch: ${label}` }, "Watch"),
           ]

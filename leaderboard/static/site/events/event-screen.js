@@ -5,6 +5,7 @@ import { ask, eventUrl, pathOf } from "../competitions/requests.js";
 import { watched } from "../competitions/watched.js";
 import { localTime } from "../competitions/wording.js";
 import { emblem } from "../emblem.js";
+import { howRanked, rowFigures } from "../../sdk/figures.js";
 import { trustNote } from "../../sdk/trust.js";
 import { formatScore } from "../../sdk/wording.js";
 import { currentSigner } from "../../ui/account.js";
@@ -71,7 +72,7 @@ export function eventScreen({ argument, signal }) {
 export function dailyScreen({ argument, signal }) {
   /** @param {{dailies: SiteEvent[]}} today */
   function draw({ dailies }) {
-    const daily = dailies.find(({ game }) => game === argument);
+    const daily = dailies.find(({ game }) => game === argument || game.split("/")[0] === argument);
     location.replace(daily ? `#/event/${daily.id}` : "#/events");
   }
   return watched({ load: () => ask("/api/events/today"), draw, heading: KINDS.daily, signal }).element;
@@ -112,7 +113,7 @@ function status(event, game, isMaker) {
         stillToPost(event, game),
       ),
     phase === "running" && !(isMaker && kind === "challenge") && playButton(event, game),
-    kind === "daily" && phase !== "running" && h("a", { class: "button", href: `#/daily/${game.name}` }, "Today's challenge"),
+    kind === "daily" && phase !== "running" && !game.archived && h("a", { class: "button", href: `#/daily/${game.name}` }, "Today's challenge"),
   );
 }
 
@@ -120,6 +121,7 @@ function status(event, game, isMaker) {
 function playButton(event, game) {
   const { id, you } = event;
   if (you?.removed) return null;
+  if (game.archived) return h("p", { class: "notice" }, "This game is archived, so no new try can start.");
   if (!game.page) return h("p", { class: "notice" }, "This game has no page on this site.");
   const href = `${playUrl(game)}?event=${id}`;
   if (!you || you.tries_left > 0) return h("a", { class: "button primary", href }, icon("play"), "Play");
@@ -188,7 +190,7 @@ const table = (event, game, signal) => [
     ? h("p", { class: "panel muted centre" }, "No score stands on it.")
     : ranking({
         route: `/api/events/${event.id}/board`,
-        format: (score) => formatScore(game, score),
+        ...rowFigures(game),
         replayHref: (ticketId) => (event.open_to_view ? replayUrl(game, replayPath(ticketId, event.listed ? null : event.id)) : null),
         download: event.open_to_view,
         refreshMs: event.phase === "finished" ? undefined : BOARD_REFRESH_MS,
@@ -200,6 +202,7 @@ const table = (event, game, signal) => [
 /** @param {SiteEvent} event @param {Game} game */
 const rulesOf = (event, game) => [
   `A try is spent as it starts, and your ${game.best === "low" ? "lowest" : "highest"} score stands.`,
+  Object.values(game.stats).some(({ best }) => best) && howRanked(game),
   fairness(event, game),
   !event.open_to_view && "Replays open once the table is final.",
   event.seed !== null && `Its seed is ${event.seed}.`,
@@ -207,7 +210,8 @@ const rulesOf = (event, game) => [
 ];
 
 /** @param {SiteEvent} event @param {Game} game */
-function fairness({ kind, in_a_room }, game) {
+function fairness({ kind, in_a_room, shared_secret }, game) {
+  if (shared_secret) return "Everybody has the same secret, which is shown once the table is final. A player could pass it on, or learn it with a second key, and we cannot tell.";
   if (game.hidden) return "Each try has a secret of its own. A second key would get more tries, and we cannot tell.";
   if (kind === "challenge") return "Every answer is played on the seed of the round to beat, which anybody can watch first.";
   if (in_a_room) return "Everybody plays the same room. Whoever has its code can practise in it.";

@@ -7,6 +7,7 @@ export type { Game, Player, Row };
 export interface Round {
   ticket_id: string;
   score: number;
+  stats?: Record<string, number> | null;
   player: Player;
 }
 
@@ -29,6 +30,7 @@ export interface SiteEvent {
   game: string;
   options: Record<string, string>;
   in_a_room: boolean;
+  shared_secret: boolean;
   seed: number | null;
   starts_at: number;
   ends_at: number;

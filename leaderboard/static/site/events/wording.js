@@ -1,6 +1,6 @@
 // Events in words.
 
-import { formatScore } from "../../sdk/wording.js";
+import { formatResult } from "../../sdk/figures.js";
 
 /** @typedef {import("./types.js").SiteEvent} SiteEvent */
 
@@ -20,7 +20,7 @@ export function resultInWords(event, game, { best, rank, scores, streak }) {
   const marks = scores.map((score) => (score === null ? "⬛" : score === best?.score ? "🟨" : "🟦")).join("");
   return [
     event.kind === "daily" ? `${event.title}, ${dayOf(event)}` : event.title,
-    best && `${marks} ${formatScore(game, best.score)}, ${place}`,
+    best && `${marks} ${formatResult(game, best)}, ${place}`,
     streak && streak > 1 && event.phase === "running" && `${streak} days in a row`,
   ]
     .filter(Boolean)
