@@ -3,7 +3,7 @@
 import { h } from "../ui/dom.js";
 import { gameNamed } from "../ui/games.js";
 import { playerCard, playerName } from "../ui/player.js";
-import { formatStats } from "../sdk/figures.js";
+import { formatStats } from "../sdk/wording.js";
 import { actButtons, openAct } from "./acts.js";
 import { decisionList, facts, itemList, markLines, paged, states } from "./lists.js";
 import { framed, watchLink } from "./replays.js";

@@ -1,3 +1,4 @@
+import { loadGames } from "../ui/games.js";
 import { mountHeader } from "../ui/header.js";
 import { startRouter } from "../ui/router.js";
 import { caseScreen } from "./case.js";
@@ -10,7 +11,8 @@ import { isSignedIn } from "./session.js";
 /** @param {(asked: Asked) => unknown} screen */
 const guarded = (screen) => (/** @type {Asked} */ asked) => (isSignedIn() ? screen(asked) : gate());
 
-await mountHeader("Games");
+// Without the catalog, scores are shown as bare numbers.
+await Promise.all([mountHeader("Games"), loadGames().catch(() => {})]);
 startRouter({ "": guarded(queueScreen), queue: guarded(queueScreen), case: guarded(caseScreen), history: guarded(historyScreen), enrol: enrolScreen }, [
   { screen: "", label: "Queue", icon: "flag", also: ["queue", "case"] },
   { screen: "history", label: "History", icon: "eye" },

@@ -1,20 +1,9 @@
 // What stands beside a score: its stats, and on an overall table how many boards it adds up.
 
-import { formatScore } from "./wording.js";
+import { formatScore, formatStats } from "./wording.js";
 
 /** @typedef {Pick<import("./index.js").Manifest, "unit" | "decimals" | "stats" | "options" | "overall">} Scoring */
 /** @typedef {Record<string, number> | null | undefined} Stats */
-
-/** @param {string} name */
-const asTitle = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
-
-/** "Time 12.345 s · Coins 7", in the order of `game.json`. @param {Scoring} game @param {Stats} stats */
-export const formatStats = (game, stats) =>
-  Object.entries(game.stats ?? {})
-    .flatMap(([name, { title, unit, decimals }]) =>
-      stats && Object.hasOwn(stats, name) ? `${title ?? asTitle(name)} ${formatScore({ unit: unit ?? "", decimals }, stats[name]).trim()}` : [],
-    )
-    .join(" · ");
 
 /** A score with its stats, for a sentence. @param {Scoring} game @param {{score: number, stats?: Stats}} round */
 export function formatResult(game, { score, stats }) {
@@ -31,6 +20,6 @@ export const rowFigures = (game) => ({
 
 /** "The highest score wins. Ties go by Time (lowest)." @param {Scoring & {best: string}} game */
 export function howRanked({ best, stats }) {
-  const ties = Object.entries(stats ?? {}).flatMap(([name, stat]) => (stat.best ? `${stat.title ?? asTitle(name)} (${stat.best}est)` : []));
+  const ties = Object.entries(stats ?? {}).flatMap(([name, stat]) => (stat.best ? `${stat.title ?? name} (${stat.best}est)` : []));
   return `The ${best}est score wins${ties.length ? `. Ties go by ${ties.join(", then ")}.` : ""}`;
 }

@@ -6,6 +6,7 @@ import { icon } from "../../ui/icons.js";
 import { loaded } from "../../ui/loaded.js";
 import { ranking } from "../../ui/ranking.js";
 import { replayPath } from "../../ui/replay-links.js";
+import { shareLink } from "../../ui/share.js";
 import { openSheet } from "../../ui/sheet.js";
 import { allBoards } from "../boards.js";
 import { EventCard } from "../event-card.js";
@@ -69,7 +70,7 @@ function sheetUntilClosed(title, content) {
 }
 
 /** @param {Game} game @param {Listed} event @param {AbortSignal} signal */
-function eventParts(game, { id, game: name, phase, listed, open_to_view }, signal) {
+function eventParts(game, { id, game: name, title, phase, listed, open_to_view }, signal) {
   const address = (/** @type {string} */ query) => siteUrl(`/games/${name}/?${query}`);
   const play = h("a", { class: "button primary", href: address(`event=${id}`) }, icon("play"), "Play");
   const offer = h("div", { class: "stack" });
@@ -84,5 +85,6 @@ function eventParts(game, { id, game: name, phase, listed, open_to_view }, signa
       refreshMs: REFRESH_MS,
       signal,
     });
-  return [card.element, offer, table];
+  const onclick = () => shareLink(siteUrl(`/games#/event/${id}`), title);
+  return [card.element, offer, table, h("button", { class: "button slim", onclick }, icon("share"), "Share link")];
 }

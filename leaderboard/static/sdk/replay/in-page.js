@@ -33,6 +33,7 @@ class Replay extends Shown {
   /** @type {"replay"} */
   kind = "replay";
   #steps;
+  #stats;
   #parts;
   #leaving = new AbortController();
 
@@ -46,6 +47,7 @@ class Replay extends Shown {
     super(game, entry.setup, steps.play);
     this.id = entry.ticket_id;
     this.#steps = steps;
+    this.#stats = entry.stats;
     const { signal } = this.#leaving;
     const boards = siteUrl(`/games/${game.manifest.name}/boards`);
     const links = [challengeButton(game.manifest, entry, signal), boardLink(entry, boards)];
@@ -59,6 +61,10 @@ class Replay extends Shown {
 
   get final() {
     return this.phase === "ended";
+  }
+
+  get stats() {
+    return this.final ? this.#stats : null;
   }
 
   get elapsedMs() {

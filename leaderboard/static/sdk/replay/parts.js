@@ -12,11 +12,11 @@ import { reportEntryButton } from "../../ui/report.js";
 import { reportIfOfRules } from "../../ui/rule-errors.js";
 import { shareLink } from "../../ui/share.js";
 import { SdkError } from "../errors.js";
-import { formatResult, formatStats } from "../figures.js";
+import { formatResult } from "../figures.js";
 import { counted, verifiedNote } from "../live/wording.js";
 import { checkButton } from "../log/button.js";
 import { trustNote } from "../trust.js";
-import { formatScore } from "../wording.js";
+import { formatScore, formatStats } from "../wording.js";
 
 /** @typedef {import("../types.js").GameDefinition} GameDefinition */
 /** @typedef {{query: string, key?: string}} Link What opens a round of a room or an unlisted event. */

@@ -1,7 +1,6 @@
 // Beat this score on this very seed: a challenge's round, and its answer beside it.
 
-import { formatStats } from "../../sdk/figures.js";
-import { formatScore } from "../../sdk/wording.js";
+import { formatScore, formatStats } from "../../sdk/wording.js";
 import { h } from "../../ui/dom.js";
 import { replayUrl } from "../../ui/games.js";
 import { playerCard, playerName } from "../../ui/player.js";

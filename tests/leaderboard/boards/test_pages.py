@@ -1,0 +1,150 @@
+"""Stats, overall tables, friends and archived games, as a player sees them."""
+
+import json
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.leaderboard.boards.test_stats import SAYING, play
+from tests.leaderboard.catalog.games import GameSite, write
+from tests.leaderboard.noku_page import press
+from tests.leaderboard.portals.stand_in import game_frame, portal_at
+from tests.leaderboard.shell.steps import sheet
+from tests.support.folders import add_game
+from tests.support.screens import check_screen
+from tests.support.wallets import Wallet
+
+pytestmark = pytest.mark.usefixtures("stalls_are_no_outage")
+
+JUMP = {
+    "title": "Jump",
+    "description": "Sixty <b>levels</b> of it.",
+    "unit": "m",
+    "decimals": 2,
+    "stats": {"time_ms": {"title": "Time", "unit": "s", "decimals": 3, "best": "low"}, "coins": {}},
+    "options": {"level": [str(level) for level in range(1, 61)]},
+    "overall": "level",
+}
+RULES = SAYING.replace(", stars: said[2]", "") + "export const over = ({ said }) => said[0] > 0;"
+PAGE = """<!doctype html><html lang="en"><title>Jump</title><meta name="viewport" content="width=device-width">
+    <main><h1>Jump</h1><button onclick="round.play([1500, 900, 0, 1])">Leap</button></main>
+    <script type="module">
+      const game = await (await import("%s/sdk.js")).connect("jump");
+      document.querySelector("main").append(game.menu((next) => (window.round = next)));
+    </script>"""
+ROWS = ".ranking li"
+
+
+@pytest.fixture
+async def site(tmp_path, clock):
+    """Twelve players on level 1, from `p0` with 12.34 m downwards. `p11` has played level 2 too."""
+    games = tmp_path / "games"
+    write(add_game(games, "jump/1", RULES, **JUMP) / "page/index.html", PAGE % "../../..")
+    write(add_game(games, "attic/1", title="Attic", archived=True) / "page/index.html", "")
+    async with GameSite(tmp_path, clock, games=games) as running:
+        for place in range(12):
+            await play(running, f"p{place}", 1234 - place, 5851, 0, 7, game="jump/1")
+        await play(running, "p11", 100, 1000, game="jump/1", level="2")
+        yield running
+
+
+def ranks(page):
+    return page.locator(".ranking .rank")
+
+
+async def test_a_board_shows_stats_its_overall_table_and_friends_alone(site, browser):
+    page = await browser.open(f"{site.url}/games")
+    cards = page.locator(".game-card")
+    await expect(cards.first).to_contain_text(re.compile("Sixty <b>levels</b> of it.*12.34 m"))
+    await expect(cards.last).to_contain_text("Atticarchived")
+    await expect(page.get_by_role("link", name="Play Attic")).to_have_count(0)
+    await check_screen(page, screenshots="/tmp/shots/front")
+    await page.get_by_role("link", name="Boards of Jump").click()
+    rows = page.locator(ROWS)
+    await expect(rows.first).to_contain_text(re.compile("12.34 m.*Time 5.851 s · coins 7"))
+    await rows.nth(2).get_by_role("button", name="Follow").click()
+    await check_screen(page, screenshots="/tmp/shots/board")
+    await press(page, "Friends only")
+    await expect(ranks(page)).to_have_text(["3"])
+
+    await page.goto(f"{site.url}/games#/follow/{Wallet('p11').address}).")
+    await press(page, "Follow")
+    await expect(page.get_by_text("You follow this player")).to_be_visible()
+    await check_screen(page, screenshots="/tmp/shots/follow")
+    await page.go_back()
+    await expect(ranks(page)).to_have_text(["3", "12"])
+    await page.get_by_role("link", name="Overall").click()
+    await expect(ranks(page)).to_have_text(["1", "4"])
+    await expect(rows.first).to_contain_text(re.compile("13.23 m.*2 of 60 played · Time 6.851 s"))
+    await check_screen(page, screenshots="/tmp/shots/overall")
+
+    await press(page, "Your friends")
+    await page.get_by_label("Paste a friend's link").fill(f"{site.url}/games#/follow/cut")
+    await press(page, "Follow")
+    await expect(page.get_by_role("alert").filter(has_text="no friend's link")).to_be_visible()
+    await check_screen(page, screenshots="/tmp/shots/sheet")
+    for _ in range(2):
+        await sheet(page, "Your friends").get_by_role("button", name="Unfollow").first.click()
+    await press(page, "Close")
+    await expect(rows).to_have_count(10)
+
+    # A full list pages by its own count, and takes no more.
+    full = [{"wallet": Wallet(f"p{place}").address, "name": "A"} for place in range(1, 101)]
+    kept = {"version": 1, "value": {"players": [None, {"wallet": "a,b"}, *full], "only": True}}
+    await page.evaluate("(text) => (localStorage.friends = text)", json.dumps(kept))
+    await page.reload()
+    await page.get_by_role("link", name="All time").click()
+    await press(page, "Next page")
+    await expect(ranks(page)).to_have_text(["12"])
+    await expect(page.get_by_text("11 to 11")).to_be_visible()
+    await press(page, "Friends only")
+    await page.locator("[data-rank='1']").get_by_role("button", name="Follow").click()
+    await expect(page.get_by_text("You follow 100 players")).to_be_visible()
+
+
+async def test_a_players_own_replay_leads_to_its_board_and_to_a_challenge(site, browser):
+    page = await browser.open(f"{site.url}/games/jump/1/")
+    await page.get_by_label("Level").select_option("2")
+    await press(page, "Play ranked")
+    await page.get_by_role("button", name="Play as a guest").click()
+    await expect(page.get_by_role("button", name="End this round")).to_be_visible()
+    await press(page, "Leap")
+    site.clock.advance(60_000)
+    await press(page, "Sign and post")
+    own = page.get_by_role("link", name=re.compile("15.00 m.*Watch the replay"))
+    await expect(own).to_be_visible()
+    await page.set_viewport_size({"width": 320, "height": 568})
+    await page.screenshot(path="/tmp/shots/menu.png", full_page=True)
+    await page.get_by_role("link", name="All boards").click()
+    await expect(page.locator("summary")).to_have_text("level 2")
+    await page.go_back()
+    await own.click()
+    await expect(page.get_by_role("button", name="Share link")).to_be_visible()
+    await expect(page.get_by_role("link", name="See the board")).to_have_attribute("href", re.compile("level=2$"))
+    await check_screen(page)
+    await page.set_viewport_size({"width": 320, "height": 568})
+    await page.screenshot(path="/tmp/shots/replay.png", full_page=True)
+    await press(page, "Challenge a friend")
+    await expect(page.get_by_role("region", name="Side by side")).to_contain_text("Time 0.900 s")
+
+
+@pytest.mark.slow
+async def test_friends_are_followed_in_a_portals_frame_with_or_without_storage(site, browser, tmp_path):
+    async with portal_at(tmp_path / "uploads") as portal:
+        await site.restart(allow_origin=("*",))
+        write(portal.uploads / "jump/index.html", PAGE % site.url)
+        for sandboxed in (True, False):
+            page = await browser.open(portal.page("jump", sandboxed=sandboxed))
+            frame = game_frame(page)
+            await frame.locator(ROWS).nth(1).get_by_role("button", name="Follow").click()
+            await press(frame, "Your friends")
+            await frame.get_by_label("Paste a friend's link").fill(f"{site.url}/games#/follow/{Wallet('p11').address}")
+            await page.keyboard.press("Enter")
+            await expect(frame.get_by_role("button", name="Unfollow")).to_have_count(2)
+            await press(frame, "Close")
+            await press(frame, "Friends only")
+            await expect(ranks(frame)).to_have_text(["2", "12"])
+        await page.reload()
+        await game_frame(page).get_by_role("radio", name="Overall").check()
+        await expect(ranks(game_frame(page))).to_have_text(["1", "3"])
