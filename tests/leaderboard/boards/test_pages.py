@@ -6,51 +6,19 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.leaderboard.boards.test_stats import SAYING, play
-from tests.leaderboard.catalog.games import GameSite, write
+from tests.leaderboard.boards.jump import ROWS, jump_site, ranks
 from tests.leaderboard.noku_page import press
-from tests.leaderboard.portals.stand_in import game_frame, portal_at
 from tests.leaderboard.shell.steps import sheet
-from tests.support.folders import add_game
 from tests.support.screens import check_screen
 from tests.support.wallets import Wallet
 
 pytestmark = pytest.mark.usefixtures("stalls_are_no_outage")
 
-JUMP = {
-    "title": "Jump",
-    "description": "Sixty <b>levels</b> of it.",
-    "unit": "m",
-    "decimals": 2,
-    "stats": {"time_ms": {"title": "Time", "unit": "s", "decimals": 3, "best": "low"}, "coins": {}},
-    "options": {"level": [str(level) for level in range(1, 61)]},
-    "overall": "level",
-}
-RULES = SAYING.replace(", stars: said[2]", "") + "export const over = ({ said }) => said[0] > 0;"
-PAGE = """<!doctype html><html lang="en"><title>Jump</title><meta name="viewport" content="width=device-width">
-    <main><h1>Jump</h1><button onclick="round.play([1500, 900, 0, 1])">Leap</button></main>
-    <script type="module">
-      const game = await (await import("%s/sdk.js")).connect("jump");
-      document.querySelector("main").append(game.menu((next) => (window.round = next)));
-    </script>"""
-ROWS = ".ranking li"
-
 
 @pytest.fixture
 async def site(tmp_path, clock):
-    """Twelve players on level 1, from `p0` with 12.34 m downwards. `p11` has played level 2 too."""
-    games = tmp_path / "games"
-    write(add_game(games, "jump/1", RULES, **JUMP) / "page/index.html", PAGE % "../../..")
-    write(add_game(games, "attic/1", title="Attic", archived=True) / "page/index.html", "")
-    async with GameSite(tmp_path, clock, games=games) as running:
-        for place in range(12):
-            await play(running, f"p{place}", 1234 - place, 5851, 0, 7, game="jump/1")
-        await play(running, "p11", 100, 1000, game="jump/1", level="2")
+    async with jump_site(tmp_path, clock) as running:
         yield running
-
-
-def ranks(page):
-    return page.locator(".ranking .rank")
 
 
 async def test_a_board_shows_stats_its_overall_table_and_friends_alone(site, browser):
@@ -127,24 +95,3 @@ async def test_a_players_own_replay_leads_to_its_board_and_to_a_challenge(site, 
     await page.screenshot(path="/tmp/shots/replay.png", full_page=True)
     await press(page, "Challenge a friend")
     await expect(page.get_by_role("region", name="Side by side")).to_contain_text("Time 0.900 s")
-
-
-@pytest.mark.slow
-async def test_friends_are_followed_in_a_portals_frame_with_or_without_storage(site, browser, tmp_path):
-    async with portal_at(tmp_path / "uploads") as portal:
-        await site.restart(allow_origin=("*",))
-        write(portal.uploads / "jump/index.html", PAGE % site.url)
-        for sandboxed in (True, False):
-            page = await browser.open(portal.page("jump", sandboxed=sandboxed))
-            frame = game_frame(page)
-            await frame.locator(ROWS).nth(1).get_by_role("button", name="Follow").click()
-            await press(frame, "Your friends")
-            await frame.get_by_label("Paste a friend's link").fill(f"{site.url}/games#/follow/{Wallet('p11').address}")
-            await page.keyboard.press("Enter")
-            await expect(frame.get_by_role("button", name="Unfollow")).to_have_count(2)
-            await press(frame, "Close")
-            await press(frame, "Friends only")
-            await expect(ranks(frame)).to_have_text(["2", "12"])
-        await page.reload()
-        await game_frame(page).get_by_role("radio", name="Overall").check()
-        await expect(ranks(game_frame(page))).to_have_text(["1", "3"])
