@@ -26,7 +26,7 @@ def add_routes(app: web.Application, folder: PageFolder, headers: Mapping[str, s
     """`headers` are for our page."""
     path = f"/games/{folder.name}/"
     files = f"{path}frame/{_version(folder)}/"
-    pages.add_page(app, path, HOST_PAGE, headers, folder.manifest.title)
+    pages.add_page(app, path, HOST_PAGE, headers, folder.manifest)
     app.router.add_get(f"{path}frame.json", partial(_get_frame, folder, files))
     app.router.add_get(files + "{file:.*}", partial(_get_file, folder, path, files))
     if icon := folder.icon():

@@ -47,7 +47,7 @@ def setup(app: web.Application) -> None:
 
 def _add_pages(app: web.Application, game: Game) -> None:
     if game.players == 1:
-        pages.add_page(app, f"/games/{game.name}/boards", BOARDS_PAGE, BOARDS_POLICY, game.title)
+        pages.add_page(app, f"/games/{game.name}/boards", BOARDS_PAGE, BOARDS_POLICY, game)
     spellings = [f"/games/{game.name}"]
     if isinstance(game.folder, PageFolder):
         framed.add_routes(app, game.folder, _open_to_frames(app, BOARDS_POLICY))
@@ -118,7 +118,7 @@ async def _get_file(folder: Folder, request: web.Request) -> web.StreamResponse:
             request,
             pages.ROOT / BOARDS_PAGE,
             _open_to_frames(request.app, BOARDS_POLICY),
-            folder.manifest.title,
+            folder.manifest,
         )
     if name.startswith("rules/") and not folder.agreed and name != "rules/rules.js":
         await require_agreement(request, folder)

@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Mapping
 from functools import partial
+from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
@@ -14,6 +15,7 @@ from aiohttp import web
 
 import rules
 from leaderboard.web import branding, building, reloading
+from rules.manifest import Manifest
 
 ROOT = Path(__file__).parents[1]
 STATIC = ROOT / "static"
@@ -74,12 +76,12 @@ def add_page(
     path: str,
     file: str,
     headers: Mapping[str, str] | None = None,
-    title: str | None = None,
+    game: Manifest | None = None,
 ) -> None:
-    """Serve a file of this package at an address of its own. `title` takes the place of the file's."""
+    """Serve a file of this package at an address of its own. It takes its `game`'s title and description."""
 
     async def get_page(request: web.Request) -> web.StreamResponse:
-        return await send_file(request, ROOT / file, headers, title)
+        return await send_file(request, ROOT / file, headers, game)
 
     app.router.add_get(path, get_page)
     add_spelling(app, path, path)
@@ -111,13 +113,13 @@ def _version(file: Path) -> str:
 
 
 async def send_file(
-    request: web.Request, path: Path, headers: Mapping[str, str] | None = None, title: str | None = None
+    request: web.Request, path: Path, headers: Mapping[str, str] | None = None, game: Manifest | None = None
 ) -> web.StreamResponse:
     if path.suffix != ".html":
         is_versioned = request.query.get("v") == _version(path)
         return web.FileResponse(path, headers={**(headers or {}), **(FOR_GOOD if is_versioned else {})})
     if path.is_relative_to(ROOT):
-        page, headers = await _built_page(request, path, HEADERS | dict(headers or {}), title)
+        page, headers = await _built_page(request, path, HEADERS | dict(headers or {}), game)
     elif reloading.VERSION in request.app:
         page = await asyncio.to_thread(path.read_bytes)
     else:
@@ -130,13 +132,15 @@ async def send_file(
 
 
 async def _built_page(
-    request: web.Request, source: Path, headers: dict[str, str], title: str | None
+    request: web.Request, source: Path, headers: dict[str, str], game: Manifest | None
 ) -> tuple[bytes, dict[str, str]]:
     """With headers whose policy allows the page's own inline scripts, and no others."""
     built = await asyncio.to_thread(lambda: (building.built() / source.relative_to(ROOT)).read_text("utf-8"))
     root = way_to_root(request)
     page = built.replace("{root}", root).replace("{looks}", request.app[LOOKS_SCRIPT])
-    page = branding.branded(request, page, root, title)
+    if description := game and game.description:
+        page = re.sub('(?<=<meta name="description" content=")[^"]*', lambda _: escape(description), page)
+    page = branding.branded(request, page, root, game.title if game else None)
     digests = (
         hashlib.sha256(text.encode()).digest() for text in re.findall("(?s)<script>(.*?)</script>", page)
     )

@@ -73,11 +73,9 @@ async def test_a_day_is_lost_and_won_on_one_code_that_no_page_gets_before_it_is_
         page = await browser.open(f"{site.url}/games/code/1/", frozen=True, prepare=prepare)
         await page.set_viewport_size(SMALL_PHONE)
         await expect(page.get_by_role("button", name="Guess", exact=True)).to_be_in_viewport(ratio=1)
-        await page.screenshot(path="/tmp/shots/code-open.png")
         await page.get_by_role("link", name="Play today's code").click()
         await expect(page.get_by_text("Everybody has the same secret")).to_be_visible()
         await page.get_by_role("link", name="Play", exact=True).click()
-        await page.screenshot(path="/tmp/shots/code-before.png")
         await press(page, "Play for the event")
         await page.get_by_role("button", name="Play as a guest").click()
         await expect(page.get_by_role("button", name="End this round")).to_be_visible()
@@ -86,11 +84,9 @@ async def test_a_day_is_lost_and_won_on_one_code_that_no_page_gets_before_it_is_
             await wait(page, 1000)
             await page.keyboard.type(digits[:3])
             await press(page, digits[3])
-            await page.screenshot(path="/tmp/shots/code-mid.png")
             await press(page, "Guess")
             await expect(page.locator("#rows").get_by_role("img")).to_have_count(number)
         await expect(page.locator("#news")).to_have_text(news)
-        await page.screenshot(path=f"/tmp/shots/code-end{len(guesses)}.png")
         await press(page, "Sign and post")
         await expect(page.get_by_text("Verified:")).to_be_visible()
         await expect(page.get_by_role("button", name="Play for the event")).to_be_disabled()
@@ -100,7 +96,11 @@ async def test_a_day_is_lost_and_won_on_one_code_that_no_page_gets_before_it_is_
     secret = "5" * 64
     monkeypatch.setattr(dailies, "secrets", SimpleNamespace(token_hex=lambda _: secret))
     code = "".join(map(str, crack({"secret": secret})[-1][1:]))
-    wrong = [each for each in ("1234", "5612", "1122", "3344", "5566", "1356", "2461", "6543", "1111") if each != code]
+    wrong = [
+        each
+        for each in ("1234", "5612", "1122", "3344", "5566", "1356", "2461", "6543", "1111")
+        if each != code
+    ]
     async with GameSite(tmp_path, clock, games=GAMES / "code") as site:
         day = await daily(site, "code/1")
         loser = await play(wrong[:8], "Not cracked.")
@@ -115,7 +115,6 @@ async def test_a_day_is_lost_and_won_on_one_code_that_no_page_gets_before_it_is_
         assert "0 points (Guesses 8 · In place" in await loser.evaluate("shared")
         first = (await read(site, day, "/board"))["rows"][0]["ticket_id"]
         assert (await stored_record(site, first))["verdict"]["secret"] == secret
-        await loser.screenshot(path="/tmp/shots/code-event.png", full_page=True)
         await loser.goto(f"{site.url}/games/code/1/?replay={first}")
         await expect(loser.get_by_text("once its table is final")).to_be_visible()
         assert json.dumps([*map(int, code)], separators=",:") not in "".join(heard)
@@ -130,7 +129,6 @@ async def test_a_day_is_lost_and_won_on_one_code_that_no_page_gets_before_it_is_
         await loser.get_by_role("slider").press("End")
         await expect(loser.locator("#news")).to_have_text(f"Not cracked. It was {code}.")
         assert secret in "".join(heard)
-        await loser.screenshot(path="/tmp/shots/code-replay.png", full_page=True)
         await loser.get_by_role("link", name="See the event").click()
         await expect(loser.get_by_role("heading", name="Final table")).to_be_visible()
         for page in (loser, winner):

@@ -18,7 +18,6 @@ async def test_nobody_has_passed_in_reversi_and_a_large_field_of_mines_fits_fing
         await expect(cells).to_have_count(480)
         await page.evaluate("scrollTo(0, 0)")
         await cells.last.tap()
-        await page.screenshot(path="/tmp/shots/mines.png")
         assert (await cells.last.bounding_box())["width"] >= 30
         for part in (cells.last, page.locator("#time"), page.locator("#flagging")):
             await expect(part).to_be_in_viewport(ratio=0.95)

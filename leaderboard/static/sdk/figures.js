@@ -18,8 +18,8 @@ export const rowFigures = (game) => ({
     [boards && game.overall && `${boards} of ${game.options[game.overall].length} played`, formatStats(game, stats)].filter(Boolean).join(" · "),
 });
 
-/** "The highest score wins. Ties go by Time (lowest)." @param {Scoring & {best: string}} game */
-export function howRanked({ best, stats }) {
-  const ties = Object.entries(stats ?? {}).flatMap(([name, stat]) => (stat.best ? `${stat.title ?? name} (${stat.best}est)` : []));
-  return `The ${best}est score wins${ties.length ? `. Ties go by ${ties.join(", then ")}.` : ""}`;
+/** "Ties go by Time (lowest).", or false. @param {Scoring} game */
+export function howTiesGo({ stats = {} }) {
+  const ties = Object.entries(stats).flatMap(([name, { title, best }]) => (best ? `${title ?? name} (${best}est)` : []));
+  return ties.length > 0 && `Ties go by ${ties.join(", then ")}.`;
 }

@@ -1,7 +1,7 @@
 // A game's boards, under its name and a way to play it.
 
 import { allBoards } from "../sdk/boards.js";
-import { howRanked } from "../sdk/figures.js";
+import { howTiesGo } from "../sdk/figures.js";
 import { h } from "../ui/dom.js";
 import { boardsUrl, homeUrl, versionsOf } from "../ui/games.js";
 import { icon } from "../ui/icons.js";
@@ -20,13 +20,14 @@ export function boardsScreen(game, visit) {
         "div",
         null,
         h("h1", null, h("bdi", null, game.title)),
-        h("p", { class: "muted small" }, howRanked(game)),
+        h("p", { class: "muted small" }, `The ${game.best}est score wins`),
       ),
       game.page && !game.archived && h("a", { class: "button slim primary", href: homeUrl(game) }, icon("play"), "Play"),
     ),
     game.description && h("p", { class: "muted" }, game.description),
     game.archived && h("p", { class: "notice" }, "This game is archived. Its boards and replays stay, but it takes no new rounds."),
     allBoards(game, visit),
+    howTiesGo(game) && h("p", { class: "muted small centre" }, howTiesGo(game)),
     otherVersions(game),
   );
 }

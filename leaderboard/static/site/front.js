@@ -54,7 +54,7 @@ function rankedCard(game, leaders) {
 
 /** Of the board with the default options. @param {Game} game @param {Leader} best */
 function leaderLine(game, best) {
-  const words = Object.values(game.options).map(([word]) => word);
+  const words = Object.entries(game.options).map(([name, [word]]) => (/^\d/.test(word) ? `${name.replaceAll("_", " ")} ${word}` : word));
   const where = words.length ? ` on ${words.join(", ")}` : "";
   return best ? `Best${where}: ${formatScore(game, best.score)}, by ${playerName(best.player)}` : `No scores${where} yet`;
 }

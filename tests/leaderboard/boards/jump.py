@@ -40,5 +40,3 @@ async def jump_site(tmp_path, clock, **settings):
 
 def ranks(page):
     return page.locator(".ranking .rank")
-
-

@@ -57,6 +57,7 @@ async def test_a_moderator_looks_at_a_near_copy_and_hides_two_rows_with_one_sign
     await shows(page, MARKUP)
 
     await page.locator(f"a[href$='{copies[0]['ticket_id']}']").click()
+    await expect(page.get_by_role("heading", level=1)).to_contain_text("tiles in noku/1")
     for frame in (replay(page), page.frame_locator("[title='Move times']")):
         await expect(frame.get_by_role("img", name="median 0.7 s")).to_be_visible()
     await expect(replay(page).locator(".tile")).to_have_count(25)

@@ -18,7 +18,9 @@ async def test_friends_are_followed_in_a_frame_with_or_without_storage(tmp_path,
             frame = game_frame(page)
             await frame.locator(ROWS).nth(1).get_by_role("button", name="Follow").click()
             await press(frame, "Your friends")
-            await frame.get_by_label("Paste a friend's link").fill(f"{site.url}/games#/follow/{Wallet('p11').address}")
+            await frame.get_by_label("Paste a friend's link").fill(
+                f"{site.url}/games#/follow/{Wallet('p11').address}"
+            )
             await page.keyboard.press("Enter")
             await expect(frame.get_by_role("button", name="Unfollow")).to_have_count(2)
             await press(frame, "Close")

@@ -5,7 +5,7 @@ import { ask, eventUrl, pathOf } from "../competitions/requests.js";
 import { watched } from "../competitions/watched.js";
 import { localTime } from "../competitions/wording.js";
 import { emblem } from "../emblem.js";
-import { howRanked, rowFigures } from "../../sdk/figures.js";
+import { howTiesGo, rowFigures } from "../../sdk/figures.js";
 import { trustNote } from "../../sdk/trust.js";
 import { formatScore } from "../../sdk/wording.js";
 import { currentSigner } from "../../ui/account.js";
@@ -202,7 +202,7 @@ const table = (event, game, signal) => [
 /** @param {SiteEvent} event @param {Game} game */
 const rulesOf = (event, game) => [
   `A try is spent as it starts, and your ${game.best === "low" ? "lowest" : "highest"} score stands.`,
-  Object.values(game.stats).some(({ best }) => best) && howRanked(game),
+  howTiesGo(game),
   fairness(event, game),
   !event.open_to_view && "Replays open once the table is final.",
   event.seed !== null && `Its seed is ${event.seed}.`,

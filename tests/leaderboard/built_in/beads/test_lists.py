@@ -75,6 +75,11 @@ async def test_each_list_fits_tells_the_truth_and_keeps_its_place(site, game, br
     await expect(last_row).to_be_in_viewport()
     await expect(last_row).to_be_focused()
 
+    await page.locator('[data-rank="40"]').get_by_role("button", name="Follow").click()
+    await button(page, "Friends only").click()
+    await expect(page.locator(".ranking .rank")).to_have_text(["40"])
+    await visit("help")
+
     await page.context.set_offline(True)
     for path in ("ladder", f"player/{CHAMPION}", f"join/{game.link}", f"replay/{ticket_id}", "watch"):
         await visit(path)
