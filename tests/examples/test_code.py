@@ -14,6 +14,7 @@ from tests.leaderboard.catalog.games import GameSite
 from tests.leaderboard.competitions.events.players import daily, read, settle
 from tests.leaderboard.noku_page import press
 from tests.support.screens import check_screen
+from tests.support.wallets import Wallet
 
 SMALL_PHONE = {"width": 320, "height": 568}
 KEEP_WHAT_IS_SHARED = "navigator.share = async ({ text }) => void (window.shared = text)"
@@ -131,5 +132,13 @@ async def test_a_day_is_lost_and_won_on_one_code_that_no_page_gets_before_it_is_
         assert secret in "".join(heard)
         await loser.get_by_role("link", name="See the event").click()
         await expect(loser.get_by_role("heading", name="Final table")).to_be_visible()
+        await expect(loser.locator(".ranking .rank")).to_have_text(["1", "2"])
+        await press(loser, "Your friends")
+        await loser.get_by_label("Paste a friend's link").fill(Wallet("absent").address)
+        await press(loser, "Follow")
+        await expect(loser.get_by_role("button", name="Unfollow")).to_be_visible()
+        await press(loser, "Close")
+        await press(loser, "Friends only")
+        await expect(loser.locator(".ranking .rank")).to_have_text(["2"])
         for page in (loser, winner):
             await page.context.unroute_all(behavior="ignoreErrors")

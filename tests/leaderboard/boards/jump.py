@@ -16,7 +16,8 @@ JUMP = {
     "overall": "level",
 }
 RULES = SAYING.replace(", stars: said[2]", "") + "export const over = ({ said }) => said[0] > 0;"
-PAGE = """<!doctype html><html lang="en"><title>Jump</title><meta name="viewport" content="width=device-width">
+PAGE = """<!doctype html><html lang="en"><title>Jump</title>
+    <meta name="viewport" content="width=device-width">
     <main><h1>Jump</h1><button onclick="round.play([1500, 900, 0, 1])">Leap</button></main>
     <script type="module">
       const game = await (await import("%s/sdk.js")).connect("jump");

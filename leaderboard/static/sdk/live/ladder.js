@@ -16,7 +16,7 @@ import { honoursOf } from "../../ui/tournaments/honours.js";
 import { cardWithRating } from "./clocks.js";
 import { scoreAt, winningSeat } from "./outcome.js";
 import { deadEnd } from "./parts.js";
-import { counted, withMinus, withSign } from "./wording.js";
+import { bareScore, counted, withSign } from "./wording.js";
 
 /** @typedef {import("./types.js").PageGame} PageGame */
 /** @typedef {import("./types.js").Standing} Standing */
@@ -162,7 +162,7 @@ function pastMatch(game, result, wallet) {
   const [seat, winner] = [seats.findIndex(({ player }) => player.wallet === wallet), winningSeat(outcome)];
   const rival = seats[1 - seat];
   const word = winner === null ? "Drew" : winner === seat ? "Won" : "Lost";
-  const scores = [seat, 1 - seat].map((each) => withMinus(scoreAt(outcome, each))).join(" : ");
+  const scores = [seat, 1 - seat].map((each) => bareScore(game.manifest, scoreAt(outcome, each))).join(" : ");
   return h(
     "li",
     null,
