@@ -9,6 +9,9 @@ GAMES ?= $(if $(findstring --verifier,$(ARGS))$(LEADERBOARD_VERIFIER),,examples/
 # Programs that did not come from the system's package manager are linked here.
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 
+# Many images set this. Each test process would then compile every module and library anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 TOOLS := "$(PYTHON)" scripts/install_tools.py
 ENVIRONMENT := "$(PYTHON)" scripts/environment.py
 
