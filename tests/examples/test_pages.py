@@ -1,5 +1,6 @@
 """Each example's page, and that of `verifier new`, played to a posted score and its replay."""
 
+import asyncio
 import re
 from contextlib import asynccontextmanager
 
