@@ -2,6 +2,7 @@
 
 import { guestRestored } from "../ui/account.js";
 import { siteUrl } from "../ui/api.js";
+import { friends } from "../ui/friends.js";
 import { accountButton } from "../ui/header.js";
 import { chooseSigner } from "../ui/sign-in.js";
 import { followCalls } from "../ui/tournaments/call.js";
@@ -72,6 +73,7 @@ export async function openGame(rules) {
     },
     replay: (ticketId) => openReplay(rules, ticketId),
     ghost: (round, who = "leader", how = {}) => openGhost(rules, round, who, how),
+    friends,
     format: (score, stat) => formatScore(rules.manifest.stats?.[stat ?? ""] ?? rules.manifest, score),
     signIn: chooseSigner,
     account: () => isolate(accountButton()),

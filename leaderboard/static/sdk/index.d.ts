@@ -176,6 +176,8 @@ export interface Game<State = any, View = any> {
    * there is none. In a challenge, the leader's is the round to beat.
    */
   ghost(round: Round<State, View>, who?: string, how?: { period?: "day" | "week" | "all" }): Promise<Ghost<State, View> | null>;
+  /** The players who are followed in this browser. Each `wallet` can be the `who` of a ghost. */
+  friends(): { wallet: string; name: string }[];
   /** A score with its decimals and unit, or as a time. With the name of a `stat`, a figure of that. */
   format(score: number, stat?: string): string;
   /** Opens the sign-in sheet, and says whether the player chose. */

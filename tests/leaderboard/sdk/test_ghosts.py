@@ -45,7 +45,9 @@ async def test_the_leader_a_friend_and_the_player_each_have_a_ghost_on_the_round
         await page.evaluate("round.end() ?? round.post()")
         pages.append(page)
     first, second = pages
-    friend = (await site.get("/api/games/adding/1/boards/all?size=large"))["rows"][1]["player"]["wallet"]
+    await first.evaluate("document.body.append(game.board({size: 'large'}))")
+    await first.get_by_role("button", name="Follow").click()
+    friend = await first.evaluate("game.friends()[0].wallet")
     assert await first.evaluate(RACE, [friend]) == [3]
     assert await second.evaluate(RACE, ["leader", "own", "1" * 32]) == [9, 3, None]
     for scores in ([4, 1], [9, 3]):

@@ -106,6 +106,7 @@ const game = await connect();
 const still = await game.practice({}, { seed: 3 });
 sky.draw(still.view, 0);
 still.leave();
+rival.append(...game.friends().map(({ name, wallet }) => new Option(name, wallet)));
 rival.addEventListener("change", callGhost);
 find("header").append(game.account());
 find("#menu").replaceChildren(game.menu(show, { stage }));
