@@ -79,8 +79,23 @@ def test_the_first_frame_that_differs_is_named_with_its_call_and_line(game):
     assert (code, bool(re.search(wanted, said))) == (1, True), said
 
 
+@pytest.mark.parametrize(
+    ("draws", "call"),
+    [
+        ("pen.canvas.style.opacity = %s;", "style(opacity,1)"),
+        (
+            '(window.gl ??= new OffscreenCanvas(1, 1).getContext("webgl")).uniform1f(null, %s);',
+            "uniform1f(1)",
+        ),
+    ],
+)
+def test_styles_and_webgl_are_compared_too(game, draws, call):
+    code, said = check(game(draws % f"+{IN_A_BROWSER}"))
+    assert (code, f"The browser has `{call}`" in said) == (1, True), said
+
+
 def test_an_api_that_the_verifier_lacks_is_named(game):
-    code, said = check(game('if (frame === 70) new Highlight();'))
+    code, said = check(game("if (frame === 70) new Highlight();"))
     assert code == 1
     assert re.search(r"page/game.js:5: error: .* lacks .*Highlight", said), said
 
@@ -100,6 +115,7 @@ def test_it_says_that_the_score_rests_on_pixels_and_not_on_layout(game):
     code, said = check(
         game(
             "pen.fillRect(0, 0, pen.canvas.getBoundingClientRect().width / 2, 9); "
+            "pen.fill(new Path2D('M0 0H9V9H0')); "
             "const [, , , alpha] = pen.getImageData(0, 0, 1, 1).data; "
             "if (frame === 99) window.ranked?.score(alpha), window.ranked?.end();"
         )

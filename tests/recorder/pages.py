@@ -99,7 +99,7 @@ async def playing():
 def assert_replays(game, ended):
     """The sandbox makes the same calls in every tick, and comes to the same end."""
     trace = game.trace(SEED, ended["moves"])
-    assert (trace.errors, ended["errors"]) == ([], [])
+    assert (trace.errors, ended["errors"]) == ([], []), (trace.errors, ended["errors"])
     assert trace.hashes[: ended["tick"]] == ended["hashes"][: ended["tick"]]
     assert (trace.played.outcome.score, trace.played.signals) == (ended["outcome"]["score"], {})
     return trace

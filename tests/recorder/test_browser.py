@@ -164,7 +164,7 @@ async def test_a_tap_is_a_touch_and_a_click(player, page_game):
 ASKING = """<b id=word style="font: 40px serif">wide words</b><canvas id=c></canvas><script>
   const context = c.getContext("2d");
   context.fillStyle = "rgb(200, 0, 0)";
-  context.fillRect(0, 0, 9, 9);
+  context.fill(new Path2D("M0 0H9V9H0"));
   (function frame() {
     ranked.stats({ width: word.offsetWidth, red: context.getImageData(0, 0, 20, 20).data[0] });
     requestAnimationFrame(frame);
@@ -181,6 +181,51 @@ async def test_both_sides_get_the_same_answers_which_are_the_browsers_under_trus
     assert assert_replays(game, ended).played.stats == ended["stats"]
     assert (ended["stats"]["width"] > 120, ended["stats"]["red"]) == ((True, 200) if trust else (False, 0))
     assert [move[0] for move in ended["moves"] if move[1] in (LAYOUT, PIXELS)] == [0] * len(trust)
+
+
+LAYERED = """<img id=sprite src=a.png><script>
+  const [pen, other] = [0, 1].map(() => document.createElement("canvas").getContext("2d"));
+  pen.fillStyle = "#20c040";
+  pen.fillRect(1, 1, 30, 9);
+  pen.drawImage(sprite, 4, 5);
+  pen.clearRect(6, 6, 2, 2);
+  other.imageSmoothingEnabled = false;
+  other.setTransform(-2, 0, 0, 2, 60, 0);
+  other.drawImage(pen.canvas, 2, 2, 20, 12, 1, 1, 20, 12);
+  other.putImageData(pen.getImageData(0, 0, 9, 9), 3, 3);
+  note(...other.getImageData(0, 0, 64, 32).data.slice(4 * (10 * 64 + 40), 4 * (10 * 64 + 41)));
+</script>"""
+
+
+async def test_the_fixed_pixels_of_files_and_rectangles_are_the_browsers_own(player, page_game):
+    game = page_game(NOTES + LAYERED, {"a.png": picture("PNG")}, trust=["pixels"])
+    frame = await player.start(game)
+    await frame.step(2)
+    ended = await frame.finish()
+    assert_replays(game, ended)
+    assert await notes_of(frame) == ["255 0 0 255"]
+    assert [move for move in ended["moves"] if move[1] == PIXELS] == []
+
+
+DRAWING = """<svg id=board viewBox="0 0 40 10" width=400 height=200 style="display: block; margin: auto">
+<g id=moved transform="translate(5)"><circle id=ball cx=9 cy=5 r=2 /></g></svg><script>
+  board.onclick = ({ clientX, clientY }) => {
+    const at = Object.assign(board.createSVGPoint(), { x: clientX, y: clientY });
+    const { x, y } = at.matrixTransform(moved.getScreenCTM().inverse());
+    ball.r.baseVal.value += 1;
+    note(Math.round(x), Math.round(y), ball.getBBox().width);
+  };
+</script>"""
+
+
+async def test_a_press_on_an_svg_is_found_in_its_own_units(player, page_game):
+    game = page_game(NOTES + DRAWING)
+    frame = await player.start(game)
+    await frame.step(1)
+    await frame.page.mouse.click(300, 120)
+    await frame.step(5)
+    assert_replays(game, await frame.finish())
+    assert await notes_of(frame) == ["5 7 6"]
 
 
 COUNTING = """<script>

@@ -217,7 +217,7 @@ def test_work_that_is_in_the_folder_is_not_overwritten(there, cause):
     ],
 )
 def test_what_cannot_be_adopted_is_refused_with_its_cause(files, options, cause, monkeypatch):
-    monkeypatch.setattr(builds, "MOST_FILES", 20)
+    monkeypatch.setattr(builds, "MAX_FILES", 20)
     said = adopt(zipped(files), *options)
     assert (said.exit_code > 0, cause in said.output, Path("games").exists()) == (True, True, False)
 

@@ -19,7 +19,7 @@ MAX_PAGE_BYTES: Final = 128 << 20
 MAX_FILES: Final = 5000
 
 _OURS = re.compile(r"ranked-(recorder\.js|settings\.json|inline-\d+\.js)")
-_MEASURES = re.compile(rb"getBoundingClientRect|\.offset[XY]\b")
+_MEASURES = re.compile(rb"getBoundingClientRect|getScreenCTM|\.offset[XY]\b")
 _TEXT = re.compile(r"text/.*|.*(json|xml)")
 
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from click import ClickException
 
+from verifier.recorder.page import MAX_FILES, MAX_PAGE_BYTES
+
 Files = dict[str, bytes]
 """By their paths from the page's folder, with forward slashes."""
 
-MOST_BYTES = 256 * 2**20
-MOST_FILES = 10_000
 
 _LITTER = re.compile(r"\..*|node_modules|__MACOSX|Thumbs\.db|desktop\.ini|.*\.(m?js|css)\.map")
 _BUILD_FOLDERS = ("dist", "build", "www", "out")
@@ -77,8 +77,8 @@ def _game_among(found: Iterable[_Entry], build: Path) -> Files:
     for entry in found:
         entries.append(entry)
         size += entry.size
-        if len(entries) > MOST_FILES or size > MOST_BYTES:
-            raise ClickException(f"{build} has over {MOST_FILES:,} files or {MOST_BYTES >> 20} MiB.")
+        if len(entries) > MAX_FILES or size > MAX_PAGE_BYTES:
+            raise ClickException(f"{build} has over {MAX_FILES:,} files or {MAX_PAGE_BYTES >> 20} MiB.")
     page = _first_page([entry.path for entry in entries], build)
     files = {
         "index.html" if path == page else str(path.relative_to(page.parent)): read()

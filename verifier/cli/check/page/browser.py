@@ -49,7 +49,9 @@ _FLAGS = (
     "--disable-extensions",
     "--disable-dev-shm-usage",
     "--enable-unsafe-swiftshader",  # WebGL, where there is no graphics card.
-    "--disable-features=IsolateSandboxedIframes",  # One session then reaches the game's frame too.
+    # Without the first, one session reaches the game's frame too. The others start processes for each tab.
+    "--disable-features=IsolateSandboxedIframes,SpareRendererForSitePerProcess,PreloadTopChromeWebUI,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
 

@@ -25,7 +25,7 @@ export class Pace {
   goal = 0;
   /** Whether it keeps to the wall clock whatever happens. */
   isStrict = false;
-  /** Whether the ticks before the goal are drawn. */
+  /** Whether anything is drawn. A check that has taken its pictures is much faster without. */
   draws = true;
   #round;
   #onTick;
@@ -138,7 +138,8 @@ export class Pace {
 
   #beginTick() {
     const behind = this.goal - watch.tick;
-    page.unseen = behind > 1 || !this.draws;
+    page.unseen = behind > 1;
+    page.undrawn = !this.draws && !page.trust.includes("pixels");
     this.#mute(behind > MUTE_BEHIND_TICKS || isHidden());
     return this.#round.playTick();
   }

@@ -46,7 +46,7 @@ const queue = (deed) => void (senses.isOpen && waiting.length < MAX_WAITING && w
 
 /** The element whose box the game measures the pointer from. @param {any} target */
 function anchorOf(target) {
-  const isPlaced = (/** @type {any} */ one) => placed.has(one) || (page.measures && one.localName === "canvas");
+  const isPlaced = (/** @type {any} */ one) => placed.has(one) || (page.measures && (one.localName === "canvas" || one.hasAttribute("viewBox")));
   for (let one = target; one && one !== document.body && one !== document.documentElement; one = parentOf(one)) if (isPlaced(one)) return one;
   return [...document.getElementsByTagName("canvas")].find(isPlaced);
 }

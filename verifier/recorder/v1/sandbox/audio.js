@@ -121,6 +121,7 @@ define(win.AudioBufferSourceNode.prototype, { start: nothing, buffer: null, loop
 define(win.OscillatorNode.prototype, { setPeriodicWave: nothing, type: "sine" });
 define(win.PannerNode.prototype, each("setPosition setOrientation", () => nothing));
 define(win.AudioWorkletNode.prototype, { port: { postMessage: nothing, start: nothing }, parameters: { get: () => new AudioParam() } });
+define(win.BiquadFilterNode.prototype, { getFrequencyResponse: nothing, type: "lowpass" });
 define(win.AnalyserNode.prototype, {
   fftSize: 2048,
   get frequencyBinCount() {

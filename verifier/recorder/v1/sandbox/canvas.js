@@ -63,10 +63,29 @@ function getContext(type, options) {
 }
 
 class OffscreenCanvas extends EventTarget {
+  #width;
+  #height;
+
   /** @param {number} width @param {number} height */
   constructor(width, height) {
     super();
-    [this.width, this.height] = [width >>> 0, height >>> 0];
+    [this.#width, this.#height] = [width >>> 0, height >>> 0];
+  }
+
+  get width() {
+    return this.#width;
+  }
+
+  set width(length) {
+    this.#width = length >>> 0;
+  }
+
+  get height() {
+    return this.#height;
+  }
+
+  set height(length) {
+    this.#height = length >>> 0;
   }
 
   transferToImageBitmap() {

@@ -29,14 +29,22 @@ define(win, {
   },
   CSS: win.CSS ?? { supports: () => true, escape: String },
 });
-for (const kind of words("Touch DragEvent AnimationEvent GamepadEvent")) win[kind] ??= class extends win.Event {};
+for (const kind of words("Touch TouchList DragEvent AnimationEvent GamepadEvent")) win[kind] ??= class extends win.Event {};
 
 // Bundling renames classes, and both jsdom and games look at their names.
 for (const value of Object.getOwnPropertyNames(win).filter((name) => /^[A-Z]/.test(name))) {
   if (typeof win[value] === "function") Object.defineProperty(win[value], "name", { value });
 }
 
-define(win.Element.prototype, each("scroll scrollTo scrollBy scrollIntoView", () => nothing));
+// An element's id is a global name. jsdom gives those of HTML elements, and not those in an SVG.
+const byId = (/** @type {unknown} */ id) => (typeof id === "string" && document.getElementById(id)) || undefined;
+const named = new Proxy(Object.getPrototypeOf(win.Window.prototype), {
+  has: (target, id) => id in target || Boolean(byId(id)),
+  get: (target, id, receiver) => (id in target ? Reflect.get(target, id, receiver) : byId(id)),
+});
+Object.setPrototypeOf(win.Window.prototype, named);
+
+define(win.Element.prototype, each("scroll scrollTo scrollBy scrollIntoView scrollIntoViewIfNeeded", () => nothing));
 define(win.HTMLMediaElement.prototype, each("play pause", () => nothing));
 define(win.HTMLElement.prototype, {
   set innerText(/** @type {unknown} */ text) {

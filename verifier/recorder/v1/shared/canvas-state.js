@@ -23,18 +23,23 @@ const ALLOWED = {
 const FIRST = { ...FIRST_STATE, a: 1, b: 0, c: 0, d: 1, e: 0, f: 0 };
 /** Each canvas has its states under this key, the one in force last. */
 const STATES = Symbol("states");
+/** And its top layer (pixels.js) under this: none while it is empty, and null once it holds what only a browser knows. */
+export const TOP = Symbol("top layer");
 
 /** @param {any} context @returns {any[]} */
 const statesOf = (context) => (context[STATES] ??= context.canvas[STATES] = [{ ...FIRST }]);
 
 /** @param {any} context */
-function stateOf(context) {
+export function stateOf(context) {
   const states = statesOf(context);
   return states[states.length - 1];
 }
 
 /** @param {any} canvas */
-const reset = (canvas) => canvas[STATES]?.splice(0, Infinity, { ...FIRST });
+function reset(canvas) {
+  canvas[STATES]?.splice(0, Infinity, { ...FIRST });
+  if (canvas[STATES]) canvas[TOP] = undefined;
+}
 
 /** @type {Method} */
 function transform(state, a, b, c, d, e, f) {
@@ -112,14 +117,16 @@ export function ownState(prototype) {
 
 /** A canvas forgets its state when it is given a size. */
 export function resetOnResize() {
-  for (const side of ["width", "height"]) {
-    const { get, set } = accessor(win.HTMLCanvasElement.prototype, side);
-    Object.defineProperty(win.HTMLCanvasElement.prototype, side, {
-      get,
-      set(length) {
-        set.call(this, length);
-        reset(this);
-      },
-    });
+  for (const { prototype } of [win.HTMLCanvasElement, win.OffscreenCanvas].filter(Boolean)) {
+    for (const side of ["width", "height"]) {
+      const { get, set } = accessor(prototype, side);
+      Object.defineProperty(prototype, side, {
+        get,
+        set(length) {
+          set.call(this, length);
+          reset(this);
+        },
+      });
+    }
   }
 }

@@ -1,4 +1,4 @@
-// The 2D canvas. The browser draws and the sandbox does not, so pixels are read only where they are trusted.
+// The 2D canvas. The browser draws and the sandbox does not, so the browser's pixels are read only where they are trusted.
 
 import { answerAbout, isTrusted } from "./answers.js";
 import { ownState, resetOnResize } from "./canvas-state.js";
@@ -7,6 +7,7 @@ import { Blob, fileAt } from "./files.js";
 import { PIXELS } from "./log.js";
 import { page } from "./page.js";
 import { define, each, win, words, wrap } from "./patch.js";
+import { LAYERING, ownLayers, readLayers, unread } from "./pixels.js";
 import { measure } from "./text.js";
 import { count, follow, watch } from "./watch.js";
 
@@ -18,9 +19,6 @@ const CHECKED = "fillRect drawImage arc translate fillText";
 const FORGIVEN = "drawImage arc arcTo ellipse roundRect";
 const FOLLOWED = `clearRect strokeRect strokeText moveTo lineTo rect bezierCurveTo quadraticCurveTo fill stroke clip
   rotate scale transform setTransform putImageData`;
-
-/** Image data that the game asked for and could not read. @type {WeakSet<object>} */
-const unread = new WeakSet();
 
 /** Runs of equal pixels, each as a length and a colour. @param {Uint8Array | Uint8ClampedArray} bytes */
 function pack(bytes) {
@@ -34,12 +32,13 @@ function pack(bytes) {
 }
 
 /**
- * Fills `bytes` with pixels as the game may know them: the browser's if they are trusted, and otherwise none.
+ * Puts the browser's pixels in the place of the fixed ones in `bytes`, if they are trusted.
  * @param {object} context @param {string} area @param {Uint8Array | Uint8ClampedArray} bytes @param {() => typeof bytes} read
  */
 export function readPixels(context, area, bytes, read) {
   watch.asked.pixels++;
-  const runs = answerAbout(PIXELS, context, area, () => [], () => pack(read()));
+  if (!isTrusted(PIXELS)) return;
+  const runs = answerAbout(PIXELS, context, area, () => pack(bytes), () => pack(read()));
   const colours = new Uint32Array(bytes.length >> 2);
   for (let run = 0, at = 0; run < runs.length; run += 2) colours.fill(runs[run + 1], at, (at += Math.max(runs[run], 0)));
   bytes.set(new Uint8Array(colours.buffer));
@@ -47,14 +46,15 @@ export function readPixels(context, area, bytes, read) {
 
 /** @param {any} prototype */
 function watchDrawing(prototype) {
-  for (const name of new Set(words(`${CHECKED} ${FORGIVEN} ${watch.trace ? FOLLOWED : ""}`))) {
-    const [draw, isChecked] = [prototype[name], words(CHECKED).includes(name)];
+  for (const name of new Set(words(`${CHECKED} ${FORGIVEN} ${Object.keys(LAYERING).join(" ")} ${watch.trace ? FOLLOWED : ""}`))) {
+    const [draw, isChecked, layer] = [prototype[name], words(CHECKED).includes(name), LAYERING[name]];
     /** @type {Method} */
     prototype[name] = function () {
       if (isChecked) for (let at = 0; at < arguments.length; at++) count(arguments[at]);
       if (watch.trace) follow(name, arguments);
       try {
-        draw.apply(this, arguments);
+        layer?.apply(this, arguments);
+        if (!layer || !page.undrawn) draw.apply(this, arguments);
       } catch {
         // Nothing is drawn.
       }
@@ -69,8 +69,9 @@ function ownPixels(prototype) {
     getImageData(old, x, y, width, height) {
       const area = [x | 0, y | 0, width | 0 || 1, height | 0 || 1];
       const image = createImageData.call(this, area[2], area[3]);
+      const isKnown = readLayers(this.canvas, area[0] + Math.min(area[2], 0), area[1] + Math.min(area[3], 0), image);
       readPixels(this, `${area}`, image.data, () => old.apply(this, area).data);
-      if (!isTrusted(PIXELS)) unread.add(image);
+      if (!isKnown && !isTrusted(PIXELS)) unread.add(image);
       return image;
     },
     // A filter that read nothing would wipe the picture out. So what it left transparent stays as it was.
@@ -104,6 +105,7 @@ export function ownCanvas() {
     watchDrawing(prototype);
   }
   resetOnResize();
+  ownLayers();
   wrap(win.CanvasGradient.prototype, {
     addColorStop(old, ...given) {
       try {

@@ -45,8 +45,11 @@ export function ownDevice(saved) {
   }
   define(win.history, each("pushState replaceState back forward go", () => nothing));
   define(document, {
-    hidden: false,
-    visibilityState: "visible",
+    ...each("hidden webkitHidden fullscreen webkitIsFullScreen", () => false),
+    ...each("visibilityState webkitVisibilityState", () => "visible"),
+    get scrollingElement() {
+      return document.documentElement;
+    },
     referrer: "",
     ...each("fullscreenElement webkitFullscreenElement", () => null),
     ...each("fullscreenEnabled webkitFullscreenEnabled", () => false),

@@ -4,6 +4,7 @@
 import { noteChange } from "./animations.js";
 import { page } from "./page.js";
 import { accessor, define, document, win, wrap } from "./patch.js";
+import { follow, watch } from "./watch.js";
 
 const LENGTH = /^(left|top|right|bottom|(min-|max-)?(width|height)|(margin|padding)(-\w+)?|font-size)$/;
 const DECLARATION = /([\w-]+)\s*:((?:[^;("']|\([^)]*\)|"[^"]*"|'[^']*')*)/g;
@@ -88,6 +89,8 @@ class Style {
   /** @param {string} name @param {string} text */
   #put(name, text) {
     const value = accepted(name, text.trim());
+    // The address of a canvas's picture differs between the sides.
+    if (watch.trace && !text.includes("url(")) follow("style", [name, text]);
     if (value) this.#values.set(name, value);
     else if (value === "") this.#values.delete(name);
   }

@@ -3,6 +3,7 @@
 import { answerAbout } from "./answers.js";
 import { soon } from "./clock.js";
 import { LAYOUT, numbersOf, textOf } from "./log.js";
+import { DOMMatrix } from "./matrices.js";
 import { page } from "./page.js";
 import { accessor, define, document, nothing, win, words } from "./patch.js";
 import { inherited, parentOf, pixels, styleOf } from "./styles.js";
@@ -28,11 +29,17 @@ export const placed = new WeakSet();
 /** @param {any} element */
 export const nativeRect = (element) => getBoundingClientRect.call(element);
 
-/** @param {any} element @param {(name: string) => string | undefined} style @param {Box} outer */
+/** @param {(name: string) => string | undefined} style */
+const shrinksToFit = (style) =>
+  style("display") === "inline-block" || (/absolute|fixed/.test(style("position") ?? "") && !style("inset") && !(style("left") && style("right")));
+
+/** @param {any} element @param {(name: string) => string | undefined} style @param {Box} outer @returns {number[]} */
 function sizeOf(element, style, outer) {
   /** @param {string} name @param {"width" | "height"} side */
   const length = (name, side) => pixels(style(name), outer[side]);
-  let [width, height] = [length("width", "width"), length("height", "height")];
+  const isSvg = element.localName === "svg";
+  const given = (/** @type {"width" | "height"} */ side) => length(side, side) ?? (isSvg ? pixels(element.getAttribute(side), outer[side]) : undefined);
+  let [width, height] = [given("width"), given("height")];
   const [mostWide, mostHigh] = [length("max-width", "width") ?? Infinity, length("max-height", "height") ?? Infinity];
   const isPicture = element.localName === "canvas" || element.localName === "img";
   const ratio = isPicture ? element.width / element.height : pixels(style("aspect-ratio"), 0);
@@ -42,6 +49,8 @@ function sizeOf(element, style, outer) {
   }
   if (ratio && width !== undefined) height ??= Math.min(width, mostWide) / ratio;
   if (ratio && height !== undefined) width ??= Math.min(height, mostHigh) * ratio;
+  const canvas = width === undefined && height === undefined && shrinksToFit(style) && element.querySelector(":scope > canvas");
+  if (canvas) return sizeOf(canvas, styleOf(canvas), outer);
   const text = element.firstElementChild || element === document.body ? "" : element.textContent.trim();
   const fills = !text || (/^(div|p|h\d|li)$/.test(element.localName) && !/absolute|fixed/.test(style("position") ?? ""));
   width ??= fills ? outer.width : Math.min(text.length * TEXT.characterPx, outer.width);
@@ -74,7 +83,7 @@ function boxOf(element) {
 }
 
 /** @param {any} element @param {string} question @param {() => number[]} fixed @param {() => number[]} measure */
-function lengths(element, question, fixed, measure) {
+export function lengths(element, question, fixed, measure) {
   const inGrains = (/** @type {() => number[]} */ give) => () => give().map((length) => Math.round(length * GRAIN) || 0);
   return answerAbout(LAYOUT, element, question, inGrains(fixed), inGrains(measure)).map((grains) => grains / GRAIN);
 }
@@ -107,10 +116,20 @@ function ownLengths(prototype, names, fixed) {
   }
 }
 
+/** A browser gives every transform as a matrix. @param {string} transform @param {Box} box */
+function matrixOf(transform, { width, height }) {
+  const inPixels = transform.replace(/(translate\w*)\(([^()]*)\)/g, (_, name, list) => {
+    const sides = name === "translateY" ? [height] : [width, height, 0];
+    return `${name}(${`${list}`.split(",").map((length, axis) => pixels(length.trim(), sides[axis]) ?? 0)})`;
+  });
+  return `${new DOMMatrix(inPixels)}`;
+}
+
 /** @param {any} element @param {string} name */
 function fixedStyle(element, name) {
   if (name === "width" || name === "height") return `${Math.round(boxOf(element)[name] * GRAIN) / GRAIN}px`;
   const value = INHERITED.test(name) ? inherited(element, name) : styleOf(element)(name);
+  if (name === "transform" && value && value !== "none") return matrixOf(value, boxOf(element));
   return value ?? INITIAL[name] ?? (/^(margin|padding|border.*width|left|top|right|bottom)/.test(name) ? "0px" : "");
 }
 

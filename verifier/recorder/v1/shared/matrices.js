@@ -70,7 +70,7 @@ const FUNCTIONS = {
   perspective: (matrix, depth) => matrix.multiplySelf({ m34: -1 / depth }),
 };
 
-class DOMPoint {
+export class DOMPoint {
   static fromPoint = ({ x = 0, y = 0, z = 0, w = 1 } = {}) => new DOMPoint(x, y, z, w);
 
   constructor(x = 0, y = 0, z = 0, w = 1) {

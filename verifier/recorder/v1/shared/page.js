@@ -25,10 +25,12 @@
  * @property {(storage: Record<string, string>) => void} [onStorage]
  */
 
-export const page = /** @type {Settings & Host & {inBrowser: boolean, unseen: boolean, touch: boolean}} */ ({
+export const page = /** @type {Settings & Host & {inBrowser: boolean, unseen: boolean, undrawn: boolean, touch: boolean}} */ ({
   inBrowser: false,
   /** Whether another tick will be drawn over this one before anybody sees it. */
   unseen: false,
+  /** Whether nobody will look at the page again, and nothing reads its pixels. */
+  undrawn: false,
   /** Whether the player has a touch screen. */
   touch: false,
 });

@@ -23,6 +23,7 @@ import { define, document, nothing, win } from "./patch.js";
 import { ownPointers } from "./pointers.js";
 import { ownRequests } from "./requests.js";
 import { noticeHash, openDocument, ownScripts } from "./scripts.js";
+import { ownSvg } from "./svg.js";
 import { count, follow, report, watch } from "./watch.js";
 import { ownWebGl } from "./webgl.js";
 
@@ -46,7 +47,7 @@ import { ownWebGl } from "./webgl.js";
 
 const PARTS = [
   ...[ownClock, ownInlineStyles, ownFiles, ownRequests, ownMessages, ownScripts, ownImages, ownCanvas, ownWebGl, ownLayout, ownAudio, ownMedia],
-  ...[ownAnimations, ownElements, ownPointers, ownGamepads, ownInput, ownMatrices],
+  ...[ownAnimations, ownElements, ownPointers, ownGamepads, ownInput, ownMatrices, ownSvg],
 ];
 
 /** @param {unknown} value @param {string} call */

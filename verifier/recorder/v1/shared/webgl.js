@@ -3,7 +3,7 @@
 import { readPixels } from "./canvas.js";
 import { page } from "./page.js";
 import { each, nothing, win, words, wrap } from "./patch.js";
-import { watch } from "./watch.js";
+import { follow, watch } from "./watch.js";
 
 /** @typedef {import("./patch.js").Method} Method */
 
@@ -28,6 +28,10 @@ const EXTENSIONS = {
 /** A game that has drawn in so many ticks in a row will draw in the next. */
 const STEADY_TICKS = 10;
 
+const FOLLOWED = /^(uniform(Matrix)?\d|draw(Arrays|Elements)|buffer(Sub)?Data$)/;
+/** Of an array, a trace follows only so many. */
+const FOLLOWED_NUMBERS = 64;
+
 /** Stands for an extension that is not there. */
 const ABSENT = new Proxy({}, { get: (_, name) => (/^[a-z]/.test(String(name)) ? () => ({}) : 0) });
 
@@ -40,11 +44,37 @@ function skipUnseen(prototype) {
       old.call(this, target, buffer);
     },
     ...each("clear drawArrays drawElements drawArraysInstanced drawElementsInstanced", () => /** @type {Method} */ function (old, ...given) {
+      if (page.undrawn) return;
       if (lastTick !== watch.tick) [streak, lastTick] = [lastTick === watch.tick - 1 ? streak + 1 : 0, watch.tick];
       const isSkipped = page.unseen && onScreen && streak > STEADY_TICKS && !page.trust.includes("pixels");
       if (!isSkipped || !this.canvas.isConnected) old.apply(this, given);
     }),
   });
+}
+
+/**
+ * What a game draws with WebGL, for a trace. An engine that asks for a program's variables sets only those that the
+ * browser's compiler kept, so its uniforms are left out.
+ * @param {any} prototype
+ */
+function followDrawing(prototype) {
+  let asksForVariables = false;
+  wrap(prototype, {
+    getActiveUniform(old, ...given) {
+      asksForVariables = true;
+      return old.apply(this, given);
+    },
+  });
+  for (const name of Object.getOwnPropertyNames(prototype).filter((one) => FOLLOWED.test(one))) {
+    const isUniform = name.startsWith("uniform");
+    wrap(prototype, {
+      [name](old, ...given) {
+        const numbers = given.slice(Number(isUniform)).flatMap((one) => (one?.length ? Array.prototype.slice.call(one, 0, FOLLOWED_NUMBERS) : [one]));
+        if (!isUniform || !asksForVariables) follow(name, numbers);
+        old.apply(this, given);
+      },
+    });
+  }
 }
 
 export function ownWebGl() {
@@ -67,11 +97,12 @@ export function ownWebGl() {
       readPixels(old, ...given) {
         const target = given[6];
         if (!ArrayBuffer.isView(target)) return old.apply(this, given);
-        const bytes = new Uint8Array(target.buffer, target.byteOffset, target.byteLength);
+        const bytes = new Uint8Array(target.buffer, target.byteOffset, target.byteLength).fill(0);
         readPixels(this, `${given.slice(0, 4)}`, bytes, () => (old.apply(this, given), bytes));
       },
     });
     if (page.inBrowser) skipUnseen(prototype);
+    if (watch.trace) followDrawing(prototype);
   }
   for (const kind of [win.HTMLCanvasElement, win.OffscreenCanvas]) {
     wrap(kind?.prototype, {

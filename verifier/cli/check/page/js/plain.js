@@ -27,6 +27,8 @@ export function takeClock(inner, seed) {
   };
   const clear = (/** @type {number} */ id) => timers.delete(id);
 
+  // Under the recorder, keys do not scroll the window.
+  inner.addEventListener("scroll", () => inner.scrollTo({ left: 0, top: 0, behavior: "instant" }));
   chance.begin(seed);
   inner.Math.random = chance.random;
   inner.performance.now = () => now;
