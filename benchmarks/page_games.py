@@ -26,6 +26,8 @@ from verifier.engines.page_game import PageGame
 SETUP = {"seed": 1}
 FRAME_MS = 1000 / 60
 REPLAYS = 5
+TIMED_TICKS = 600
+"""The rest of the round is not drawn, which takes long where there is no graphics card."""
 
 
 def restless_mouse(screen: tuple[int, int]) -> Iterator[Point]:
@@ -41,7 +43,9 @@ def restless_mouse(screen: tuple[int, int]) -> Iterator[Point]:
             yield shown
 
 
-async def frame_cpu_ms(tab: Tab, game: PageGame, ticks: int, step: Callable[[], Awaitable[object]]) -> float:
+async def frame_cpu_ms(
+    tab: Tab, mouse: Iterator[Point], ticks: int, step: Callable[[], Awaitable[object]]
+) -> float:
     """The CPU time of the page's main thread, with one move before each frame."""
 
     async def used_s() -> float:
@@ -50,29 +54,34 @@ async def frame_cpu_ms(tab: Tab, game: PageGame, ticks: int, step: Callable[[], 
 
     await tab.call("Performance.enable", timeDomain="threadTicks")
     before = await used_s()
-    for _, at in zip(range(ticks), restless_mouse(game.manifest.screen), strict=False):
+    for _, at in zip(range(ticks), mouse, strict=False):
         await tab.send([mouse_input("move", at, False)])
         await step()
-    return 1000 * (await used_s() - before) / ticks
+    return 1000 * (await used_s() - before) / max(ticks, 1)
 
 
 async def in_a_browser(game: PageGame, ticks: int) -> tuple[Recording, float, float]:
     """Gives the round, and a frame's CPU time with the recorder and without, after the game's start."""
+    timed, screen = min(ticks, TIMED_TICKS), game.manifest.screen
     async with staged(find_browser()) as stage:
         async with stage.tab(game) as tab:
             await start(tab, SETUP, mode="practice")
             await tab.host("step", 10, True)
-            recorded_ms = await frame_cpu_ms(tab, game, ticks - 10, partial(tab.host, "step", 1, True))
+            mouse = restless_mouse(screen)
+            recorded_ms = await frame_cpu_ms(tab, mouse, timed - 10, partial(tab.host, "step", 1, True))
+            await frame_cpu_ms(tab, mouse, ticks - timed, partial(tab.host, "step", 1, False))
             recording = await finish(tab)
         async with stage.tab(game) as tab:
             await tab.host("openPlain", SETUP["seed"])
             await tab.host("stepPlain", 10, 200)
-            plain_ms = await frame_cpu_ms(tab, game, ticks - 10, partial(tab.host, "stepPlain", 1, 0))
+            mouse = restless_mouse(screen)
+            plain_ms = await frame_cpu_ms(tab, mouse, timed - 10, partial(tab.host, "stepPlain", 1, 0))
     return recording, recorded_ms, plain_ms
 
 
 def measure(game: PageGame, seconds: int) -> list[Row]:
     recording, recorded_ms, plain_ms = asyncio.run(in_a_browser(game, 60 * seconds))
+    assert recording.tick == 60 * seconds, f"The round ended at tick {recording.tick}"
     replays = [game.measure(SETUP, recording.log) for _ in range(REPLAYS)]
     for each in replays:
         assert isinstance(each.played, Replay), each.played

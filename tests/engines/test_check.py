@@ -83,13 +83,14 @@ def test_the_first_frame_that_differs_is_named_with_its_call_and_line(game):
     ("draws", "call"),
     [
         ("pen.canvas.style.opacity = %s;", "style(opacity,1)"),
+        ("pen.canvas.className = %s;", "class(canvas,1)"),
         (
             '(window.gl ??= new OffscreenCanvas(1, 1).getContext("webgl")).uniform1f(null, %s);',
             "uniform1f(1)",
         ),
     ],
 )
-def test_styles_and_webgl_are_compared_too(game, draws, call):
+def test_styles_classes_and_webgl_are_compared_too(game, draws, call):
     code, said = check(game(draws % f"+{IN_A_BROWSER}"))
     assert (code, f"The browser has `{call}`" in said) == (1, True), said
 

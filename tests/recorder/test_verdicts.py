@@ -127,7 +127,8 @@ def test_a_page_that_cannot_be_served_says_why(tmp_path):
 
 
 def test_a_box_around_a_canvas_has_its_size_and_gives_its_transform_as_a_matrix(page_game):
-    game = page_game("""<div id=box style="position: absolute; left: 50%; transform: translate(-50%) scale(2)">
+    game = page_game("""
+      <div id=box style="position: absolute; left: 50%; transform: translate(-50%) scale(2)">
       <canvas width=200 height=100></canvas></div>
       <script>ranked.score(+(getComputedStyle(box).transform === "matrix(2, 0, 0, 2, -100, 0)"))</script>""")
     assert game.trace(SEED, [(1, STOP)]).played.outcome.score == 1

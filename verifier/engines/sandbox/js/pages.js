@@ -45,7 +45,7 @@ function hostOf(realm) {
   /** @type {Map<string, any>} */
   const modules = new Map();
 
-  /** @param {{name: string, text: string}} source @param {(specifier: string, importer: string) => typeof source} find */
+  /** @param {{name: string, text: string}} source @param {(specifier: string, importer: string) => {name: string, text: string}} find */
   function linked({ name, text }, find) {
     if (modules.has(name)) return modules.get(name);
     const initializeImportMeta = (/** @type {any} */ meta) => (meta.url = name);

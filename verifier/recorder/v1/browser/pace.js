@@ -27,7 +27,9 @@ export class Pace {
   isStrict = false;
   /** Whether anything is drawn. A check that has taken its pictures is much faster without. */
   draws = true;
+  /** @type {import("../shared/round.js").Round} */
   #round;
+  /** @type {() => void} */
   #onTick;
   #speed = 0;
   /** The place in the round, in ticks, at a moment of real time. */

@@ -79,6 +79,7 @@ class Worklet {}
 class PeriodicWave {}
 
 class OfflineAudioContext extends BaseAudioContext {
+  /** @type {any} */
   #options;
 
   /** @param {any} channels @param {number} length @param {number} sampleRate */
@@ -97,6 +98,7 @@ class OfflineAudioContext extends BaseAudioContext {
 function kept(name, make) {
   const made = new WeakMap();
   return {
+    /** @returns {object} */
     get [name]() {
       return made.get(this) ?? made.set(this, make(this)).get(this);
     },

@@ -63,7 +63,9 @@ function getContext(type, options) {
 }
 
 class OffscreenCanvas extends EventTarget {
+  /** @type {number} */
   #width;
+  /** @type {number} */
   #height;
 
   /** @param {number} width @param {number} height */

@@ -47,7 +47,7 @@ Object.setPrototypeOf(win.Window.prototype, named);
 define(win.Element.prototype, each("scroll scrollTo scrollBy scrollIntoView scrollIntoViewIfNeeded", () => nothing));
 define(win.HTMLMediaElement.prototype, each("play pause", () => nothing));
 define(win.HTMLElement.prototype, {
-  set innerText(/** @type {unknown} */ text) {
+  set innerText(/** @type {any} */ text) {
     const lines = `${text === null ? "" : text}`.split(/\r\n?|\n/);
     this.replaceChildren(...lines.flatMap((line, at) => [...(at > 0 ? [document.createElement("br")] : []), ...(line ? [line] : [])]));
   },

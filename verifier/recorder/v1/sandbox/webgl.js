@@ -7,12 +7,15 @@ const DECLARATION = /\b(uniform|attribute|in)\s+(?:(?:low|medium|high)p\s+)?(\w+
 const OBJECTS = "Buffer Framebuffer Program Renderbuffer Shader Texture Query Sampler Sync TransformFeedback VertexArrayObject UniformLocation";
 const ATTRIBUTES = { alpha: true, antialias: true, depth: true, stencil: false, premultipliedAlpha: true, preserveDrawingBuffer: false };
 
+/** @type {Record<string, string>} */
+const SCALARS = { i: "int", u: "unsigned_int", b: "bool" };
+
 const kinds = each(OBJECTS, () => class {});
 const [WebGLRenderingContext, WebGL2RenderingContext] = [class {}, class {}];
 
 /** @param {any} gl @param {string} type Such as `ivec2`. */
 function numberOfType(gl, type) {
-  const name = type.replace(/^([iub]?)(?=vec|mat)/, (_, letter) => `${{ i: "int", u: "unsigned_int", b: "bool" }[`${letter}`] ?? "float"}_`);
+  const name = type.replace(/^([iub]?)(?=vec|mat)/, (_, letter) => `${SCALARS[letter] ?? "float"}_`);
   return gl[name.replace(/^sampler/, "sampler_").replace("uint", "unsigned_int").toUpperCase()];
 }
 

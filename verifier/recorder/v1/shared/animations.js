@@ -100,7 +100,9 @@ function noticeListeners() {
 class Animation extends win.EventTarget {
   playState = "paused";
   playbackRate = 1;
+  /** @type {any} */
   #native;
+  /** @type {number} */
   #lengthMs;
   #atMs = 0;
   #sinceMs = 0;

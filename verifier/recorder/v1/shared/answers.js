@@ -18,7 +18,7 @@ export const isAnswer = (kind) => kind === GLYPH || kind === LAYOUT || kind === 
 /** @param {number} kind */
 export const isTrusted = (kind) => kind === GLYPH || page.trust.includes(kind === LAYOUT ? "layout" : "pixels");
 
-/** @param {Entry[]} entries @param {typeof write} [log] */
+/** @param {Entry[]} entries @param {(kind: number, numbers: number[]) => void} [log] */
 export function beginAnswers(entries, log) {
   [asked, write] = [{}, log];
   given = new Map(entries.map((entry) => [`${entry.kind} ${entry.numbers[0]}`, entry]));

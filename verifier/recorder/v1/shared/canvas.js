@@ -33,7 +33,7 @@ function pack(bytes) {
 
 /**
  * Puts the browser's pixels in the place of the fixed ones in `bytes`, if they are trusted.
- * @param {object} context @param {string} area @param {Uint8Array | Uint8ClampedArray} bytes @param {() => typeof bytes} read
+ * @param {object} context @param {string} area @param {Uint8Array | Uint8ClampedArray} bytes @param {() => Uint8Array | Uint8ClampedArray} read
  */
 export function readPixels(context, area, bytes, read) {
   watch.asked.pixels++;
@@ -53,7 +53,7 @@ function watchDrawing(prototype) {
       if (isChecked) for (let at = 0; at < arguments.length; at++) count(arguments[at]);
       if (watch.trace) follow(name, arguments);
       try {
-        layer?.apply(this, arguments);
+        layer?.apply(this, /** @type {any} */ (arguments));
         if (!layer || !page.undrawn) draw.apply(this, arguments);
       } catch {
         // Nothing is drawn.

@@ -1,8 +1,9 @@
 // How a log names an element, and the focus and the values of controls.
 
 import { soon } from "./clock.js";
-import { define, document, fire, win, wrap } from "./patch.js";
+import { define, document, fire, win, words, wrap } from "./patch.js";
 import { reachable } from "./styles.js";
+import { follow, watch } from "./watch.js";
 
 export const MAX_VALUE_LENGTH = 1000;
 const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]";
@@ -58,7 +59,16 @@ export function commitValue(element) {
   if (isEditable(element) && reachable(element, false) === element) fire(element, "change", {}, { bubbles: true });
 }
 
+/** Many games of elements show their state by these attributes alone. */
+function followAttributes() {
+  const observer = new win.MutationObserver((/** @type {any[]} */ records) => {
+    for (const { target, attributeName } of records) follow(attributeName, [target.localName, target.getAttribute(attributeName)]);
+  });
+  observer.observe(document, { subtree: true, attributeFilter: words("class hidden disabled transform") });
+}
+
 export function ownElements() {
+  if (watch.trace) followAttributes();
   wrap(win.HTMLDialogElement?.prototype, {
     close(old, ...given) {
       if (this.open) soon(() => fire(this, "close"));

@@ -1,5 +1,6 @@
 // What is behind an address: a file of the page, a blob or a data URL. Every answer is at hand at once.
 
+// @ts-ignore: it is installed only where a build runs.
 import { inflateSync, decompressSync } from "fflate";
 import { later, soon } from "./clock.js";
 import { page } from "./page.js";

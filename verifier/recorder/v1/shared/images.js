@@ -1,5 +1,6 @@
 // Images and fonts. An image's size is read from its file, and it is complete in the tick after it was asked for.
 
+// @ts-ignore: it is installed only where a build runs.
 import { imageMeta } from "image-meta";
 import { later, soon } from "./clock.js";
 import { bytesOf, decode, fileAt, nativeAddress, resolve } from "./files.js";

@@ -39,7 +39,9 @@ function accepted(name, value) {
 class Style {
   /** @type {Map<string, string>} */
   #values = new Map();
+  /** @type {any} */
   #element;
+  /** @type {any} */
   #native;
 
   /** @param {any} element @param {any} native */

@@ -74,7 +74,10 @@ export class DOMPoint {
   static fromPoint = ({ x = 0, y = 0, z = 0, w = 1 } = {}) => new DOMPoint(x, y, z, w);
 
   constructor(x = 0, y = 0, z = 0, w = 1) {
-    [this.x, this.y, this.z, this.w] = [+x, +y, +z, +w];
+    this.x = +x;
+    this.y = +y;
+    this.z = +z;
+    this.w = +w;
   }
 
   /** @param {unknown} matrix */

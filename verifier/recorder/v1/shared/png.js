@@ -1,5 +1,6 @@
 // The pixels of a PNG file, as both sides read them.
 
+// @ts-ignore: it is installed only where a build runs.
 import { unzlibSync } from "fflate";
 import { toBinary } from "./files.js";
 

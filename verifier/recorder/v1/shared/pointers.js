@@ -40,7 +40,7 @@ export const lock = { element: /** @type {any} */ (null), request: nothing, rele
 let lastClick = { target: null, atMs: 0, count: 0 };
 let latest = pointers[0];
 
-/** @param {any} element */
+/** @param {any} element @returns {any[]} */
 const lineOf = (element) => (element ? [element, ...lineOf(parentOf(element))] : []);
 
 /** @param {Pointer} pointer */
@@ -131,7 +131,8 @@ export function movePointer(pointer, movementX, movementY) {
 export function pressButton(pointer, button) {
   const [target, isFirst] = [aimed(pointer, true), !pointer.buttons];
   pointer.buttons |= BUTTON_BITS[button];
-  const press = (pointer.press = { target, x: pointer.x, y: pointer.y, isTap: pointer.number === 1, hasMouse: true });
+  pointer.press = { target, x: pointer.x, y: pointer.y, isTap: pointer.number === 1, hasMouse: true };
+  const { press } = pointer;
   if (pointer.isFinger) pointer.captor = target;
   press.hasMouse = send(pointer, target, isFirst ? "pointerdown" : "pointermove", { button });
   if (pointer.isFinger) return void (press.isTap = sendTouch(pointer, "touchstart") && press.isTap);

@@ -68,11 +68,13 @@ export class Round {
   /** @type {ReturnType<Round["conclude"]> | undefined} */
   result;
 
+  /** @type {Start} */
   #start;
   /** @type {ReturnType<typeof readLog>} */
   #log = { ticks: new Map(), stop: undefined };
   /** The first tick that the log does not cover. */
   #followedUntil;
+  /** @type {number} */
   #logged;
   /** @type {number | null} */
   #score = null;

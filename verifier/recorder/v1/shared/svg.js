@@ -63,9 +63,9 @@ const QUESTIONS = {
 /** Takes a member from every kind of SVG element that has it. A browser has many kinds, and the sandbox few. @param {string} name */
 function takeAway(name) {
   const owners = kinds.filter((kind) => Object.hasOwn(kind, name));
-  const found = owners.map((owner) => [owner, Object.getOwnPropertyDescriptor(owner, name).value]);
+  const found = owners.map((owner) => [owner, Object.getOwnPropertyDescriptor(owner, name)?.value]);
   for (const owner of owners) delete owner[name];
-  return (/** @type {any} */ element) => found.find(([owner]) => owner.isPrototypeOf(element))?.[1];
+  return (/** @type {any} */ element) => found.find(([owner]) => element instanceof owner.constructor)?.[1];
 }
 
 /** @type {any[]} */

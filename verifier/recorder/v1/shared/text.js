@@ -12,6 +12,10 @@ const MEASURED_PX = 100;
 /** Width, ascent and descent. */
 const USUAL = [600, 720, 0];
 const BOUNDS = [[0, 1600], [-500, 1500], [-1000, 800]];
+/** How far each baseline is above the usual one. @type {Record<string, number>} */
+const DROPS = { top: 800, hanging: 720, middle: 300, bottom: -200, ideographic: -200 };
+/** How much of a text is left of its place. @type {Record<string, number>} */
+const SHIFTS = { center: 0.5, right: 1, end: 1 };
 export const FONT = /^(.*?)(\d*\.?\d+(?:e-?\d+)?(?:px|pt|r?em|%|v[a-z]+))(?:\s*\/\s*\S+)?\s*(\S.*)$/is;
 
 const contexts = win.CanvasRenderingContext2D.prototype;
@@ -48,8 +52,8 @@ export function measure(context, text) {
     const glyph = glyphOf(font, character);
     [width, ascent, descent] = [width + glyph[0], Math.max(ascent, glyph[1]), Math.max(descent, glyph[2])];
   }
-  const drop = { top: 800, hanging: 720, middle: 300, bottom: -200, ideographic: -200 }[`${context.textBaseline}`] ?? 0;
-  const left = width * ({ center: 0.5, right: 1, end: 1 }[`${context.textAlign}`] ?? 0);
+  const drop = DROPS[context.textBaseline] ?? 0;
+  const left = width * (SHIFTS[context.textAlign] ?? 0);
   const px = (/** @type {number} */ length) => (length * sizePx) / EM;
   return {
     width: px(width),
