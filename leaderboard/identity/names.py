@@ -35,7 +35,7 @@ ANIMALS = """
     Lynx Magpie Manta Marmot Marten Meerkat Moose Narwhal Newt Ocelot Orca Osprey Otter Owl Panda Pelican
     Penguin Puffin Quail Rabbit Raven Robin Salmon Seal Sparrow Swan Tiger Toucan Turtle Walrus Wombat Wren
 """.split()  # noqa: SIM905
-NUMBERS = [number for number in range(20, 100) if number not in (28, 69, 88)]
+NUMBERS = [str(number) for number in range(20, 100) if number not in (28, 69, 88)]
 """Without those that are read as codes."""
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -54,7 +54,7 @@ def names_for(wallet: str) -> Iterator[str]:
     digest = hashlib.sha256(wallet.encode()).digest()
     for start in range(0, 30, 3):
         picks = zip((ADJECTIVES, ANIMALS, NUMBERS), digest[start:], strict=False)
-        yield "".join(str(words[pick % len(words)]) for words, pick in picks)
+        yield "".join(words[pick % len(words)] for words, pick in picks)
 
 
 def skeleton(name: str) -> str:

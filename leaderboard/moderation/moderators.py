@@ -42,7 +42,8 @@ def invite(db: Connection, name: str, now_ms: int) -> str:
 
 def invited(db: Connection, key: str, now_ms: int) -> str | None:
     found = select(INVITATIONS.c.moderator).filter_by(key_hash=_hash(key))
-    return db.scalar(found.where(INVITATIONS.c.expires_at >= now_ms))
+    name: str | None = db.scalar(found.where(INVITATIONS.c.expires_at >= now_ms))
+    return name
 
 
 def enrol(db: Connection, key: str, passkey: Passkey) -> bool:

@@ -125,7 +125,7 @@ def decisions_page(db: Connection, page: int) -> Page:
 def _with_players(db: Connection, decisions: Iterable[review.Decision]) -> list[Decision]:
     def player(name: str) -> Player | None:
         subject = player_subject(name)
-        return subject and _with_any_card(db, subject.wallets[0])
+        return _with_any_card(db, subject.wallets[0]) if subject else None
 
     return [Decision(**asdict(each), player=player(each.subject)) for each in decisions]
 

@@ -47,7 +47,7 @@ def setup(app: web.Application, settings: Settings) -> None:
     logo = _read_logo(settings.logo or OUR_LOGO)
     path = logo.path
     public_url = settings.public_url and str(settings.public_url).rstrip("/")
-    app[BRAND] = Brand(settings.title, settings.logo and path, public_url or None)
+    app[BRAND] = Brand(settings.title, path if settings.logo else None, public_url or None)
 
     async def get_logo(request: web.Request) -> web.Response:
         headers = {"Cross-Origin-Resource-Policy": "cross-origin"}  # The SDK shows it on other sites.

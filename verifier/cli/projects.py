@@ -1,5 +1,6 @@
 """The npm projects that `verifier new --template` makes."""
 
+import html
 import json
 import subprocess
 import sys
@@ -52,6 +53,7 @@ def project_files(template: str, game: Manifest) -> dict[str, bytes]:
     for folder in (_FILES / "shared", _FILES / template):
         files = sorted(path for path in folder.rglob("*") if path.is_file())
         contents |= {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+    contents["index.html"] = contents["index.html"].replace(b"{title}", html.escape(game.title).encode())
     # A wheel leaves out a file whose name starts with a dot.
     contents[".gitignore"] = contents.pop("gitignore")
     return contents

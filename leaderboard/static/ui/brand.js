@@ -5,7 +5,13 @@ import { h } from "./dom.js";
 import { site } from "./site.js";
 
 export const brand = () => [
-  h("img", { src: siteUrl(site.logo ? `/${site.logo}` : "/static/ui/logo.svg"), alt: "", width: 30, height: 30 }),
+  h("img", {
+    src: siteUrl(site.logo ? `/${site.logo}` : "/static/ui/logo.svg"),
+    alt: "",
+    width: 30,
+    height: 30,
+    onerror: ({ target }) => target.remove(),
+  }),
   site.title && h("bdi", null, site.title),
 ];
 

@@ -6,7 +6,7 @@ import { ApiError, getJson, postJson } from "./api.js";
 /** @typedef {{tag: string, colour: string, motto: string}} Card */
 /** @typedef {{address: string, sign(text: string): Promise<string>}} Signer */
 
-export const TAG_RULE = "2 to 16 letters of any script, digits, _ or -";
+export const TAG_RULE = "2 to 16 letters of any script, digits, _ or -, and no spaces";
 
 const MAX_MOTTO_CODE_POINTS = 60;
 const TAG = /^(?=.{1,32}$)(?:\p{L}(?:\u200c|\u200d|[\p{Mn}\p{Mc}]){0,5}[\xb7\u0f0b\u30fb]?|[\p{Nd}_-]){1,16}$/u;

@@ -45,6 +45,9 @@ export function avatar({ card }) {
   );
 }
 
+/** A name has no spaces, so a narrow row breaks it between the words that its capitals show. */
+const breakable = (name) => name.split(/(?=\p{Lu}\p{Ll})/u).flatMap((word, index) => (index ? [h("wbr"), word] : word));
+
 export function playerCard(player) {
   const { wallet, guest, card, namesake } = player;
   return h(
@@ -57,7 +60,7 @@ export function playerCard(player) {
       h(
         "span",
         { class: "player-line" },
-        isDeleted(wallet) ? h("span", { class: "muted small" }, bareName(player)) : h("strong", { title: site.wallets && wallet }, bareName(player)),
+        isDeleted(wallet) ? h("span", { class: "muted small" }, bareName(player)) : h("strong", { title: site.wallets && wallet }, breakable(bareName(player))),
         namesake && h("span", { class: "player-address" }, shortAddress(wallet)),
         guest && site.wallets && h("span", { class: "chip" }, "guest"),
         userId(wallet) && h("span", { class: "chip" }, "account"),

@@ -4,6 +4,8 @@ import { toast } from "./toast.js";
 
 /** What follows each key. Only the keeper has one. */
 let ending = "";
+/** The latest reason that the player was given for a value that is not kept. */
+let told = "";
 
 /** From now on, sees only what was stored for that place. */
 export const keepUnder = (place) => void (ending = ` at ${place}.`);
@@ -66,7 +68,7 @@ export class Stored {
     try {
       localStorage.setItem(this.#key + ending, JSON.stringify({ version: this.#version, value }));
     } catch {
-      this.#keepInMemory(value, "This browser's storage is off or full.");
+      this.#keepInMemory(value, origin === "null" ? "This game can save nothing here." : "This browser's storage is off or full.");
     }
   }
 
@@ -87,6 +89,7 @@ export class Stored {
 
   #keepInMemory(value, why) {
     this.#unsaved = value;
-    toast(`${why} What you do now is kept only until you leave the page.`);
+    if (why !== told) toast(`${why} What you do now is kept only until you leave the page.`);
+    told = why;
   }
 }

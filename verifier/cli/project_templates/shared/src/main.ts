@@ -30,11 +30,16 @@ function show(next: Round<State>) {
   round.onChange(draw);
 }
 
-connect<State>().then(
-  (game) => {
-    document.title = find("h1").textContent = game.manifest.title;
-    find("header").append(game.account());
-    find("#side").append(game.menu(show, { stage: find("#game"), practice: true }));
-  },
-  (error) => (find("h1").textContent = error.message),
-);
+function join() {
+  connect<State>().then(
+    (game) => {
+      find("header").append(game.account());
+      find("#side").append(game.menu(show, { stage: find("#game"), practice: true }));
+    },
+    (error) => {
+      find("#news").textContent = error.message;
+      if (error.reason === "unreachable") setTimeout(join, 3000);
+    },
+  );
+}
+join();
