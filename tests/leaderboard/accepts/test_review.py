@@ -76,7 +76,7 @@ async def test_hiding_an_original_does_not_promote_its_copy(site):
 @pytest.mark.parametrize(
     ("arguments", "exit_code", "says"),
     [
-        (["hide", "typo"], 1, "neither an entry's ticket id nor a wallet"),
+        (["hide", "typo"], 1, "neither an entry's ticket id nor a player"),
         (["list", "--sort", "flps"], 1, "Use one of: score, accepted_at, flips"),
         (["list", "--sort", "flips') --"], 1, "No entry has a signal"),
         (["list", "--where", "flips is many"], 2, "such as 'flips>=70'"),

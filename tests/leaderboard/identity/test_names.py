@@ -11,8 +11,9 @@ from rules.noku.room import make_room
 from tests.leaderboard.moderation.desk import MODERATOR, Desk
 from tests.leaderboard.noku_page import press
 from tests.leaderboard.rounds import ROOM, addresses, posted, signed_card
-from tests.leaderboard.shell.steps import account_button, in_account, play_as_guest, short, sign_card
+from tests.leaderboard.shell.steps import in_account, play_as_guest, short, sign_card
 from tests.leaderboard.site import Site
+from tests.support.browser import BrowserWallet
 from tests.support.screens import check_screen
 from tests.support.slow_replays import until
 from tests.support.wallets import Wallet
@@ -145,11 +146,17 @@ async def test_a_name_and_a_rooms_title_are_reported_from_where_they_are_seen(si
     await expect(page.get_by_role("heading", level=1)).to_have_text("Untitled room")
 
 
-async def test_a_card_that_failed_to_load_is_not_called_missing(site, browser):
-    page = await browser.open(f"{site.url}/noku#/profile")
-    await play_as_guest(page)
-    await sign_card(site, page, "Ada", "Onwards")
-    await expect(account_button(page)).to_contain_text("Ada")
+async def test_a_saved_card_shows_on_the_open_board_and_a_failed_load_does_not_call_it_missing(site, browser):
+    await posted(site, "amber")
+    wallet, tag = BrowserWallet(), "ශ්\u200dරියානි"
+    wallet.key = Wallet("amber").key
+    page = await browser.open(f"{site.url}/noku#/room/{ROOM}", wallet=wallet)
+    await wallet.connect(page)
+    await sign_card(site, page, tag, "Onwards")
+    await expect(page.locator(".ranking li")).to_contain_text("Onwards")
+    assert await page.locator(".ranking .player-line strong").text_content() == tag
+
+    await page.goto(f"{site.url}/noku#/profile")
     await page.route("**/api/players/*", lambda route: route.abort())
     await page.reload()
     await expect(page.get_by_role("button", name="Your card")).to_be_visible()

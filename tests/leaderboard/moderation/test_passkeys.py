@@ -133,7 +133,8 @@ async def test_a_games_rules_and_pages_can_neither_read_the_desk_nor_open_it(sit
     await at_desk(site, "passkeys/sessions", 403, **own)
     act = await at_desk(site, "proposals", session=session, action="hide", subjects=[entry], reason="a test")
     await at_desk(site, "acts", 401, challenge=act["challenge"])
-    await at_desk(site, "sessions", 401, **await at_desk(site, "passkeys/challenges"))
+    fresh = await at_desk(site, "passkeys/challenges")
+    await at_desk(site, "sessions", 401, challenge=fresh["challenge"], session=session)
 
 
 async def test_a_link_works_once(site, browser):

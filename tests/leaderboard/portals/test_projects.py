@@ -72,8 +72,11 @@ async def test_from_a_new_project_to_a_named_score_on_a_portal(tmp_path, clock, 
         page = await browser.open(portal.page("moth"))
         await expect(game_frame(page).get_by_text(f"--allow-origin {portal.games}")).to_be_visible()
         await site.restart(allow_origin=(portal.games,))
+        await page.route(f"{site.url}/**", lambda route: route.abort())
         await page.reload()
         frame = game_frame(page)
+        await expect(frame.get_by_text("cannot be reached")).to_be_visible()
+        await page.unroute(f"{site.url}/**")
 
         async def see(place, text):
             await expect(place.get_by_text(text).first).to_be_visible()
@@ -93,6 +96,10 @@ async def test_from_a_new_project_to_a_named_score_on_a_portal(tmp_path, clock, 
         await press(keeper_of(frame), "Save")
         await press(frame, "Post score")
         await see(frame, "You are #1 of 1")
+        await see(frame.locator(".ranking"), "Imogen")
+        await page.locator("iframe").evaluate("(portal) => (portal.height = 400)")
+        await frame.wait_for_function("innerHeight === 400")
+        assert await frame.evaluate("document.documentElement.scrollHeight") == 400
         await frame.get_by_role("link", name="All boards").click()
         await see(frame.get_by_role("dialog"), "Imogen")
         await frame.get_by_role("dialog").get_by_role("link", name="Imogen").click()
@@ -105,6 +112,7 @@ async def test_from_a_new_project_to_a_named_score_on_a_portal(tmp_path, clock, 
         await expect(page).to_have_title(re.compile("Moth Arcade"))
         await page.get_by_role("link", name="Play Moth Hunt").click()
         await see(page, "Imogen")
+        await expect(page).to_have_title("Moth Hunt")
         await check_screen(page)
 
 
