@@ -32,7 +32,11 @@ function build(site, rules) {
       if (site && !/^https?:\/\/[^\s"<>&?#]+$/.test(site.trim()))
         throw new Error(`The site must be an address like https://scores.example, and is ${site}.`);
     },
-    transformIndexHtml: () => [{ tag: "meta", attrs: { name: "ranked-game", content: gameName(config) } }],
+    transformIndexHtml(/** @type {string} */ html) {
+      const logo = { property: "og:image", content: site.trim().replace(/\/*$/, "/logo") };
+      const metas = [{ name: "ranked-game", content: gameName(config) }, ...(site && !html.includes("og:image") ? [logo] : [])];
+      return metas.map((attrs) => ({ tag: "meta", attrs }));
+    },
     writeBundle: {
       order: "post",
       sequential: true,

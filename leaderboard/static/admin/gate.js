@@ -4,6 +4,7 @@ import { currentSigner } from "../ui/account.js";
 import { h, show } from "../ui/dom.js";
 import { loaded } from "../ui/loaded.js";
 import { chooseSigner } from "../ui/sign-in.js";
+import { site } from "../ui/site.js";
 import { askToEnrol, enrol, passkeySession } from "./passkeys.js";
 import { openWith, signIn } from "./session.js";
 
@@ -39,6 +40,7 @@ export const gate = () =>
 function byWallet() {
   const signer = currentSigner();
   document.body.classList.add("desk-with-wallets");
+  site.wallets = true; // `--no-wallets` is for players, and locks no moderator out.
   return [
     h("p", { class: "muted" }, "For a wallet that this site has named, one signature opens the desk in this tab, for up to two hours. Each act takes another."),
     signer?.guest && h("p", { class: "notice" }, "A guest key cannot moderate."),

@@ -13,9 +13,11 @@ from leaderboard.moderation.moderators import INVITATION_LIFE_MS
 from leaderboard.runtime.settings import CannotStart, Settings
 from tests.leaderboard.catalog.games import GameSite, golf_round, write, write_games
 from tests.leaderboard.competitions.tournaments.cup import Cup, address
+from tests.leaderboard.moderation.desk import MODERATOR
 from tests.leaderboard.moderation.test_pages import replay, shows
 from tests.leaderboard.noku_page import press
 from tests.leaderboard.rounds import signed_card
+from tests.support.browser import BrowserWallet
 from tests.support.screens import check_screen
 
 AUTHENTICATOR = {
@@ -135,6 +137,17 @@ async def test_a_games_rules_and_pages_can_neither_read_the_desk_nor_open_it(sit
     await at_desk(site, "acts", 401, challenge=act["challenge"])
     fresh = await at_desk(site, "passkeys/challenges")
     await at_desk(site, "sessions", 401, challenge=fresh["challenge"], session=session)
+
+
+async def test_a_moderator_keeps_their_wallet_on_a_site_whose_players_have_none(site, browser):
+    await site.restart(no_wallets=True, moderators=(MODERATOR.address,))
+    wallet = BrowserWallet()
+    wallet.key = MODERATOR.key
+    page = await browser.open(f"http://{site.desk}/admin", wallet=wallet)
+    await press(page, "Connect a wallet")
+    await page.get_by_role("button", name="Test Wallet").click()
+    await page.get_by_role("main").get_by_role("button", name="Sign in").click()
+    await expect(page.get_by_role("heading", name="Queue")).to_be_visible()
 
 
 async def test_a_link_works_once(site, browser):

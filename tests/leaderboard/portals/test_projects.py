@@ -113,6 +113,9 @@ async def test_from_a_new_project_to_a_named_score_on_a_portal(tmp_path, clock, 
         await page.get_by_role("link", name="Play Moth Hunt").click()
         await see(page, "Imogen")
         await expect(page).to_have_title("Moth Hunt")
+        await expect(page.locator("meta[property='og:image']")).to_have_attribute(
+            "content", f"{site.url}/logo"
+        )
         await check_screen(page)
 
 
