@@ -64,7 +64,9 @@ function openAccount() {
       h(
         "p",
         { class: "muted small" },
-        "A browser may delete your guest key: Safari can, after a week without a visit. ",
+        origin === "null"
+          ? "Here your guest key lasts only until you leave the page. "
+          : "A browser may delete your guest key: Safari can, after a week without a visit. ",
         "Save it to keep it, or to play on another device.",
         site.wallets && " Never send funds to it.",
       ),

@@ -80,7 +80,8 @@ async def test_from_a_new_project_to_a_named_score_on_a_portal(tmp_path, clock, 
 
         async def see(place, text):
             await expect(place.get_by_text(text).first).to_be_visible()
-            for each in page.frames:
+            # The SDK's blank frames come and go.
+            for each in [each for each in page.frames if each.url.startswith("http")]:
                 assert not NOT_THEIRS.findall(await each.evaluate(ALL_TEXT))
 
         await see(frame, "(practice)")
@@ -127,6 +128,8 @@ async def test_the_phaser_project_plays_in_a_sandboxed_frame(tmp_path, clock, po
         frame = game_frame(await browser.open(portal.page("moth", sandboxed=True)))
         await expect(frame.locator("#stage canvas")).to_be_visible()
         await expect(frame.get_by_text("Lives: 2")).to_be_visible()
+        await press(frame, "Play ranked")
+        await expect(frame.get_by_text("This game can save nothing here.")).to_be_visible()
 
 
 @asynccontextmanager
