@@ -49,9 +49,8 @@ async def report(games: int) -> None:
         sites = [await played_site(stack, count) for count in (1, games)]
         turns = [[await cpu_ms(site) for site in sites] for _ in range(REPEATS)]
     one_ms, many_ms = map(median, zip(*turns, strict=True))
-    print(
-        f"CPU of {PATH}: {one_ms:.1f} ms with 1 game, {many_ms:.1f} ms with {games}: {many_ms / one_ms:.1f} times."
-    )
+    ratio = many_ms / one_ms
+    print(f"CPU of {PATH}: {one_ms:.1f} ms with 1 game, {many_ms:.1f} ms with {games}: {ratio:.1f} times.")
 
 
 if __name__ == "__main__":

@@ -81,6 +81,8 @@ def test_the_lock_meets_every_requirement_of_the_project():
     for wanted in map(
         Requirement, PYPROJECT["project"]["dependencies"] + PYPROJECT["build-system"]["requires"]
     ):
+        if wanted.marker and not wanted.marker.evaluate({"sys_platform": "linux"}):
+            continue
         pin = pins.get(canonicalize_name(wanted.name))
         assert pin and pin in wanted.specifier, f"The lock does not meet {wanted}. Run `make lock`."
 

@@ -10,6 +10,7 @@ import psutil
 import pytest
 import yaml
 
+from tests.recorder.pages import write_page
 from tests.shipping.commands import Background, answers, fetch, reserve_port, run
 from tests.support.processes import ROOT, VerifierProcess, wait_until
 from tests.support.wallets import Wallet
@@ -23,17 +24,25 @@ GRAFANA_VARIABLES = {"$instance": ".*", "$__rate_interval": "1m", "$__range": "1
 
 
 @pytest.fixture(scope="module")
-def verifier(tmp_path_factory):
-    with VerifierProcess(tmp_path_factory.mktemp("verifier"), "--workers", 2, VERIFIER_TOKEN=None) as process:
+def games(tmp_path_factory):
+    """A page game has series of its own."""
+    return write_page(tmp_path_factory.mktemp("games"), "")
+
+
+@pytest.fixture(scope="module")
+def verifier(games, tmp_path_factory):
+    flags = ("--workers", 2, "--games", games)
+    with VerifierProcess(tmp_path_factory.mktemp("verifier"), *flags, VERIFIER_TOKEN=None) as process:
         wait_until(lambda: len(process.workers()) == 2, "both workers")
         yield process
 
 
 @pytest.fixture(scope="module")
-def leaderboard(verifier, tmp_path_factory):
+def leaderboard(verifier, games, tmp_path_factory):
     """Gives the address of its metrics."""
     port, metrics_port = reserve_port(), reserve_port()
     flags = ("--verifier", verifier.url, "--port", port, "--metrics-port", metrics_port)
+    flags += ("--games", games)
     data = tmp_path_factory.mktemp("leaderboard")
     with Background(sys.executable, "-m", "leaderboard", "serve", *flags, "--data", data) as process:
         process.wait_for(lambda: answers(f"http://127.0.0.1:{port}/api/noku/boards/easy"))

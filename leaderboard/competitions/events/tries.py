@@ -50,9 +50,7 @@ def any_given(db: Connection, event: Event) -> bool:
 def last_expiries(db: Connection, contexts: Collection[str]) -> dict[str, int]:
     """When each event's last unposted ticket expires."""
     unposted = select(TRIES.c.context, func.max(TRIES.c.expires_at)).where(TRIES.c.state != "posted")
-    return dict(
-        db.execute(unposted.where(TRIES.c.context.in_(contexts)).group_by(TRIES.c.context)).all()
-    )
+    return dict(db.execute(unposted.where(TRIES.c.context.in_(contexts)).group_by(TRIES.c.context)).all())
 
 
 def admit(db: Connection, event: Event, wallet: str, attempt: str, at_ms: int) -> IssuedTicket | None:

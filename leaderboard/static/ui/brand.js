@@ -10,7 +10,7 @@ export const brand = () => [
     alt: "",
     width: 30,
     height: 30,
-    onerror: ({ target }) => target.remove(),
+    onerror: (/** @type {{target: Element}} */ { target }) => target.remove(),
   }),
   site.title && h("bdi", null, site.title),
 ];

@@ -178,6 +178,7 @@ async def test_nothing_shows_a_seed_or_a_move_until_the_last_ticket_has_expired(
     record = await (await site.http.get(records)).text()
     assert ticket_id in record
     challenge = await bob.post("/challenges", ticket_id=ticket_id)
+    assert entry.pop("event") == event["id"]  # Only whoever gave that id is shown this entry.
     assert event["id"] not in str([last, entry, record, challenge])
 
 
