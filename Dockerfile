@@ -4,7 +4,7 @@
 FROM python:3.13-trixie AS build
 WORKDIR /src
 COPY requirements.lock ./
-RUN pip install --no-cache-dir --constraint requirements.lock setuptools mypy msgspec deno
+RUN pip install --no-cache-dir --constraint requirements.lock setuptools mypy msgspec deno filelock
 COPY pyproject.toml setup.py README.md LICENSE ./
 COPY rules rules
 COPY verifier verifier
