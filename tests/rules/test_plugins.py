@@ -67,4 +67,5 @@ def test_a_bad_plugin_stops_the_start_and_is_named(tmp_path, source, cause):
 )
 def test_no_setup_field_can_take_a_name_that_the_verifier_uses(body):
     names = {field.encode_name for field in msgspec.structs.fields(getattr(schema, body))}
-    assert names - {"setup"} <= PROTOCOL_FIELDS
+    # Games of 0.2 may have these. `gather` tells stats by their type, and a resignation is beside no setup.
+    assert names - {"setup", "stats", "resignation"} <= PROTOCOL_FIELDS

@@ -131,7 +131,7 @@ async def test_a_name_and_a_rooms_title_are_reported_from_where_they_are_seen(si
     assert set(await page.locator(".player-address").all_inner_texts()) == {short(AMBER), short(SLATE)}
     await play_as_guest(page)
     await press(page, "Report a name")
-    await page.get_by_label(short(SLATE)).check()
+    await page.get_by_role("radio", name=short(SLATE)).check()
     await check_screen(page)
     await press(page, "Send report")
     await expect(page.get_by_role("dialog")).to_have_count(0)

@@ -31,9 +31,10 @@ def no_peers(monkeypatch):
 
 
 def like(then, now):
-    """Today's answer, but for new fields, a refusal's wording, and the room that an event no longer shows."""
+    """Today's answer, but for new fields, a refusal's wording, and what an event no longer shows."""
+    changed = {"detail", "room", "last_ticket_expires_at"}
     if isinstance(then, dict) and isinstance(now, dict):
-        return then | {name: like(then[name], now.get(name)) for name in then.keys() - {"detail", "room"}}
+        return then | {name: like(then[name], now.get(name)) for name in then.keys() - changed}
     if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         return list(map(like, then, now))
     return now

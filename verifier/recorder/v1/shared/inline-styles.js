@@ -63,7 +63,7 @@ class Style {
     this.#values.clear();
     this.#read(`${text ?? ""}`);
     if (this.#native) this.#native.cssText = text;
-    this.#changed();
+    this.#changed("cssText", `${text}`);
   }
 
   getPropertyValue = (/** @type {string} */ name) => this.#values.get(name)?.replace(/\s*!important$/, "") ?? "";
@@ -76,7 +76,7 @@ class Style {
     const text = value === null ? "" : `${value}`;
     this.#put(name, text && priority ? `${text} !important` : text);
     this.#native?.setProperty(name, text, priority);
-    this.#changed();
+    this.#changed(name, text);
   };
 
   write() {
@@ -91,13 +91,14 @@ class Style {
   /** @param {string} name @param {string} text */
   #put(name, text) {
     const value = accepted(name, text.trim());
-    // The address of a canvas's picture differs between the sides.
-    if (watch.trace && !text.includes("url(")) follow("style", [name, text]);
     if (value) this.#values.set(name, value);
     else if (value === "") this.#values.delete(name);
   }
 
-  #changed() {
+  /** @param {string} name @param {string} text */
+  #changed(name, text) {
+    // The address of a canvas's picture differs between the sides.
+    if (watch.trace && !text.includes("url(")) follow("style", [name, text]);
     noteChange(this.#element);
     unwritten.add(this);
     if (unwritten.size > MAX_UNWRITTEN) writeAll();
