@@ -16,6 +16,7 @@ from tests.support.service import verifier_in_loop
 @pytest.fixture
 async def site(tmp_path, clock, database_url, monkeypatch):
     monkeypatch.setattr(built_in, "GAMES", [*built_in.GAMES, LIVE_TUG])
+    monkeypatch.setattr("leaderboard.web.pages.add_built_in", lambda *_: None)  # It has no page.
     monkeypatch.setattr(
         "tests.leaderboard.site.verifier_in_loop",
         partial(verifier_in_loop, catalog={**load_catalog(), TUG.name: TUG}),

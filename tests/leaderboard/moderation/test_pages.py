@@ -149,7 +149,8 @@ async def test_a_match_is_replayed_at_the_desk_and_a_lost_answer_is_not_called_a
 
     await page.locator(f"a[href$='{duel}']").click()
     await expect(replay(page).locator(".tile")).to_have_count(25)
-    await page.get_by_role("link", name="Player").first.click()
+    # Just after a scroll, Chromium can give a click to the frame that was there.
+    await page.get_by_role("link", name="Player").first.press("Enter")
     await shows(page, "user:a/b?#%")
 
 
