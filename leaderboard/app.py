@@ -21,6 +21,7 @@ from leaderboard.erasure import routes as erasure_routes
 from leaderboard.identity import player_routes, sign_in_routes
 from leaderboard.live import engine as live_engine
 from leaderboard.log import routes as log_routes
+from leaderboard.log.rules import pin as pin_rules
 from leaderboard.looks import routes as look_routes
 from leaderboard.moderation import routes as moderation_routes
 from leaderboard.ratings import routes as ladder_routes
@@ -104,7 +105,7 @@ def create_app(
     downloads.setup(app)
     round_routes.setup(app)
     live_engine.setup(app)
-    agreement.setup(app, first_rules_hash)
+    agreement.setup(app, first_rules_hash, pin_rules)
     game_routes.setup(app)
     app.add_routes(board_routes.routes)
     ladder_routes.setup(app)

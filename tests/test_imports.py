@@ -68,7 +68,8 @@ def test_the_leaderboard_reaches_the_verifier_through_its_client_alone():
 
 def test_the_sites_audit_has_one_way_to_the_verifiers_decision():
     reached = {name for part in AUDIT for name in reached_from(part) if within(name, "verifier")}
-    assert reached - {"verifier.protocol.problems", "verifier.runtime.terminal"} == {"verifier.offline"}
+    shared = {"verifier.files", "verifier.protocol.problems", "verifier.runtime.terminal"}
+    assert reached - shared == {"verifier.offline"}
 
 
 def test_the_verifier_knows_no_host():

@@ -145,6 +145,11 @@ class Follower:
                 self._report.counts["no tries"] += 1
             case leaves.MeetingRule():
                 self.history.begin_meeting_rule(position, leaf)
+            case leaves.Rules():
+                if not self.history.pin_rules(leaf):
+                    self._report.fault(
+                        f"Leaf {position} changes the rules of {leaf.game}, which has entries."
+                    )
             case leaves.NewLog():
                 self._report.remarks.note(
                     f"The site says that it was restored from a backup on {period_at('day', leaf.at)}."

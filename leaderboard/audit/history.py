@@ -37,6 +37,7 @@ class History:
             CREATE INDEX accepts_by_opponent ON accepts (opponent) WHERE opponent IS NOT NULL;
             CREATE INDEX accepts_by_context ON accepts (context) WHERE context IS NOT NULL;
             CREATE TABLE resignations (match TEXT PRIMARY KEY) WITHOUT ROWID;
+            CREATE TABLE pins (game TEXT PRIMARY KEY, rules_hash TEXT, is_played INTEGER) WITHOUT ROWID;
             CREATE TABLE hidden (subject TEXT PRIMARY KEY);
             CREATE TABLE approved (subject TEXT PRIMARY KEY);
             CREATE TABLE erased (player TEXT PRIMARY KEY);
@@ -60,6 +61,19 @@ class History:
             return False
         match = f"{verdict.wallet} {verdict.opponent} {verdict.context or verdict.ticket_id}"
         return not self._scratch.run("INSERT OR IGNORE INTO resignations VALUES (?)", match).rowcount
+
+    def pin_rules(self, leaf: leaves.Rules) -> bool:
+        """False where they replace others, by which an entry was played."""
+        known = self._scratch.run("SELECT rules_hash, is_played FROM pins WHERE game = ?", leaf.game)
+        earlier, is_played = known.fetchone() or (None, False)
+        if earlier != leaf.rules_hash:
+            self._scratch.run("REPLACE INTO pins VALUES (?, ?, FALSE)", leaf.game, leaf.rules_hash)
+        return earlier == leaf.rules_hash or not is_played
+
+    def note_rules_of(self, record: Record) -> None:
+        if isinstance(rules_hash := record.fields.get("rules_hash"), str):
+            statement = "UPDATE pins SET is_played = TRUE WHERE game = ? AND rules_hash = ?"
+            self._scratch.run(statement, record.verdict.game, rules_hash)
 
     def review(self, leaf: leaves.Review) -> None:
         if table := _MARKS.get(leaf.action):

@@ -55,6 +55,7 @@ class Records:
         except Unreadable as error:
             self._report.fault(f"{title} has a record that cannot be read: {error}")
             return None
+        self._history.note_rules_of(record)
         if mismatch := self._mismatch(position, leaf, record, served):
             self._report.fault(f"{title} {mismatch}.")
         try:

@@ -32,6 +32,7 @@ class Report:
     faults: int = 0
     counts: Counter[str] = field(default_factory=Counter)
     audiences: FewNames = field(default_factory=FewNames)
+    fetched_rules: FewNames = field(default_factory=FewNames)
     missing_rules: FewNames = field(default_factory=FewNames)
     unchecked: FewNames = field(default_factory=FewNames)
     """Sentences on what should have been checked and was not. Any of them keeps the audit from passing."""

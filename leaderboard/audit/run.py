@@ -2,7 +2,9 @@
 
 import asyncio
 import sqlite3
+import tempfile
 from collections.abc import AsyncIterator, Iterable
+from pathlib import Path
 
 from yarl import URL
 
@@ -12,11 +14,13 @@ from leaderboard.audit.comparing import Comparison
 from leaderboard.audit.follower import Follower
 from leaderboard.audit.gaps import report_gaps
 from leaderboard.audit.report import Report, TooManyFaults
+from leaderboard.audit.rules import SiteRules
 from leaderboard.audit.scratch import Scratch, scratch_file
 from leaderboard.audit.tables import Table
 from leaderboard.audit.tree import Tree
 from leaderboard.audit.visitor import BadAnswer, CannotAudit, Pause, Visitor, visit
 from leaderboard.catalog import Catalog, Game
+from verifier.files import scratch_folder
 from verifier.offline import RecordChecker
 
 
@@ -37,9 +41,9 @@ class Audit:
         """All that it finds, and whatever cuts it short, goes to the report."""
         report = self._report
         try:
-            with scratch_file() as scratch:
+            with scratch_file() as scratch, scratch_folder(Path(tempfile.gettempdir())) as folder:
                 async with visit(site, self._pause) as visitor:
-                    await self._check(visitor, scratch, since)
+                    await self._check(visitor, scratch, folder, since)
         except BadAnswer as error:
             report.faults += 1
             report.on_fault(str(error))
@@ -48,12 +52,15 @@ class Audit:
             report.stopped = f"It has found {report.faults} faults."
         except CannotAudit as error:
             report.stopped = str(error)
-        except sqlite3.OperationalError as error:
+        except (sqlite3.OperationalError, OSError) as error:
             report.stopped = f"Its temporary file failed: {error}. TMPDIR names the folder for it."
 
-    async def _check(self, visitor: Visitor, scratch: Scratch, since: str | None) -> None:
+    async def _check(self, visitor: Visitor, scratch: Scratch, folder: Path, since: str | None) -> None:
         tree = Tree(visitor, scratch, self._report)
         await tree.open(since)
+        await SiteRules(visitor, self._checker, self._catalog, self._report).fetch(
+            tree.pinned_rules(), folder
+        )
         log = Follower(visitor, tree, scratch, self._report, self._checker, self._catalog, self._access)
         await log.catch_up()
         await log.ask_for_withheld_records()

@@ -38,6 +38,8 @@ def sentences(report: Report) -> Iterator[str]:
         )
     if report.audiences:
         yield f"They were signed for: {report.audiences}."
+    if report.fetched_rules:
+        yield f"Rules that came from the site, and ran in the sandbox: {report.fetched_rules}."
     yield from (f"{words}: {counts[name]:,}." for name, words in _ON_THE_SITES_WORD.items() if counts[name])
     yield from sorted(report.remarks)
     yield from sorted(report.unchecked)

@@ -1,6 +1,7 @@
 """Reads a site's log, and gives out only the leaves that a signed checkpoint has been seen to cover."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 
 import msgspec
@@ -54,6 +55,12 @@ class Tree:
         checkpoint = await self.grow()
         if self._saved:
             self._compare_with_saved(self._saved, checkpoint)
+
+    def pinned_rules(self) -> Iterator[leaves.Rules]:
+        query = """SELECT position FROM leaves WHERE position > ?1 AND instr(leaf, CAST('"rules"' AS BLOB))"""
+        for (position,) in self._scratch.walk(query, -1):
+            if isinstance(leaf := self.leaf(position), leaves.Rules):
+                yield leaf
 
     async def grow(self) -> notes.Checkpoint:
         """Read on to the latest checkpoint, which covers all that the site has shown before it."""

@@ -72,24 +72,31 @@ class Visitor:
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise BadAnswer(f"The answer of /{path} cannot be read: {error}") from error
 
-    async def get(self, path: str, query: Query = None, most_bytes: int = MAX_ANSWER_BYTES) -> bytes:
+    async def get(
+        self,
+        path: str,
+        query: Query = None,
+        most_bytes: int = MAX_ANSWER_BYTES,
+        within_s: float | None = None,
+    ) -> bytes:
         """Waits out a rate limit, and a short outage."""
         if {".", ".."} & set(path.split("/")):
             raise BadAnswer(f"The site's log names /{path}, which is no address of a table.")
         url, tried = self.site.with_path(self.site.path + path).with_query(query), 0
         while True:
             try:
-                return await self._get_once(url, path, most_bytes)
+                return await self._get_once(url, path, most_bytes, within_s or ANSWER_TIMEOUT_S)
             except _TryAgain as failure:
                 tried += 1
                 if tried >= failure.tries:
                     raise CannotAudit(f"{url} failed {tried} times: {failure}") from failure
                 await self._pause(min(failure.after_s or 2 ** (tried - 1), LONGEST_PAUSE_S))
 
-    async def _get_once(self, url: URL, path: str, most_bytes: int) -> bytes:
+    async def _get_once(self, url: URL, path: str, most_bytes: int, within_s: float) -> bytes:
+        timeout = aiohttp.ClientTimeout(total=within_s)
         try:
             # A redirect could send the audit to any address that this machine can reach.
-            async with self._session.get(url, allow_redirects=False) as response:
+            async with self._session.get(url, allow_redirects=False, timeout=timeout) as response:
                 self._has_answered = True
                 _require_success(response, path)
                 body = bytearray()
@@ -99,7 +106,7 @@ class Visitor:
                         raise BadAnswer(f"The answer of /{path} is longer than {most_bytes:,} bytes.")
                 return bytes(body)
         except (aiohttp.ClientError, TimeoutError, UnicodeError) as error:
-            cause = str(error) or f"no whole answer came within {ANSWER_TIMEOUT_S} s"
+            cause = str(error) or f"no whole answer came within {within_s} s"
             if not self._has_answered:
                 raise CannotAudit(f"{self.site} cannot be reached: {cause}") from error
             raise _TryAgain(cause) from error
@@ -108,7 +115,6 @@ class Visitor:
 @asynccontextmanager
 async def visit(site: URL, pause: Pause = asyncio.sleep) -> AsyncIterator[Visitor]:
     async with aiohttp.ClientSession(
-        timeout=aiohttp.ClientTimeout(total=ANSWER_TIMEOUT_S),
         headers={"Accept-Encoding": "identity", "Cache-Control": "no-cache"},
         auto_decompress=False,
     ) as session:

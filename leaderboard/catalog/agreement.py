@@ -31,6 +31,9 @@ RULE_FILES = table(
 FirstRules = Callable[[Connection, str], str | None]
 """Gives the `rules_hash` of a game's first entry."""
 _FIRST_RULES: web.AppKey[FirstRules] = web.AppKey("first rules")
+PinRules = Callable[[Connection, str, str], None]
+"""Puts a game's `rules_hash` in the public log."""
+_PIN_RULES: web.AppKey[PinRules] = web.AppKey("pin rules")
 
 log = logging.getLogger(__name__)
 
@@ -39,8 +42,8 @@ class Disagreement(CannotStart):
     """The message tells the operator what to do."""
 
 
-def setup(app: web.Application, first_rules: FirstRules) -> None:
-    app[_FIRST_RULES] = first_rules
+def setup(app: web.Application, first_rules: FirstRules, pin_rules: PinRules) -> None:
+    app[_FIRST_RULES], app[_PIN_RULES] = first_rules, pin_rules
     app.cleanup_ctx.append(_check_at_start)
 
 
@@ -71,7 +74,7 @@ async def agree(app: web.Application, folders: Sequence[Folder]) -> None:
         rules_hash, names = _offer(offered, folder)
         rules = folder.rules if folder.agreed else folder.read_rules(names)
         if not folder.agreed and rules.hash == rules_hash:
-            await app[DATABASE].write(_remember, folder, rules, app[_FIRST_RULES])
+            await app[DATABASE].write(_remember, folder, rules, app[_FIRST_RULES], app[_PIN_RULES])
             folder.rules, folder.agreed = rules, True
         if rules.hash != rules_hash:
             raise Disagreement(
@@ -97,11 +100,12 @@ def _last_known(db: Connection, folder: Folder, first_rules: FirstRules) -> Rule
     return rules
 
 
-def _remember(db: Connection, folder: Folder, rules: Rules, first_rules: FirstRules) -> None:
+def _remember(db: Connection, folder: Folder, rules: Rules, first_rules: FirstRules, pin: PinRules) -> None:
     if first_rules(db, folder.name) not in (None, rules.hash):
         raise _changed(folder)
     names = msgspec.json.encode(list(rules.files)).decode()
     upsert(db, RULE_FILES, {"game": folder.name, "rules_hash": rules.hash, "names": names})
+    pin(db, folder.name, rules.hash)
 
 
 def _changed(folder: Folder) -> Disagreement:

@@ -44,6 +44,10 @@ class Folder:
                     files[name] = data if name == "rules.wasm" else plain_module(data)
         return Rules(rules_hash(self.manifest, files), files)
 
+    def rule_files(self) -> dict[str, bytes]:
+        """The files of a folder that has these very rules, and nothing else."""
+        return {"game.json": self.manifest_text, **self.rules.files}
+
     def page_file(self, name: str) -> Path | None:
         """Hidden files, such as `.env` and `.git/`, are no part of a page."""
         if any(part.startswith(".") for part in name.split("/")):
@@ -96,7 +100,7 @@ def agreed_files(folders: Collection[Folder]) -> dict[str, bytes] | None:
     return {
         f"{folder.name.replace('/', '-')}/{name}": data
         for folder in folders
-        for name, data in {"game.json": folder.manifest_text, **folder.rules.files}.items()
+        for name, data in folder.rule_files().items()
     }
 
 

@@ -87,6 +87,7 @@ def audit(
 
     This checks the site's public log, and every signature and replay in it. It then works out the boards, the
     ladders, and the tables of events and tournaments anew, and names any difference from those served.
+    Rules that --games does not give are downloaded from the site, and run in the sandbox.
 
     Exits with 1 if the site is at fault, and with 2 if the audit could not be completed.
     """

@@ -156,6 +156,13 @@ class MeetingRule(_Leaf, frozen=True, kw_only=True, tag="meeting rule"):
     version: Literal[1, 2] = 1
 
 
+class Rules(_Leaf, frozen=True, kw_only=True, tag="rules"):
+    """The rules of a game folder. Its latest leaf holds, and they never change once the game has an entry."""
+
+    game: str
+    rules_hash: str
+
+
 class NewLog(_Leaf, frozen=True, kw_only=True, tag="new log"):
     """A backup was restored. The leaves before this are the earlier log's, and any others of it are lost."""
 
@@ -175,6 +182,7 @@ Leaf = (
     | Uncounted
     | TournamentLeaf
     | MeetingRule
+    | Rules
     | NewLog
 )
 

@@ -7,11 +7,13 @@ from aiohttp import web
 
 from leaderboard.accepts.access import CONTEXTS, Access, Contexts
 from leaderboard.accepts.records import ticket_id_in
-from leaderboard.log import records, tiles, tree
+from leaderboard.catalog import CATALOG
+from leaderboard.log import records, rules, tiles, tree
 from leaderboard.log.sequencer import POLL_S, Sequencer
 from leaderboard.runtime.background import keep_running
 from leaderboard.web.app_keys import CLOCK, DATABASE
 from leaderboard.web.bodies import json_response
+from leaderboard.web.downloads import send_records
 from leaderboard.web.limits import limit
 from leaderboard.web.problems import Problem
 
@@ -83,6 +85,14 @@ async def get_record(request: web.Request) -> web.Response:
     if found := (await _page(request, index, index + 1)).records:
         return json_response(found[0])
     raise Problem(404, "The log has no leaf with a record at this index.")
+
+
+@routes.get("/log/rules/{game:.+}/{rules_hash}")
+async def get_rules(request: web.Request) -> web.StreamResponse:
+    folder = request.app[CATALOG].folders.get(request.match_info["game"])
+    if folder is None or folder.rules.hash != request.match_info["rules_hash"]:
+        raise Problem(404, "This site serves no game folder with this name and `rules_hash`.")
+    return await send_records(request, "rules", rules.lines_of(folder))
 
 
 async def _page(request: web.Request, start: int, end: int) -> records.Page:

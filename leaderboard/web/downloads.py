@@ -1,4 +1,4 @@
-"""Feed records as a JSONL file, for `verifier audit`."""
+"""JSONL files for the audits: feed records, and a game's rules."""
 
 import asyncio
 import socket

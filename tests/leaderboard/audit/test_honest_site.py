@@ -92,13 +92,14 @@ async def test_events_pass_while_they_run_and_once_they_are_final(site):
 
 
 @pytest.mark.slow
-async def test_folder_games_pass_with_their_rules_and_are_left_unchecked_without(tmp_path, clock):
+async def test_folder_games_pass_by_the_sites_rules_and_given_ones_come_first(tmp_path, clock):
     async with game_site(tmp_path, clock) as site:
         for name, strokes in (("ann", [5, 4]), ("bob", [3]), ("user:kim", [9]), ("cy", [3])):
             await golf_round(site, name, strokes, size="18")
-        await audit(site.url, "--games", site.golf.parent)
-        output = await audit(site.url, exit_code=2)
-        assert "for lack of their rules: doors/1, golf/1. Give their folder with --games." in output
+        assert "came from the site" not in await audit(site.url, "--games", site.golf.parent)
+        output = await audit(site.url)
+        assert "came from the site, and ran in the sandbox: doors/1, golf/1." in output
+        assert "signed by every player: 3. Sound and witnessed: 1." in output
         (site.golf / "parts/start.js").write_text("export const start = () => ({ holes: [0], next: 0 });")
         assert "rules: golf/1." in await audit(site.url, "--games", site.golf.parent, exit_code=2)
 
