@@ -79,6 +79,7 @@ def test_the_verifier_knows_no_host():
 LAYERS = [
     "system",
     "files",
+    "packing",
     "building",
     "recorder",
     "protocol",

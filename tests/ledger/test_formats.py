@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from tests.ledger.claims import accept, new_claim, whole_feed
 from verifier.ledger import Entry, LedgerUnfit
@@ -66,6 +67,16 @@ async def test_format_1_opens_with_nothing_void(kind, redis, opened, clock, tmp_
     assert await whole_feed(ledger, CURSOR_AFTER_6) == [b"record", waiting.record]
 
 
+async def test_redis_holds_a_round_packed_and_tells_earlier_releases_so(redis, opened, clock):
+    write_redis(redis, version=1)
+    ledger = await opened(redis.url)
+    claim = replace(new_claim(clock), verdict=b'{"a":"%s"}' % (b"v" * 600), record=b"[%s1]" % (b"1," * 900))
+    assert await ledger.claim(claim) == await ledger.find(claim.ticket_id)
+    assert await whole_feed(ledger) == [b"record", claim.record]
+    assert redis.command("STRLEN", f"verifier:{{all}}:t:{claim.ticket_id}") < 100
+    assert json.loads(redis.command("GET", "verifier:{all}:history"))["format"] == 2
+
+
 async def test_a_newer_database_is_refused_and_left_alone(opened, tmp_path):
     write_sqlite(tmp_path, SQLITE_1 + "PRAGMA user_version = 3;")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
@@ -75,7 +86,7 @@ async def test_a_newer_database_is_refused_and_left_alone(opened, tmp_path):
 
 
 async def test_a_newer_redis_ledger_is_refused_and_left_alone(redis, opened, clock):
-    write_redis(redis, version=2)
+    write_redis(redis, version=3)
     changes = redis.info()["rdb_changes_since_last_save"]
     with pytest.raises(LedgerUnfit, match="newer version"):
         await opened(redis.url)

@@ -13,10 +13,11 @@ from verifier.ledger.batcher import BATCH_BYTES, BATCH_ITEMS
 from verifier.ledger.contract import LedgerSettings, LedgerUnfit
 from verifier.ledger.redis import scripts
 from verifier.ledger.redis.ledger import RedisLedger, part_number
-from verifier.ledger.redis.part import CLAIM_ID_LENGTH, Part
+from verifier.ledger.redis.part import Part, read_entry, write_entry
 from verifier.ledger.sqlite import schema
 from verifier.ledger.sqlite.backup import new_file, open_to_read
 from verifier.ledger.sqlite.history import History
+from verifier.packing import pack, unpack
 from verifier.protocol.clock import Clock
 
 _PATIENCE_S = 30
@@ -59,7 +60,9 @@ async def restore(file: Path, settings: LedgerSettings, clock: Clock) -> None:
                     )
             records = backup.execute("SELECT record FROM feed ORDER BY number")
             for number, rows in enumerate(_batches(row for row in records if _digest(row[0]) not in held)):
-                await _write(parts[number % len(parts)], scripts.RESTORE, (), [0, *(row[0] for row in rows)])
+                await _write(
+                    parts[number % len(parts)], scripts.RESTORE, (), [0, *(pack(row[0]) for row in rows)]
+                )
 
 
 async def declare_loss(settings: LedgerSettings, clock: Clock) -> None:
@@ -90,7 +93,7 @@ async def _records(part: Part) -> AsyncIterator[tuple[int, bytes]]:
     for last_id, _ in await _read(part, "XREVRANGE", part.feed_key, "+", "-", "COUNT", 1):
         while found := await _read(part, "XRANGE", part.feed_key, after, last_id, "COUNT", _RECORDS_A_READ):
             for record_id, (_, record) in found:
-                yield int(record_id.partition(b"-")[0]), record
+                yield int(record_id.partition(b"-")[0]), unpack(record)
             after = f"({found[-1][0].decode()}"
 
 
@@ -112,20 +115,15 @@ async def _entries(part: Part, keep_until_ms: int) -> AsyncIterator[list[Row]]:
         )
         if keys := [key for key in found if not key.endswith(b":log")]:
             yield [
-                (
-                    key[start:].decode(),
-                    entry[:CLAIM_ID_LENGTH].decode(),
-                    keep_until_ms,
-                    entry[CLAIM_ID_LENGTH:],
-                )
-                for key, entry in zip(keys, await _read(part, "MGET", *keys), strict=True)
-                if entry
+                (key[start:].decode(), entry.claim_id, keep_until_ms, entry.verdict)
+                for key, stored in zip(keys, await _read(part, "MGET", *keys), strict=True)
+                if (entry := read_entry(stored))
             ]
 
 
 async def _add_entries(part: Part, rows: list[Row]) -> None:
     if rows:
-        entries = [claim_id.encode() + verdict for _, claim_id, verdict in rows]
+        entries = [write_entry(claim_id, verdict) for _, claim_id, verdict in rows]
         await _write(
             part, scripts.RESTORE, [part.ticket_prefix + row[0] for row in rows], [_ENTRY_KEPT_MS, *entries]
         )

@@ -17,8 +17,9 @@ from verifier.ledger.redis.connection import Command, Connection, explain
 from verifier.ledger.redis.link import Deployment, Link, Session
 from verifier.ledger.retention import MOST_READERS, WISH_KEPT_MS, Retention
 from verifier.ledger.timeline import Timeline, monotonic_ms
+from verifier.packing import pack, unpack
 
-CLAIM_ID_LENGTH = 32
+_CLAIM_ID_LENGTH = 32
 _WON = 1
 _REPLICA_WAIT_MS = 1000
 _LONG_RECORD_BYTES = PAGE_BYTES // 4
@@ -60,7 +61,8 @@ class Part:
             raise CursorGone(missed=result)
         number, start_at_ms, found = result
         records = [
-            (Position(end.era, n, at_ms), record) for n, (at_ms, record) in enumerate(found, number + 1)
+            (Position(end.era, n, at_ms), record and unpack(record))
+            for n, (at_ms, record) in enumerate(found, number + 1)
         ]
         return Stretch(Position(end.era, number, start_at_ms), records, number + len(found) == end.number)
 
@@ -69,7 +71,7 @@ class Part:
         if not isinstance(result, list):
             raise CursorGone(missed=result)
         _, _, [(_, record)] = result
-        return bytes(record)
+        return unpack(record)
 
     async def hold(self, reader: str, after: Position | None) -> None:
         after = after or _NOWHERE
@@ -113,13 +115,18 @@ class Part:
         arguments: list[bytes | str] = []
         for claim in claims:
             played = "" if claim.played is None else f":{claim.played}"
-            arguments += claim.claim_id.encode() + claim.verdict, claim.record, _describe(claim), played
+            arguments += (
+                write_entry(claim.claim_id, claim.verdict),
+                pack(claim.record),
+                _describe(claim),
+                played,
+            )
         keys = [prefix + claim.ticket_id for claim in claims]
         _, results = await self.run(scripts.CLAIM, keys, arguments, max([c.issued_at_ms for c in claims]))
         return [
             Entry(claim.claim_id, claim.verdict)
             if result == _WON
-            else _read_entry(result) or _read_log(result)
+            else read_entry(result) or _read_log(result)
             for claim, result in zip(claims, results, strict=True)
         ]
 
@@ -131,7 +138,7 @@ class Part:
 
     async def _find(self, ticket_ids: list[str]) -> list[Entry | None]:
         _, results = await self.run(scripts.FIND, [self.ticket_prefix + each for each in ticket_ids], ())
-        return [_read_entry(result) for result in results]
+        return [read_entry(result) for result in results]
 
     async def command(self, command: Command) -> Any:
         """Send a plain command to the master, with no check for a loss."""
@@ -210,7 +217,11 @@ def _read_log(stored: list[Any] | int) -> Played | None:
     return Played(count, digest.decode(), bool(closed))
 
 
-def _read_entry(stored: bytes | int | None) -> Entry | None:
+def write_entry(claim_id: str, verdict: bytes) -> bytes:
+    return claim_id.encode() + pack(verdict)
+
+
+def read_entry(stored: bytes | int | None) -> Entry | None:
     if not isinstance(stored, bytes):
         return None
-    return Entry(stored[:CLAIM_ID_LENGTH].decode(), stored[CLAIM_ID_LENGTH:])
+    return Entry(stored[:_CLAIM_ID_LENGTH].decode(), unpack(stored[_CLAIM_ID_LENGTH:]))

@@ -1,7 +1,7 @@
 -- The start of every script: decides whether this Redis still holds every write that was ever answered.
 -- Being in the same script as the claim, it leaves no moment in which a loss has happened but is not known.
 
-local FORMAT = 1
+local FORMAT = 2 -- 1 packed nothing
 local ERAS_KEPT = 16
 local UNWAITED_MEMORY_S = 10
 local FIRST_KEY, FIRST_ARG = 3, 12 -- where each script's own keys and arguments begin
@@ -41,7 +41,7 @@ end
 
 local stored = redis.call('GET', history_key)
 local history = stored and cjson.decode(stored)
-if history and history.format ~= FORMAT then
+if history and history.format ~= FORMAT and history.format ~= 1 then
   return redis.error_reply('FORMAT is newer')
 end
 
@@ -121,7 +121,7 @@ if loss then
   begin_era()
 end
 
-history.run_id, history.replid, history.identity = run_id, replid, identity
+history.format, history.run_id, history.replid, history.identity = FORMAT, run_id, replid, identity
 history.durable, history.evicted = durable, evicted
 -- One verifier that does not wait spoils the promise of those that do, until it has been gone for a while.
 if wait_replicas == 0 then
