@@ -4,7 +4,7 @@ import functools
 import itertools
 import random
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import base58
@@ -46,11 +46,11 @@ class Game(NamedTuple):
 
 
 class Round:
-    """A game that ended just now, on a new ticket for new wallets."""
+    """A game that ended just now, on a new ticket for the wallets with these names, or for new ones."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, names: Sequence[str] = ()) -> None:
         self.game = game
-        self.wallets = [Wallet(secrets.token_hex()) for _ in game.scores]
+        self.wallets = [*map(Wallet, names or (secrets.token_hex() for _ in game.scores))]
         now_ms = system_clock()
         self.ticket = Ticket(
             id=secrets.token_hex(16),
