@@ -99,8 +99,8 @@ def fill(db: Connection, size: int, ratings: int) -> None:
         for _, name, n in standings
     )
     insert_many(db, entries.ENTRIES, rows)
-    insert_many(db, PLACES, ((n, BOARD.name, name, place) for place, name, n in standings))
-    insert_many(db, LOGS, ((n, name, accepted_at(n)) for _, name, n in standings))
+    insert_many(db, PLACES, ((name, BOARD.name, place, n) for place, name, n in standings))
+    insert_many(db, LOGS, ((name, accepted_at(n), n) for _, name, n in standings))
     insert_many(db, POSITIONS, [(BOARDS.name, size)])
     rank_all(db, BOARD.name, standings)
     rank_all(db, OVERALL.name, [overall.add_up(name, [place], BOARD.best) for place, name, _ in standings])

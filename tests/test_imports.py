@@ -63,6 +63,7 @@ def test_the_leaderboard_reaches_the_verifier_through_its_client_alone():
     shared |= {"verifier.protocol.problems", "verifier.protocol.text", "verifier.files", "verifier.system"}
     # Both are built in one way, and take a page's files from one place.
     shared |= {"verifier.building", "verifier.recorder"}
+    shared |= {"verifier.packing"}  # Both store records in one way.
     assert {name for name in reached if not within(name, *shared)} == {"verifier.client"}
 
 

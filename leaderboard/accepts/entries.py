@@ -9,10 +9,10 @@ from leaderboard.accepts.records import Record, Verdict, read_record, without_pl
 from leaderboard.identity.erased import ERASED_PREFIX, is_erased, latest_erasure
 from leaderboard.identity.hidden import HIDDEN
 from leaderboard.storage import (
-    Blob,
     Connection,
     Database,
     Integer,
+    Packed,
     Text,
     insert_new,
     serial_id,
@@ -36,7 +36,7 @@ ENTRIES = table(
     Column("accepted_at", Integer, nullable=False),
     Column("copy_of", Integer),
     Column("signals", Text, nullable=False),
-    Column("record", Blob, nullable=False),
+    Column("record", Packed, nullable=False),
     Column("stats", Text),
     Index("entries_by_wallet", "wallet"),
     Index("entries_by_game", "game", "id"),

@@ -1,6 +1,6 @@
 """Entries whose log an earlier entry has."""
 
-from sqlalchemy import Column, Index, bindparam, case, select, update
+from sqlalchemy import Column, bindparam, case, select, update
 
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.records import Verdict
@@ -8,10 +8,10 @@ from leaderboard.storage import Connection, Integer, Text, insert_new, table
 
 LOGS = table(
     "logs",
+    Column("log_hash", Text, primary_key=True),
+    Column("accepted_at", Integer, primary_key=True),
     Column("entry", Integer, primary_key=True),
-    Column("log_hash", Text, nullable=False),
-    Column("accepted_at", Integer, nullable=False),
-    Index("logs_by_hash", "log_hash", "accepted_at", "entry"),
+    clustered=True,
 )
 
 _SAME = select(LOGS.c.entry).where(LOGS.c.log_hash == bindparam("log_hash"))

@@ -28,7 +28,9 @@ _ROWS = select(
 _ENTRY = select(ENTRIES.c.id, ENTRIES.c.copy_of, ENTRIES.c.record, _REVIEWED).where(
     ENTRIES.c.ticket_id == bindparam("ticket_id"), ENTRIES.c.game == bindparam("game"), VISIBLE
 )
-_IS_ON = select(PLACES.c.entry).where(PLACES.c.entry == bindparam("id"), PLACES.c.board == bindparam("board"))
+_IS_ON = select(PLACES.c.entry).filter_by(
+    wallet=bindparam("wallet"), board=bindparam("board"), entry=bindparam("id")
+)
 _TICKET_ID = select(ENTRIES.c.ticket_id).where(ENTRIES.c.id == bindparam("id"), VISIBLE)
 
 
@@ -100,7 +102,8 @@ def find_entry(db: Connection, boards: Boards, ticket_id: str) -> tuple[Entry, R
     record = read_record(found.record)
     verdict, board = record.verdict, boards.board_of(record)
     in_context = verdict.context is not None
-    if not in_context and db.scalar(_IS_ON, {"id": found.id, "board": board.name}) is None:
+    asked = {"wallet": verdict.wallet, "board": board.name, "id": found.id}
+    if not in_context and db.scalar(_IS_ON, asked) is None:
         return None
     ranks = Ranking(db, board.name)
     standing = ranks.standing(verdict.wallet)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from sqlalchemy import Column, Index, Row, bindparam, delete, insert, select
+from sqlalchemy import Column, Row, bindparam, delete, insert, select
 
 from leaderboard.accepts.entries import APPROVED, ENTRIES, REVIEWED, VISIBLE, first_rules_hash
 from leaderboard.accepts.records import Record
@@ -18,11 +18,10 @@ from leaderboard.storage import Blob, Connection, Integer, Text, table
 # Every entry of a board, whether or not its wallet stands with it.
 PLACES = table(
     "board_entries",
-    Column("entry", Integer, primary_key=True),
+    Column("wallet", Text, primary_key=True),
     Column("board", Text, primary_key=True),
-    Column("wallet", Text, nullable=False),
-    Column("place", Blob, nullable=False),
-    Index("board_entries_by_wallet", "wallet", "board", "place"),
+    Column("place", Blob, primary_key=True),
+    Column("entry", Integer, nullable=False),
     clustered=True,
 )
 
@@ -36,6 +35,8 @@ _FIRST = (
 )
 _BEST = _FIRST.where(_COUNTS.scalar_subquery().is_not(None))
 _BEST_REVIEWED = _FIRST.where(_COUNTS.where(REVIEWED).scalar_subquery().is_not(None))
+_ITS_WALLET = select(ENTRIES.c.wallet).where(ENTRIES.c.id == bindparam("entry")).scalar_subquery()
+_PLACES_OF = select(PLACES).where(PLACES.c.wallet == _ITS_WALLET, PLACES.c.entry == bindparam("entry"))
 _IS_REVIEWED = select(APPROVED).where(APPROVED.c.subject == bindparam("ticket_id"))
 
 
@@ -72,7 +73,7 @@ class Boards:
             len(msgspec.json.decode(record.moves, type=list[msgspec.Raw])) >= self.fewest_moves_to_copy
         )
         if could_be_copied and (copy := copies.mark(db, entry_id, verdict)):
-            for place in db.execute(select(PLACES).where(PLACES.c.entry == copy)).all():
+            for place in db.execute(_PLACES_OF, {"entry": copy}).all():
                 _stand_with_best(db, place.board, place.wallet)
         if verdict.context is None:
             enter(db, self.board_of(record), entry_id, record)

@@ -12,7 +12,7 @@ from sqlalchemy import Column, Index, bindparam, insert, select
 from leaderboard.identity.erased import PLAYERS, alias_secret, player_key
 from leaderboard.log import leaves
 from leaderboard.log.aliases import Aliases, is_wallet, salt_from
-from leaderboard.storage import Blob, Connection, Integer, Text, serial_id, table
+from leaderboard.storage import Blob, Connection, Integer, Packed, Text, serial_id, table
 
 # One row. `checkpoint` is the latest, and is stored by the write that grows the tree.
 HEAD = table(
@@ -27,7 +27,7 @@ QUEUE = table("log_queue", serial_id(), Column("leaf", Blob, nullable=False), Co
 LEAVES = table(
     "log_leaves",
     Column("position", Integer, primary_key=True),
-    Column("leaf", Blob, nullable=False),
+    Column("leaf", Packed, nullable=False),
     Column("about", Text),
     Index("log_leaves_by_subject", "about"),
 )

@@ -12,6 +12,7 @@ from leaderboard.migrations import (
     step5_matches,
     step6_pages,
     step7_boards,
+    step8_size,
 )
 
 STEPS = (
@@ -22,6 +23,7 @@ STEPS = (
     step5_matches.run,
     step6_pages.run,
     step7_boards.run,
+    step8_size.run,
 )
 
 # Releases 0.1 and 0.2 stored a version for each group of tables. These are their rows, by the steps they had.

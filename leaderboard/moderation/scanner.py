@@ -33,7 +33,7 @@ WEEK_MS = 7 * DAY_MS
 
 _HOLDERS = (
     select(FINGERPRINTS.c.entry)
-    .where(FINGERPRINTS.c.setup == bindparam("setup"), FINGERPRINTS.c.fingerprint == bindparam("fingerprint"))
+    .where(FINGERPRINTS.c.fingerprint == bindparam("fingerprint"))
     .where(FINGERPRINTS.c.entry < bindparam("entry"))
     .order_by(FINGERPRINTS.c.entry)
     .limit(HOLDERS_OF_A_FINGERPRINT)
@@ -92,8 +92,8 @@ class Scanner:
                 continue
             rows = []
             if game and game.players == 1:
-                setup = {"setup": _setup_number(game, record), "entry": entry_id}
-                rows = [setup | {"fingerprint": each} for each in near_copies.fingerprints(moves)]
+                setup, own = _setup_number(game, record), near_copies.fingerprints(moves)
+                rows = [{"fingerprint": (setup + each) % 2**47, "entry": entry_id} for each in own]
             seen.append(Seen(entry_id, record, is_page, moves, rows))
         return seen
 

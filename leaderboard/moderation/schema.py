@@ -21,9 +21,10 @@ MARKS = table(
 )
 # One row: the last entry that the detectors have seen.
 SCANNED = table("scanned", Column("last_entry", Integer, nullable=False))
+# A fingerprint here is the low 47 bits of the sum of a log's own and the number of its setup.
 FINGERPRINTS = table(
     "fingerprints",
-    *(Column(name, Integer, primary_key=True) for name in ("setup", "fingerprint", "entry")),
+    *(Column(name, Integer, primary_key=True) for name in ("fingerprint", "entry")),
     clustered=True,
 )
 # What a wallet has been asked to sign. `act` is an `Act` as JSON, or null for a sign-in.

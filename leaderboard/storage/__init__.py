@@ -7,7 +7,7 @@ from leaderboard.storage.errors import DatabaseAway, DiskFull, StorageError, Unu
 from leaderboard.storage.pubsub import publish
 from leaderboard.storage.schema import Schema
 from leaderboard.storage.statements import has_table, insert_many, insert_new, json_number, lock, upsert
-from leaderboard.storage.tables import Blob, Integer, Real, Text, serial_id, table
+from leaderboard.storage.tables import Blob, Integer, Packed, Real, Text, serial_id, table
 
 __all__ = [
     "Blob",
@@ -17,6 +17,7 @@ __all__ = [
     "DatabaseAway",
     "DiskFull",
     "Integer",
+    "Packed",
     "Real",
     "Schema",
     "StorageError",

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from sqlalchemy.schema import SchemaItem
 
+from verifier.packing import pack, unpack
+
 Integer = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 Blob = sa.LargeBinary()
 Real = sa.Double[float]()
@@ -19,6 +21,22 @@ class _Text(sa.TypeDecorator[str]):
 
 
 Text = _Text()
+
+
+class _Packed(sa.TypeDecorator[bytes]):
+    """JSON that is stored in fewer bytes, and read back exactly. No query can look into it."""
+
+    impl = sa.LargeBinary()
+    cache_ok = True
+
+    def process_bind_param(self, value: bytes | None, dialect: sa.Dialect) -> bytes | None:
+        return value and pack(value)
+
+    def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> bytes | None:
+        return value and unpack(value)
+
+
+Packed = _Packed()
 
 
 def table(name: str, *parts: SchemaItem, clustered: bool = False) -> sa.Table:

@@ -1,6 +1,7 @@
 """Copies every table from one database to another, of either kind."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -9,6 +10,8 @@ from leaderboard.storage.errors import UnusableDatabase
 from leaderboard.storage.postgres.privileges import revoke_from_others
 from leaderboard.storage.schema import Schema, stored_versions
 from leaderboard.storage.statements import insert_many, is_postgres
+from leaderboard.storage.tables import Packed
+from verifier.packing import pack
 
 ROWS_AT_ONCE = 50
 """Few, since a row may have several MB."""
@@ -40,7 +43,7 @@ def transfer(
         for table in schema.tables:
             new.execute(sa.schema.CreateTable(table))
             with old.execute(sa.select(table).execution_options(yield_per=ROWS_AT_ONCE)) as rows:
-                insert_many(new, table, map(tuple, rows))
+                insert_many(new, table, (_as_stored(table, row) for row in rows))
             for index in table.indexes:
                 index.create(new)
             copied, expected = (db.scalar(sa.select(sa.func.count()).select_from(table)) for db in (new, old))
@@ -51,6 +54,13 @@ def transfer(
             revoke_from_others(new, schema.tables)
         settle(new, schema)
         finish(new)
+
+
+def _as_stored(table: sa.Table, row: Sequence[Any]) -> list[Any]:
+    """A bulk load goes past the columns' types. So a copy also packs what an earlier release stored."""
+    return [
+        pack(value) if column.type is Packed else value for column, value in zip(table.c, row, strict=True)
+    ]
 
 
 def settle(db: sa.Connection, schema: Schema) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 import pytest
 from playwright.async_api import expect
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.feed import FEED
@@ -94,7 +94,7 @@ async def test_each_false_answer_fails_its_own_step(site, browser):
     page = await replay_of(site, browser, level="easy", moves=[])
     await check(page, GOOD, "passed", "passed", "passed", "a note")
     with site.database.transaction(write=False) as db:
-        honest = db.exec_driver_sql("SELECT record FROM entries").scalar_one()
+        honest = db.scalar(select(ENTRIES.c.record))
 
     async def with_record(change):
         record = json.loads(honest)

@@ -5,6 +5,7 @@ from itertools import product
 
 from sqlalchemy import MetaData, select
 
+from leaderboard.schema import SCHEMA
 from tests.leaderboard.log.reading import raw_leaves
 
 WORDS = {
@@ -40,4 +41,5 @@ def every_table(site):
     """Each as text, by its name."""
     with site.database.transaction(write=False) as db:
         (found := MetaData()).reflect(db)
-        return {name: repr(db.execute(select(table)).all()) for name, table in found.tables.items()}
+        tables = {**found.tables, **{table.name: table for table in SCHEMA.tables}}  # Ours unpack.
+        return {name: repr(db.execute(select(table)).all()) for name, table in tables.items()}
