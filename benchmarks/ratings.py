@@ -16,6 +16,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median, quantiles
 
+from benchmarks.rig.usage import ended_children_cpu_s
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.boards.selection import Selection
 from leaderboard.built_in import beads
@@ -67,15 +68,15 @@ async def measure(folder: Path, url: str | None, matches: int) -> str:
         calm_until = time.monotonic() + CALM_S
         calm = await write_until(database, lambda: time.monotonic() > calm_until)
 
-        began = time.monotonic()
+        began, began_cpu_s = time.monotonic(), ended_children_cpu_s()
         where = ("--database", url) if url else ("--data", str(folder))
         hide = (sys.executable, "-m", "leaderboard", "review", "hide", f"{1:032x}", *where)
         command = await asyncio.create_subprocess_exec(*hide, stdout=asyncio.subprocess.DEVNULL)
         busy = await write_until(database, lambda: command.returncode is not None)
-        took_s = time.monotonic() - began
+        took_s, spent_s = time.monotonic() - began, ended_children_cpu_s() - began_cpu_s
         if await database.read(rated_matches, matches) != matches - 1:
             raise SystemExit("The ladder does not have every match but the hidden one.")
-    return f"{took_s:.0f} s | {calm} | {busy}"
+    return f"{took_s:.0f} s | {spent_s:.1f} s | {calm} | {busy}"
 
 
 def rated_matches(db: Connection, matches: int) -> int:
@@ -91,8 +92,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=50_000)
     matches = max(parser.parse_args().matches, 100)
-    print(f"| {matches:,} matches | The command | A write before: median, p99, longest | Meanwhile |")
-    print("|---|---:|---:|---:|")
+    print(
+        f"| {matches:,} matches | The command | Its CPU | A write before: median, p99, longest | Meanwhile |"
+    )
+    print("|---|---:|---:|---:|---:|")
     for kind in ("SQLite", "PostgreSQL"):
         with ExitStack() as stack:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))

@@ -1,5 +1,6 @@
 """What another process has used, as Linux counts it."""
 
+import os
 import re
 import time
 from contextlib import suppress
@@ -13,6 +14,11 @@ MB = 1_000_000
 def cpu_s(pid: int) -> float:
     """User and system time over all threads, by clock_getcpuclockid(3). psutil counts in steps of 10 ms."""
     return time.clock_gettime(~pid << 3 | 2)
+
+
+def ended_children_cpu_s() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def peak_memory_mb(pid: int) -> float:

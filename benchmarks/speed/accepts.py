@@ -20,7 +20,7 @@ DURABLE_REDIS = "Verifier, Redis with fsync"
 
 TARGET_CHECKS = 2.9
 _TARGET_IN_BATCHES = 2.0
-_TARGET_OF_PEER = 0.9
+_TARGETS_OF_PEER = {ONE_WORKER: ("Its CPU", 0.75), BATCHES: ("Its CPU in a batch", 0.5)}
 
 _START: Mapping[str, Callable[[], contextlib.AbstractContextManager[servers.Server]]] = {
     ONE_WORKER: servers.verifier,
@@ -43,14 +43,12 @@ def rows(results: Mapping[str, Series], connections: int) -> Iterator[Row]:
     checks = ours.median("checks")
     what = f"An accepted Noku round, {connections} connections"
     yield Row(what, f"{checks:.2f} checks", f"{TARGET_CHECKS} or fewer", checks <= TARGET_CHECKS)
-    if PEER in results:
-        ratio = ours.against(results[PEER], "cpu_us")
-        yield Row(
-            "Its CPU against the fastify peer's",
-            f"{ratio:.2f} times",
-            f"{_TARGET_OF_PEER} or less",
-            ratio <= _TARGET_OF_PEER,
-        )
+    for name, (what, most) in _TARGETS_OF_PEER.items():
+        if {name, PEER} <= results.keys():
+            ratio = results[name].against(results[PEER], "cpu_us")
+            yield Row(
+                f"{what} against the fastify peer's", f"{ratio:.2f} times", f"{most} or less", ratio <= most
+            )
     if BATCHES in results:
         checks = results[BATCHES].median("checks")
         target = f"{_TARGET_IN_BATCHES} or fewer", checks <= _TARGET_IN_BATCHES

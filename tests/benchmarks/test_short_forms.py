@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from benchmarks import profile
+from benchmarks.interfaces import calls, site
 from benchmarks.rig.installed import CHECKOUT
 from benchmarks.rig.rounds import honest_requests
 from benchmarks.soak import trial
@@ -25,6 +26,11 @@ def test_speed_gives_a_figure_in_every_row_and_a_chart(tmp_path):
         figure for figure in figures if not re.search(r"\d", figure) or re.search(r"\b(nan|inf)\b", figure)
     ] == []
     assert (tmp_path / "speed.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_every_feature_is_reached_through_each_interface():
+    assert calls.measure(repeats=1, check_s=1).count(" + ") > 30
+    assert {name.split(":")[0] for name in site.costs(100, repeats=1)} == {"HTTP", "Page", "Command"}
 
 
 def test_a_flooded_worker_accepts_or_sheds_every_request_and_recovers():
