@@ -56,6 +56,8 @@ async def measure(accepts: Sequence[Record], url: str | None) -> Counter[str]:
         empty = await database.read(_sizes)
         for start in range(0, len(accepts), ENTRIES_A_WRITE):
             await database.write(count, accepts[start : start + ENTRIES_A_WRITE])
+        # At once, or PostgreSQL's figure would hold old versions of the last tile, whose room is reused.
+        await database.write(tree.grow_fully)
         await Scanner(database, _CATALOG.games, wall_clock).scan()
         gained = await database.read(_sizes) - empty
     del gained[store.QUEUE.name]  # It is empty again, and its room is reused.
@@ -67,7 +69,6 @@ def count(db: Connection, accepts: Sequence[Record]) -> None:
         entries.add(db, record)
     for projection in projections_of(_CATALOG):
         count_some(db, projection)
-    tree.grow_fully(db)
 
 
 def _sizes(db: Connection) -> Counter[str]:

@@ -50,6 +50,7 @@ class Seen(NamedTuple):
     moves: list[list[int]]
     fingerprints: list[dict[str, int]]
     """As rows."""
+    setup: int
 
 
 class Scanner:
@@ -73,7 +74,7 @@ class Scanner:
         while entry_ids := await database.read(_next_entries):
             began = time.monotonic()
             seen = await database.read(self._read, entry_ids)
-            if rows := [row for each in seen for row in each.fingerprints]:
+            if rows := await database.read(self._rows_to_store, seen):
                 await database.write(upsert, FINGERPRINTS, rows)
             await database.write(_finish, await database.read(self._detect, seen), entry_ids[-1])
             # A long backlog leaves most of the time to the players.
@@ -90,12 +91,30 @@ class Scanner:
             except ValueError as error:
                 log.warning("The detectors pass over entry %d: %r", entry_id, str(error))
                 continue
-            rows = []
+            rows, setup = [], 0
             if game and game.players == 1:
-                setup, own = _setup_number(game, record), near_copies.fingerprints(moves)
-                rows = [{"fingerprint": (setup + each) % 2**47, "entry": entry_id} for each in own]
-            seen.append(Seen(entry_id, record, is_page, moves, rows))
+                setup = _setup_number(game, record)
+                rows = [_row(setup + each, entry_id) for each in near_copies.fingerprints(moves)]
+            seen.append(Seen(entry_id, record, is_page, moves, rows, setup))
         return seen
+
+    def _rows_to_store(self, db: Connection, seen: Sequence[Seen]) -> list[dict[str, int]]:
+        """Most rounds have a seed of their own, so fingerprints are stored once a setup has two rounds.
+
+        Those two also get a row for the setup alone, which tells the next that they are there.
+        """
+        rows, played = list[dict[str, int]](), dict[int, list[int]]()
+        for each in (each for each in seen if each.fingerprints):
+            setup_row = _row(each.setup, each.id)
+            earlier = played.setdefault(each.setup, list(db.scalars(_HOLDERS, setup_row)))
+            if len(earlier) < 2:
+                rows.append(setup_row)
+            if len(earlier) == 1:
+                rows += [row for first in self._read(db, earlier) for row in first.fingerprints]
+            if earlier:
+                rows += each.fingerprints
+            earlier.append(each.id)
+        return rows
 
     def _detect(self, db: Connection, seen: Sequence[Seen]) -> list[Mark]:
         found: list[Mark] = []
@@ -114,6 +133,10 @@ class Scanner:
 def backlog(db: Connection) -> int:
     """How many entries the detectors have yet to see."""
     return db.scalar(select(func.count()).where(ENTRIES.c.id > select(SCANNED).scalar_subquery())) or 0
+
+
+def _row(fingerprint: int, entry_id: int) -> dict[str, int]:
+    return {"fingerprint": fingerprint % 2**47, "entry": entry_id}
 
 
 def _next_entries(db: Connection) -> list[int]:

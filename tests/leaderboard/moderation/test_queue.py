@@ -6,6 +6,7 @@ import random
 import pytest
 
 from leaderboard.moderation import reports, scanner
+from leaderboard.moderation.schema import FINGERPRINTS
 from leaderboard.ratings.meetings import DAY_MS
 from tests.leaderboard.live.players import Game, pass_for
 from tests.leaderboard.moderation.desk import stored
@@ -74,6 +75,19 @@ async def test_a_near_copy_is_marked_with_its_original(site, desk):
         changed: (original, "Differs from an earlier round in 2 of 49 moves."),
         shifted: (original, "Has the 50 moves of an earlier round, at other times."),
     }
+
+
+async def test_a_round_with_a_seed_of_its_own_costs_one_row_and_is_found_once_it_is_copied(site, desk):
+    setup, logs = {"level": "easy", "seed": 5}, [some_log(number) for number in range(3)]
+    originals = [await stored(site, moves=logs[0], wallet=AMBER, **setup)]
+    assert await desk.queue("near_copy") == {}
+    assert len(await site.database.read(lambda db: db.execute(FINGERPRINTS.select()).all())) == 1
+    for log in logs[1:]:
+        originals.append(await stored(site, moves=log, wallet=AMBER, **setup))
+        assert await desk.queue("near_copy") == {}
+    copies = [await stored(site, moves=log[:-1], wallet=SLATE, **setup) for log in logs]
+    queue = await desk.queue("near_copy")
+    assert [queue[copy][0]["related"] for copy in copies] == originals
 
 
 @pytest.mark.databases("sqlite")
