@@ -36,6 +36,7 @@ from verifier.protocol.schema import (
     ReplayAccept,
     ReplayReject,
     Resignation,
+    Submission,
     View,
     WithSetup,
     read_answer,
@@ -185,16 +186,9 @@ class VerifierClient:
         `witnessed` vouches that the host relayed and timed the match itself, so one signature is enough.
         Retries within a call share a key. Give `idempotency_key` to get the same accept from a later call.
         """
-        body = {
-            "ticket": ticket,
-            "moves": moves,
-            "score": score,
-            "signature": signature,
-            "opponent_score": opponent_score,
-            "opponent_signature": opponent_signature,
-            "seal": seal,
-            **({"resignation": resignation} if resignation else {}),
-        }
+        # It leaves out what is None. A null would send the request to the verifier's slower, lenient parser.
+        optional = signature, opponent_score, opponent_signature, seal, resignation
+        body = Submission(ticket, moves, score, *optional)  # type: ignore[arg-type]
         headers = {"Idempotency-Key": idempotency_key or secrets.token_hex(16)}
         return await self._verdict(
             await self._http.call("/v1/witness" if witnessed else "/v1/verify", body, headers)
