@@ -171,19 +171,40 @@ async def test_version_1_of_what_the_browser_keeps_opens_and_a_newer_one_is_left
     assert await page.evaluate("localStorage.getItem('noku-profile')") == newer
 
 
-async def test_streaks_and_badges_add_up_and_an_address_keeps_its_leading_zero(site, browser):
+async def test_streaks_follow_the_order_of_play_and_an_address_keeps_its_leading_zero(site, browser):
     page = await browser.open(f"{site.url}/#/how")
-    fresh, profile = await page.evaluate(
+    fresh, streaks, profile = await page.evaluate(
         """async () => {
           const { countRound, profile } = await import("/built_in/noku/page/profile.js");
-          const rounds = [["win", 14], ["win", 20], ["draw", 12], ["win", 13]];
-          const count = ([result, score]) => countRound("easy", { result, score, badges: ["first_flip"] });
-          return [rounds.map(count), profile.get()];
+          const { streaksOf } = await import("/static/ui/streaks.js");
+          const backups = await import("/static/ui/guest-backup.js");
+          const count = (result, score, startedAt) =>
+            countRound("easy", { result, score, badges: ["first_flip"] }, startedAt * 1000).badges;
+          const streaks = [];
+          const note = () => streaks.push(Object.values(streaksOf(profile.get())));
+          const save = () => backups.readBackup(backups.writeBackup("0".repeat(64)));
+          const bring = (key) => (backups.mergeProfiles(key), note());
+
+          const fresh = [count("win", 14, 1), count("win", 20, 3), count("loss", 9, 2)];
+          note();
+          count("win", 13, 4);
+          const keys = [save()];
+          count("draw", 12, 5);
+          bring(keys[0]);
+          for (let round = 6; round < 256; round++) count("win", 13, round);
+          keys.push(save());
+          keys.forEach(bring);
+          count("loss", 1, 256);
+          keys.forEach(bring);
+          localStorage.clear();
+          keys.forEach(bring);
+          return [fresh, streaks, profile.get()];
         }"""
     )
-    assert fresh == [["first_flip"], [], [], []]
-    assert [profile[name] for name in ("rounds", "wins", "streak", "bestStreak")] == [4, 3, 1, 2]
-    assert profile["bestScores"] == {"easy": 20}
+    assert fresh == [["first_flip"], [], []]
+    counted_late, broken, long, broken_again, on_a_new_device = [1, 1], [0, 2], [250, 250], [0, 250], [2, 2]
+    assert streaks == [counted_late, broken, long, long, broken_again, broken_again, on_a_new_device, long]
+    assert [profile[name] for name in ("rounds", "wins", "bestScores")] == [255, 253, {"easy": 20}]
 
     zero_first = next(wallet for wallet in map(Wallet, range(9999)) if wallet.public_key[0] == 0)
     spell = "async (key) => (await import('/static/ui/bytes.js')).toBase58(key)"

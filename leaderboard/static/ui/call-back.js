@@ -1,21 +1,10 @@
 // Calls a player back to this tab: by its title, a sound, a vibration, and a notification where they allow it.
 
 import { h } from "./dom.js";
+import { playSound } from "./sound.js";
 
 const VIBRATION_MS = [200, 100, 200];
-const NOTES_HZ = [660, 880];
-const NOTE_S = 0.18;
 const WORKER = new URL("notification-worker.js", import.meta.url);
-
-/** @type {AudioContext | null} */
-let audio = null;
-
-/** Call it on a tap: a browser lets no page make a sound before one. */
-export function allowSound() {
-  if (!window.AudioContext) return;
-  audio ??= new AudioContext();
-  audio.resume().catch(() => {});
-}
 
 /**
  * The title and the notification stay until `signal` aborts.
@@ -36,7 +25,7 @@ export function callBack(text, signal) {
  */
 export function ring(text, signal) {
   navigator.vibrate?.(VIBRATION_MS);
-  if (audio?.state === "running") chime(audio);
+  playSound("call");
   if (permission() === "granted" && (document.hidden || !document.hasFocus())) notify(text, signal).catch(() => {});
 }
 
@@ -67,16 +56,4 @@ async function notify(text, signal) {
   const close = async () => (await worker?.getNotifications({ tag: "match" }))?.forEach((each) => each.close());
   if (signal.aborted) await close();
   else signal.addEventListener("abort", close);
-}
-
-/** @param {AudioContext} context */
-function chime(context) {
-  NOTES_HZ.forEach((frequency, number) => {
-    const at = context.currentTime + number * NOTE_S;
-    const [note, volume] = [new OscillatorNode(context, { frequency }), new GainNode(context)];
-    volume.gain.setValueAtTime(0.25, at).exponentialRampToValueAtTime(0.001, at + 2 * NOTE_S);
-    note.connect(volume).connect(context.destination);
-    note.start(at);
-    note.stop(at + 2 * NOTE_S);
-  });
 }

@@ -6,6 +6,7 @@
 import { sha256Hex } from "../../rules/sha256.js";
 import { fromBase64, toBase64, utf8 } from "./bytes.js";
 import { readEntry, storedKeys, writeEntry } from "./storage.js";
+import { laterStreak } from "./streaks.js";
 
 /** @typedef {{version: number, value: unknown}} Entry */
 /** @typedef {{seed: string, profiles: Record<string, Entry>}} Backup */
@@ -46,14 +47,22 @@ export function readBackup(text) {
 
 /**
  * Adds a backup's profiles to this browser's. Doing it twice changes nothing more, and no record gets smaller.
+ * A streak is no record: one that has been broken stays broken.
  * @param {Backup} backup
  */
 export function mergeProfiles({ profiles }) {
   for (const [key, { version, value }] of Object.entries(profiles)) {
     const here = readEntry(key);
     if (!isEntry(here)) writeEntry(key, { version, value });
-    else if (here.version === version) writeEntry(key, { version, value: merge(here.value, value) });
+    else if (here.version === version) writeEntry(key, { version, value: mergeProfile(here.value, value) });
   }
+}
+
+/** @param {any} here @param {any} brought */
+function mergeProfile(here, brought) {
+  const merged = merge(here, brought);
+  const haveStreaks = [here, brought].every((profile) => Number.isInteger(profile?.streak));
+  return haveStreaks ? Object.assign({}, merged, laterStreak(here, brought)) : merged;
 }
 
 /**

@@ -1,5 +1,6 @@
 // A modal dialog: a sheet from the foot of a phone's screen, and a centred card on a wider one.
 
+import { closeOnBack } from "./back.js";
 import { brandLine } from "./brand.js";
 import { h, show } from "./dom.js";
 import { rememberFocus } from "./focus.js";
@@ -49,6 +50,7 @@ export function openSheet(title, ...children) {
 
   addOverlay(dialog);
   dialog.showModal();
+  closeOnBack(dialog);
   // On a button, a second Enter would press it.
   heading.focus();
   return { element: dialog, fill, close, closed };

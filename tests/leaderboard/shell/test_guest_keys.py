@@ -105,7 +105,8 @@ async def test_a_file_brings_the_key_and_the_profile_to_another_device(site, bro
 
 
 async def test_a_pasted_code_replaces_another_key_only_after_a_warning_and_loses_no_record(site, browser):
-    own = RECORD | {"rounds": 12, "wins": 1, "bestScores": {"easy": 20, "hard": 3}, "badges": ["first_flip"]}
+    since_broken = {"rounds": 12, "streak": 0}
+    own = RECORD | since_broken | {"wins": 1, "bestScores": {"easy": 20, "hard": 3}, "badges": ["first_flip"]}
     page = await browser.open(
         site.url,
         storage_state=stored(site.url, {"noku-profile": own}),
@@ -136,7 +137,7 @@ async def test_a_pasted_code_replaces_another_key_only_after_a_warning_and_loses
     await expect(account_button(other_tab)).to_have_text(given_name(first_address))
     profile = json.loads(await page.evaluate("localStorage['noku-profile']"))["value"]
     best = {"bestScores": {"easy": 20, "hard": 17}, "badges": ["first_flip", "pincer"]}
-    assert profile == RECORD | {"rounds": 12} | best
+    assert profile == RECORD | since_broken | best | {"streakAsOf": 12}
 
 
 async def test_a_code_is_read_as_people_send_it_and_a_damaged_one_never_gives_a_key(site, browser):

@@ -3,7 +3,7 @@ import { mountHeader } from "../../../static/ui/header.js";
 import { startRouter } from "../../../static/ui/router.js";
 import { GAME } from "./game.js";
 import { migrateStorage } from "./migration.js";
-import { countOnce } from "./profile.js";
+import { countOnce, outcomeOf } from "./profile.js";
 import { boardsScreen, roomScreen } from "./screens/boards.js";
 import { homeScreen, tryScreen } from "./screens/home.js";
 import { howScreen } from "./screens/how.js";
@@ -18,8 +18,10 @@ for (const name of ["event", "replay"]) {
   if (id) history.replaceState(null, "", `${location.pathname}#/${name}/${id}`);
 }
 
+const sumUp = (round) => ({ result: outcomeOf(round).result, bestBefore: countOnce(round).bestBefore });
+
 migrateStorage();
-const [game] = await Promise.all([openGame(GAME), mountHeader("Noku", { Noku: "/noku", Beads: "/beads" })]);
+const [game] = await Promise.all([openGame({ ...GAME, sumUp }), mountHeader("Noku", { Noku: "/noku", Beads: "/beads" })]);
 game.onChange((round) => round.final && countOnce(round));
 
 const withGame = (screen) => (visit) => screen(game, visit);

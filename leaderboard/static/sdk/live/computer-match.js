@@ -5,6 +5,7 @@ import { currentPlayer } from "../../ui/me.js";
 import { go } from "../../ui/router.js";
 import { Stored } from "../../ui/storage.js";
 import { Match } from "./match.js";
+import { shareMatch } from "./result.js";
 
 /** @typedef {import("./types.js").PageGame} PageGame */
 /** @typedef {{setup: Record<string, unknown>, seat: number, level: string, log: number[][], clockMs: number}} Kept */
@@ -97,7 +98,7 @@ export class ComputerMatch extends Match {
       go("computer/play");
     };
     return [
-      h("button", { class: "button primary", onclick: again }, "Play again"),
+      h("div", { class: "row fill" }, h("button", { class: "button primary", onclick: again }, "Play again"), shareMatch(this)),
       h(
         "div",
         { class: "row fill" },

@@ -1,12 +1,15 @@
 // What follows the result of a live match: its signing, the verifier's word on it, and the ways onward.
 
 import { scoreMessage } from "../../../rules/messages.js";
+import { details } from "../../ui/details.js";
 import { h, show } from "../../ui/dom.js";
 import { site } from "../../ui/site.js";
+import { ladderNewsOf } from "./ladder-news.js";
 import { wayBack } from "./origins.js";
 import { scoreAt } from "./outcome.js";
 import { failureNotice, inPlainWords, say } from "./parts.js";
 import { rematchOffer } from "./rematch.js";
+import { shareMatch } from "./result.js";
 import { signAs, signerOf } from "./signing.js";
 import { unratedNote, verifiedNote } from "./wording.js";
 
@@ -29,7 +32,10 @@ export function ending(match) {
   const rematch = rematchOffer(match.meeting, match.signal);
   const isPlayer = match.seat !== null;
   const leave = wayBack(match.hosted) ?? h("a", { class: "button slim", href: "#/" }, isPlayer ? "New opponent" : "Play");
-  const onwards = h("div", { class: "stack tight" }, rematch, h("div", { class: "row fill" }, leave, replay));
+  const share = shareMatch(match, () => (match.hosted.status === "verified" ? replay.hash : ""));
+  const onwards = h("div", { class: "stack tight" }, rematch, h("div", { class: "row fill" }, leave, share, replay));
+  const signatures = h("p", { class: "muted small" });
+  const more = details(signatures);
   let asking = false;
 
   async function sign() {
@@ -56,7 +62,10 @@ export function ending(match) {
     if (!awaits && signButton.matches(":focus")) signButton.closest("section").focus({ preventScroll: true });
     signButton.hidden = failure.hidden = !awaits;
     onwards.hidden = awaits;
-    replay.hidden = status !== "verified";
+    more.hidden = status !== "verified";
+    // It keeps its place, so that the buttons beside it stay where they are.
+    replay.style.visibility = more.hidden ? "hidden" : "";
+    say(signatures, more.hidden ? "" : verifiedNote(match.hosted.witnessed));
     replay.href = `#/replay/${ticket?.id}`;
   }
 
@@ -65,13 +74,13 @@ export function ending(match) {
     // A guest key has no window of its own to ask in.
     if (awaitsSignature(match) && signerOf(match.players[match.seat ?? 0])?.guest && !failure.textContent) sign();
   });
-  return [signButton, failure, onwards, note];
+  return [signButton, failure, onwards, ladderNewsOf(match), note, more];
 }
 
 /** @param {LiveMatch} match */
 function progress(match) {
-  const { status, signed, held_up, renewed, witnessed } = match.hosted;
-  if (status === "verified") return `${verifiedNote(witnessed)} ${match.recorded ? unratedNote(match.recorded) : ""}`.trim();
+  const { status, signed, held_up, renewed } = match.hosted;
+  if (status === "verified") return `Verified. ${match.recorded ? unratedNote(match.recorded) : ""}`.trim();
   if (status === "unrecorded") return `This match ${signed.some(Boolean) ? "could not be verified" : "was not signed in time"}, so it is not on the ladder.`;
   if (awaitsSignature(match) && renewed) return "The time for the first signatures ran out. Sign now, and it is still recorded.";
   if (awaitsSignature(match)) return `Sign to record this result.${site.wallets ? " It is free, and no transaction." : ""}`;

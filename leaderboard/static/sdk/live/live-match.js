@@ -4,6 +4,7 @@ import { h } from "../../ui/dom.js";
 import { toast } from "../../ui/toast.js";
 import { ending } from "./ending.js";
 import { HostClock } from "./host-clock.js";
+import { rankBefore } from "./ladder-news.js";
 import { Match } from "./match.js";
 import { poll } from "./polling.js";
 import { Prediction } from "./prediction.js";
@@ -51,6 +52,8 @@ export class LiveMatch extends Match {
     this.setup = state.setup;
     this.hosted = state;
     this.update(state);
+    /** @type {Promise<number | undefined>} */
+    this.rankBefore = rankBefore(this);
   }
 
   /** An open game's rules run in the page too. */

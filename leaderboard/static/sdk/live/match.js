@@ -44,6 +44,8 @@ export class Match {
   complaint = "";
   canAbort = false;
   showsResult = false;
+  /** Whether this page had it before its end. */
+  wasSeenPlaying = false;
   /** @type {Set<(match: any) => void>} */
   #listeners = new Set();
 
@@ -113,6 +115,7 @@ export class Match {
 
   announce() {
     if (this.signal.aborted) return;
+    this.wasSeenPlaying ||= !this.outcome;
     this.#callInTitle(this.myTurn && !this.game.manifest.real_time);
     for (const listener of [...this.#listeners]) {
       // A fault in the page's drawing must not stop the clocks, or the signing of a result.

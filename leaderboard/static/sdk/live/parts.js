@@ -4,7 +4,7 @@ import { ApiError, siteUrl } from "../../ui/api.js";
 import { h, show } from "../../ui/dom.js";
 import { requirePass } from "../../ui/pass.js";
 import { WalletError } from "../../ui/wallet-requests.js";
-import { allowSound } from "../../ui/call-back.js";
+import { allowSound } from "../../ui/sound.js";
 import { SdkError } from "../errors.js";
 
 const DOUBLE_TAP_MS = 500;

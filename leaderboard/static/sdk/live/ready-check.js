@@ -2,7 +2,8 @@
 
 import { h, show } from "../../ui/dom.js";
 import { playerName } from "../../ui/player.js";
-import { allowSound, callBack, ring } from "../../ui/call-back.js";
+import { callBack, ring } from "../../ui/call-back.js";
+import { allowSound } from "../../ui/sound.js";
 import { cardWithRating } from "./clocks.js";
 import { withdraw } from "./invitations.js";
 import { isArranged, wayBack } from "./origins.js";

@@ -1,6 +1,9 @@
 // The end of a match: who won and why, what can be done next, and the game's own details.
 
 import { h, show } from "../../ui/dom.js";
+import { soundSwitch } from "../../ui/sound.js";
+import { cheer, shareButton } from "../moment.js";
+import { sharedAddress } from "./parts.js";
 
 /** @typedef {import("./match.js").Match} Match */
 
@@ -15,7 +18,20 @@ export function resultPanel(match, describe) {
     show(top, headline ?? plainHeadline(match));
     show(bottom, details);
   });
-  return h("section", { class: "stack ending", "aria-label": "Result", tabindex: -1 }, top, match.afterwards(), bottom);
+  const panel = h("section", { class: "stack ending", "aria-label": "Result", tabindex: -1 }, top, match.afterwards(), bottom, soundSwitch());
+  const { seat, winner } = match;
+  if (match.wasSeenPlaying) cheer(panel, seat === null || winner === null ? "end" : winner === seat ? "win" : "loss");
+  return panel;
+}
+
+/** @param {Match} match @param {() => string} [replay] Its replay's fragment, once it has one. */
+export function shareMatch(match, replay = () => "") {
+  function told() {
+    const { seat, winner, names } = match;
+    const [one, other] = [seat ?? winner ?? 0, 1 - (seat ?? winner ?? 0)];
+    return `${seat === null ? names[one] : "I"} ${winner === null ? "drew with" : winner === one ? "beat" : "lost to"} ${names[other]}`;
+  }
+  return shareButton(() => [`${told()} at ${match.game.manifest.title}.`, sharedAddress(match.game) + replay()], "slim");
 }
 
 /** @param {Pick<Match, "winner" | "seat" | "names" | "outcome">} ended */

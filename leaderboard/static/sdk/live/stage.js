@@ -75,7 +75,7 @@ function around(stage, match) {
   );
   const result = h("div", { class: "result-place" });
   const [above, below] = [h("div", { class: "stack tight" }, top, clocks(match)), h("div", { class: "stack tight" }, match.bareControls())];
-  let [seenPlaying, ended] = [false, false];
+  let ended = false;
 
   /** @param {HTMLElement} panel */
   function showResult(panel) {
@@ -89,11 +89,10 @@ function around(stage, match) {
   match.onChange(() => {
     say(status, match.status);
     status.classList.toggle("yours", match.myTurn);
-    seenPlaying ||= !match.outcome;
     if (!match.outcome || ended || match.kind === "replay") return;
     ended = true;
     const panel = resultPanel(match);
-    if (seenPlaying && match.outcome.ending === "over") setTimeout(showResult, LAST_MOVE_MS, panel);
+    if (match.wasSeenPlaying && match.outcome.ending === "over") setTimeout(showResult, LAST_MOVE_MS, panel);
     else queueMicrotask(() => showResult(panel));
   });
   if (match.kind === "replay") below.append(h("div", { class: "stack" }, match.afterwards()));

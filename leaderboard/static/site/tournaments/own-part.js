@@ -3,7 +3,8 @@
 import { confirm, slimButton } from "../competitions/maker.js";
 import { actionButton, send, siteNow } from "../competitions/requests.js";
 import { localTime } from "../competitions/wording.js";
-import { allowSound, notificationOffer } from "../../ui/call-back.js";
+import { notificationOffer } from "../../ui/call-back.js";
+import { allowSound } from "../../ui/sound.js";
 import { h } from "../../ui/dom.js";
 import { playerName } from "../../ui/player.js";
 import { openSheet } from "../../ui/sheet.js";

@@ -1,6 +1,7 @@
 // Calls the player to a check-in or to their match, over whichever screen they are on.
 
-import { allowSound, callBack } from "../call-back.js";
+import { callBack } from "../call-back.js";
+import { allowSound } from "../sound.js";
 import { currentSigner, onSignerChange } from "../account.js";
 import { getJson } from "../api.js";
 import { h, show } from "../dom.js";

@@ -30,10 +30,12 @@ async function askAboutTitle({ code }) {
     hiddenTitles.set(answer.title_hidden ? [...known, code] : known.filter((other) => other !== code));
 }
 
+/** With `/me` after its code, it opens at the player's own row. */
 export function roomScreen(game, { argument, signal }) {
+  const code = argument.replace(/\/me$/, "");
   let room;
   try {
-    room = readRoom(argument);
+    room = readRoom(code);
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
     return deadEnd("This room does not open", error.message, "#/rooms", "Back to rooms");
@@ -80,6 +82,7 @@ export function roomScreen(game, { argument, signal }) {
       route: `/api/games/${NOKU.game}/boards/all`,
       query: { room: room.code },
       aroundMe: true,
+      scrollsToMe: code !== argument,
       refreshMs: ROOM_REFRESH_MS,
       signal,
     }),

@@ -1,20 +1,24 @@
 // A round from its countdown to its result, for practice or for the board.
 
 import { BadInput, NOKU, readRoom } from "../../../../rules/index.js";
+import { holdTaps } from "../../../../static/sdk/taps.js";
 import { h, show } from "../../../../static/ui/dom.js";
 import { icon } from "../../../../static/ui/icons.js";
 import { go } from "../../../../static/ui/router.js";
 import { replayPath } from "../../../../static/ui/replay-links.js";
+import { openSheet } from "../../../../static/ui/sheet.js";
+import { playSound, soundSwitch } from "../../../../static/ui/sound.js";
+import { toast } from "../../../../static/ui/toast.js";
 import { Arena } from "../arena.js";
 import { levelAndSeed } from "../game.js";
 import { looksEarned } from "../look-picker.js";
 import { badge, deadEnd } from "../parts.js";
-import { countOnce } from "../profile.js";
+import { countOnce, outcomeOf } from "../profile.js";
 import { LEVEL_NAMES, REFUSALS } from "../wording.js";
 import { replayScreen } from "./replay.js";
 
 const LAST_TAPS_MS = 700;
-const HEADLINES = { win: "You win!", draw: "A draw", loss: "The bot wins" };
+const HEADLINES = { win: "You win!", draw: "A draw", loss: "The bot wins", unknown: "No result" };
 
 /** A practice round that has just been started, on its way to its screen. */
 let freshPractice = null;
@@ -66,7 +70,7 @@ function boardLinks(round) {
   const links = h(
     "div",
     { class: "row fill" },
-    link(room ? `#/room/${room}` : `#/boards/${level}/me`, "See the board"),
+    link(room ? `#/room/${room}/me` : `#/boards/${level}/me`, "See the board"),
     link(`#/replay/${replayPath(round.id, room)}`, "Watch replay"),
   );
   round.onChange(({ verdict }) => (links.hidden = !verdict || verdict.total === null));
@@ -76,7 +80,8 @@ function boardLinks(round) {
 function play(game, round, signal) {
   const { kind, event, setup } = round;
   const mode = kind === "practice" ? "Practice" : event ? "Event" : setup.room ? "Room" : "Ranked";
-  const panel = kind === "ranked" && round.panel();
+  const again = game.starter(openRound, { options: choiceOf(setup), event, beside: round, signal });
+  const panel = round.panel();
   const arena = new Arena({ name: "You", caption: `${mode} · ${LEVEL_NAMES[levelAndSeed(setup).level]}`, onPick });
   const aside = h(
     "div",
@@ -90,6 +95,7 @@ function play(game, round, signal) {
 
   async function onPick(tile) {
     const rule = await round.play(tile);
+    if (rule === null) playSound("move");
     if (!REFUSALS[rule]) return;
     arena.tiles.refuse(tile);
     arena.say(REFUSALS[rule]);
@@ -99,8 +105,7 @@ function play(game, round, signal) {
     keys.abort();
     arena.tiles.element.inert = true;
     screen.classList.replace("playing", "ended");
-    const again = game.starter(openRound, { options: choiceOf(setup), event, beside: round, signal });
-    show(aside, result(round, panel, panel && !event && boardLinks(round), again));
+    show(aside, result(round, panel, kind === "ranked" && !event && boardLinks(round), again));
     // A last tap, or a last press of Enter, must not land on a button that has just appeared.
     aside.querySelector("h1").focus({ preventScroll: true });
     aside.style.pointerEvents = "none";
@@ -108,7 +113,9 @@ function play(game, round, signal) {
   }
 
   arena.tiles.takeKeys(Math.max(round.view.indexOf("B"), 0), keys.signal);
+  const hasAgreed = kind === "ranked" ? warnOnLeaving(keys.signal) : () => true;
   signal.addEventListener("abort", () => {
+    if (!hasAgreed() && round.phase !== "ended") toast("Your ranked round is still running. Go back to it under Play.");
     round.leave();
     keys.abort();
   });
@@ -117,6 +124,33 @@ function play(game, round, signal) {
     if (phase === "ended" && !keys.signal.aborted) end();
   });
   return screen;
+}
+
+/** Asks before any link is followed, until `signal` aborts. Gives a way to tell whether the player has agreed. */
+function warnOnLeaving(signal) {
+  let agreed = false;
+
+  function ask(click) {
+    const link = click.target.closest("a[href]");
+    if (!link || click.ctrlKey || click.metaKey || click.shiftKey) return;
+    click.preventDefault();
+    function leave() {
+      agreed = true;
+      sheet.close();
+      location.assign(link.href);
+    }
+    const sheet = openSheet(
+      "Leave this round?",
+      h("p", { class: "muted" }, "The clock runs on, and the bot plays on without you. The round still counts, most likely as a loss."),
+      h("button", { class: "button primary", onclick: () => sheet.close() }, "Play on"),
+      h("button", { class: "button", onclick: leave }, "Leave anyway"),
+    );
+    holdTaps(sheet.element);
+    signal.addEventListener("abort", sheet.close);
+  }
+
+  addEventListener("click", ask, { signal });
+  return () => agreed;
 }
 
 const legend = () =>
@@ -134,7 +168,7 @@ const legend = () =>
       { class: "muted small keys" },
       "Click a tile, or move with the arrow keys and flip with Enter or Space.",
     ),
-    h("a", { class: "quiet-link", href: "#/" }, icon("close"), "Leave"),
+    h("div", { class: "spread" }, h("a", { class: "quiet-link", href: "#/" }, icon("close"), "Leave"), soundSwitch()),
   );
 
 /** It names no winner until it is known which flips count. */
@@ -146,13 +180,13 @@ function result(round, ...actions) {
   round.onChange(() => {
     if (!round.final || shown === round.state) return;
     shown = round.state;
-    const { result: verdict, score, opponent_score } = shown.round.outcome();
-    const badges = countOnce(round);
+    const { result: verdict, score, opponent_score } = outcomeOf(round);
+    const { badges } = countOnce(round);
     section.className = `stack result ${verdict}`;
     show(
       headline,
       HEADLINES[verdict],
-      h("span", { class: "spoken" }, ` ${score} tiles to ${opponent_score}.`),
+      score !== null && h("span", { class: "spoken" }, ` ${score} tiles to ${opponent_score}.`),
     );
     show(
       earned,

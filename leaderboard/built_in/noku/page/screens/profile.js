@@ -8,6 +8,7 @@ import { keptPlace } from "../../../../static/ui/place.js";
 import { playerCard } from "../../../../static/ui/player.js";
 import { go } from "../../../../static/ui/router.js";
 import { chooseSigner } from "../../../../static/ui/sign-in.js";
+import { streaksOf } from "../../../../static/ui/streaks.js";
 import { ownHonours } from "../../../../static/ui/tournaments/honours.js";
 import { lookPicker } from "../look-picker.js";
 import { badge } from "../parts.js";
@@ -15,7 +16,9 @@ import { counting, profile } from "../profile.js";
 import { LEVEL_NAMES } from "../wording.js";
 
 export function profileScreen({ argument, signal }) {
-  const { rounds, wins, streak, bestStreak, bestScores, badges } = profile.get();
+  const record = profile.get();
+  const { rounds, wins, bestScores, badges } = record;
+  const { streak, bestStreak } = streaksOf(record);
   const identity = h("div", { class: "panel spread" });
   const action = (label, onclick) => h("button", { class: "button slim", onclick }, label);
   const drawIdentity = (me) =>

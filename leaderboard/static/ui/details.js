@@ -1,0 +1,6 @@
+// What few players want to read, such as an address, folded away.
+
+import { h } from "./dom.js";
+
+/** @param {...unknown} content @returns {HTMLElement} */
+export const details = (...content) => h("details", { class: "details" }, h("summary", null, "Details"), content);
