@@ -11,6 +11,7 @@ from aiohttp import web
 
 from leaderboard import page_rounds
 from leaderboard.accepts.records import Verdict
+from leaderboard.boards.progress import progress_of
 from leaderboard.boards.routes import own_entry
 from leaderboard.catalog import CATALOG, Game
 from leaderboard.catalog.agreement import require_agreement
@@ -115,8 +116,11 @@ async def _verdict(game: Game, request: web.Request, post: Post) -> Accept | Ver
 
 def _accepted(db: Connection, game: Game, accept: Accept | Verdict) -> dict[str, object]:
     """What the player is told: the score, and its place on the event's board or on the game's."""
-    entry = events.place_of(db, game, accept) if accept.context else own_entry(db, game, accept.ticket_id)
+    found = events.place_of(db, game, accept) if accept.context else own_entry(db, game, accept.ticket_id)
+    board, entry = found or (None, None)
     answer = {"verdict": "accept", "score": accept.score, "ticket_id": accept.ticket_id, "entry": entry}
+    if board and entry and entry["rank"]:
+        answer["progress"] = progress_of(db, board, accept.wallet, accept.ticket_id, entry["rank"])
     return answer | ({"hidden": True} if is_hidden(db, accept.wallet) else {})
 
 

@@ -90,10 +90,13 @@ def chosen_board(game: Game, typed: Mapping[str, str], period: str = "all") -> B
     return Board(game.name, game.setup_of(game.choose(typed)), game.best, period)
 
 
-def own_entry(db: Connection, game: Game, ticket_id: str) -> dict[str, Any] | None:
-    """An entry with all that its replay needs, for the player who has just posted it."""
-    found = pages.find_entry(db, boards_of(game)["all"], ticket_id)
-    return _for_replay(game, *found) if found and found[1].verdict.context is None else None
+def own_entry(db: Connection, game: Game, ticket_id: str) -> tuple[Board, dict[str, Any]] | None:
+    """An entry with all that its replay needs, and its board, for the player who has just posted it."""
+    boards = boards_of(game)["all"]
+    found = pages.find_entry(db, boards, ticket_id)
+    if found is None or found[1].verdict.context is not None:
+        return None
+    return boards.board_of(found[1]), _for_replay(game, *found)
 
 
 def _shown_entry(

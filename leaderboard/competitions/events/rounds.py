@@ -1,6 +1,6 @@
 """An event's side of a round: its ticket, its place on the board, and a try that is given back."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from aiohttp import web
@@ -11,6 +11,7 @@ from sqlalchemy import select
 from leaderboard.accepts.entries import ENTRIES
 from leaderboard.accepts.feed import FEED
 from leaderboard.accepts.records import Verdict
+from leaderboard.boards.board import Board
 from leaderboard.boards.ranking import Ranking
 from leaderboard.catalog import CATALOG, Game
 from leaderboard.competitions.events import dailies, store, tries
@@ -62,7 +63,7 @@ async def give_back_unconfirmed(app: web.Application, ticket: str) -> bool:
     return await app[DATABASE].write(tries.give_back_unconfirmed, ticket)
 
 
-def place_of(db: Connection, game: Game, accept: Accept | Verdict) -> dict[str, object] | None:
+def place_of(db: Connection, game: Game, accept: Accept | Verdict) -> tuple[Board, dict[str, Any]] | None:
     """For the player who posted it, and who has the event's link already."""
     event = store.of_context(db, accept.context or "")
     columns = select(ENTRIES.c.id, ENTRIES.c.copy_of, ENTRIES.c.stats)
@@ -71,7 +72,7 @@ def place_of(db: Connection, game: Game, accept: Accept | Verdict) -> dict[str, 
         return None
     ranks = Ranking(db, event.board.name)
     standing = ranks.standing(accept.wallet)
-    return {
+    return event.board, {
         "event": event.id,
         "title": event.title,
         "cancelled": event.cancelled,

@@ -64,6 +64,17 @@ export interface Verdict {
   hidden?: true;
   /** It is there for a try at an event. */
   event?: TryAtEvent;
+  /** It is there where the player has a rank. */
+  progress?: Progress;
+}
+
+/** What a round has changed on its board. */
+export interface Progress {
+  /** The player's best score without this round. */
+  bestBefore: number | null;
+  placesGained: number;
+  /** The next player to beat. */
+  ahead: { name: string; score: number } | null;
 }
 
 export interface TryAtEvent {
@@ -121,7 +132,7 @@ export interface Round<State = any, View = any> {
   leave(): void;
   /** Waits for the end, asks for the signature, and sends the round until there is a verdict. */
   post(): Promise<Verdict>;
-  /** The status, the time left and the button that posts. For a replay, its controls. */
+  /** The status, and at the end the button that posts, the round's news and Share. For a replay, its controls. */
   panel(): HTMLElement;
 }
 

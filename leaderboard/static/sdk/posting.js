@@ -4,7 +4,7 @@
 
 import { scoreMessage } from "../../rules/messages.js";
 import { ApiError, postJson } from "../ui/api.js";
-import { shortAddress } from "../ui/player.js";
+import { playerName, shortAddress } from "../ui/player.js";
 import { requireSigner } from "../ui/sign-in.js";
 import { site } from "../ui/site.js";
 import { SdkError, forPlayer } from "./errors.js";
@@ -20,10 +20,15 @@ const VERDICT_TIMEOUT_MS = (WAIT_S + 5) * 1000;
 /** A refusal may have a passing cause too, such as an upload that took too long. */
 const MOST_REFUSALS = 3;
 
+/** @param {any} progress */
+const progressOf = ({ best_before: bestBefore, places_gained: placesGained, ahead }) => ({
+  progress: { bestBefore, placesGained, ahead: ahead && { name: playerName(ahead.player), score: ahead.score } },
+});
+
 /** @param {string} ticketId @param {any} accept @returns {import("./index.js").Verdict} */
-function verdictOf(ticketId, { score, hidden, entry }) {
+function verdictOf(ticketId, { score, hidden, entry, progress }) {
   const { rank = null, total = null, best = false, copy = false, stats, event: id } = entry ?? {};
-  const verdict = { ticketId, score, rank, total, best, copy, ...(stats && { stats }), ...(hidden && { hidden }) };
+  const verdict = { ticketId, score, rank, total, best, copy, ...(stats && { stats }), ...(hidden && { hidden }), ...(progress && progressOf(progress)) };
   if (!id) return verdict;
   const { title, cancelled, removed, tries_left: triesLeft, to_beat: toBeat, challenge } = entry;
   return { ...verdict, event: { id, title, cancelled, removed, triesLeft, ...(challenge && { toBeat, challenge }) } };

@@ -123,9 +123,14 @@ export class RankedRound extends Round {
 
   /** Whether `state` and `score` are what the verdict will say, or has said. */
   get final() {
-    const { seal, doubtful, lost } = this.head;
-    if (!this.result || this.game.busy || lost === "elsewhere") return false;
-    return this.settled || !this.needsSeal || Boolean(seal && !doubtful);
+    if (!this.result || this.game.busy || this.head.lost === "elsewhere") return false;
+    return this.settled || this.isConfirmed;
+  }
+
+  /** One that is lost before its seal was never told which moves came in time. */
+  get isConfirmed() {
+    const { seal, doubtful, verdict } = this.head;
+    return Boolean(verdict || !this.needsSeal || (seal && !doubtful));
   }
 
   /** A game that was ended early has run ahead of the clock, and the verifier takes no round before its time. */

@@ -15,7 +15,7 @@ import { formatScore } from "./wording.js";
 /** A page may ask for a round's panel twice, and its best is kept once. @type {WeakMap<Round, Summary>} */
 const summaries = new WeakMap();
 
-/** @param {Round} round @param {HTMLElement} postButton The news takes its place. @returns {HTMLElement} */
+/** @param {Round} round @param {HTMLElement} postButton The news takes its place. */
 export function roundEnd(round, postButton) {
   const score = h("p", { class: "final-score" });
   const news = h("div", { class: "news", "aria-live": "polite" });
@@ -30,7 +30,7 @@ export function roundEnd(round, postButton) {
   );
 
   holdTapsBeside(element, round);
-  round.onChange(() => {
+  function draw() {
     element.hidden = round.phase !== "ended";
     if (element.hidden) return;
     const { kind, final, verdict, status } = round;
@@ -51,8 +51,8 @@ export function roundEnd(round, postButton) {
     const isGoodNews = showNews(news, latest) && latest.isGood;
     if (isGoodNews || (isFirstLook && result === "win")) cheer(element, "win");
     else if (isFirstLook) cheer(element, result === "loss" ? "loss" : "end");
-  });
-  return element;
+  }
+  return { element, draw };
 }
 
 /** A link to what a friend can open: the event, the replay, or else the game. @param {Round} round @returns {[string, string]} */

@@ -16,6 +16,8 @@ export class Round extends Shown {
   kind = "practice";
   /** Set as the round ends. @type {import("./types.js").Result | null} */
   result = null;
+  /** The start buttons that stand beside it set this. @type {(() => void) | undefined} */
+  playAgain;
   #endedAtMs = Infinity;
   #stopAsked = false;
   #halted = false;
@@ -42,6 +44,11 @@ export class Round extends Shown {
 
   get final() {
     return this.result !== null;
+  }
+
+  /** Whether it is known that all of its moves count. */
+  get isConfirmed() {
+    return true;
   }
 
   get stats() {

@@ -26,6 +26,7 @@ export class Starter {
   #pending = h("div", { class: "stack tight" });
   #pickers = h("div", { class: "stack tight" });
   #ranked;
+  #practise;
   #controls;
   /** @type {EventCard | null} */
   #card = null;
@@ -42,8 +43,8 @@ export class Starter {
       icon("play"),
       event ? "Play for the event" : "Play ranked",
     );
-    const practise = () => game.practice(this.options, { event });
-    const practice = h("button", { class: "button", onclick: () => this.#start(practise) }, "Practice");
+    this.#practise = () => game.practice(this.options, { event });
+    const practice = h("button", { class: "button", onclick: () => this.#start(this.#practise) }, "Practice");
     if (event) this.#card = new EventCard(event, game.format, (canPlay) => this.#onEventChange(canPlay), signal);
     this.#controls = h(
       "div",
@@ -90,6 +91,8 @@ export class Starter {
   /** The buttons hide while a ranked round runs, and stand back while it waits to be posted. @param {Round} round */
   standBeside(round) {
     this.#beside = round;
+    const again = round.kind === "ranked" ? () => this.#startRanked(round.event) : this.#practise;
+    if (round.kind === "practice" || !this.#game.manifest.archived) Object.assign(round, { playAgain: () => this.#start(again) });
     if (!this.#how.options) {
       this.#game.pending().forEach((each) => this.#list(each));
       if (Object.entries(this.options).some(([name, word]) => round.options[name] !== word)) {

@@ -1,10 +1,11 @@
-// A round's status, the button that posts it, and the time that is left for that.
+// A round's status, its end with the button that posts it, and the time that is left for that.
 
 import { siteUrl } from "../ui/api.js";
 import { changeName } from "../ui/card-editor.js";
 import { h, show } from "../ui/dom.js";
 import { currentPlayer, watchMe } from "../ui/me.js";
 import { site } from "../ui/site.js";
+import { roundEnd } from "./round-end.js";
 import { timeLeft } from "./wording.js";
 
 /** Stops the last panel from following the player's name. A page shows one round at a time. */
@@ -26,8 +27,9 @@ export function statusPanel(round) {
   const name = h("strong");
   const change = h("button", { class: "button slim", onclick: changeName }, "Change name");
   const offer = h("div", { class: "spread wrapping" }, h("p", null, "Your name is ", name, "."), change);
+  const end = roundEnd(round, button);
   // The buttons come first, so that no change of words moves them.
-  const panel = h("div", { class: "stack tight", tabindex: -1 }, button, back, notice, offer, hint);
+  const panel = h("div", { class: "stack tight", tabindex: -1 }, end.element, back, notice, offer, hint);
 
   /** For a guest who has yet to choose one. */
   function offerName() {
@@ -53,6 +55,7 @@ export function statusPanel(round) {
     if (!isPostable && button.matches(":focus")) panel.focus();
     button.hidden = !isPostable;
     button.style.visibility = stage === "checking" ? "hidden" : "";
+    end.draw();
     if (back) back.hidden = stage !== "posted" && stage !== "lost";
     hint.hidden = !isPostable || !leftMs;
     if (!hint.hidden) hint.textContent = `${site.wallets ? "No transaction, no fee. " : ""}${timeLeft(leftMs ?? 0)} left to post.`;

@@ -42,8 +42,16 @@ export interface GameDefinition {
   ticksAhead?: number;
   /** A game whose page is unchanged plays itself, in a frame, and `start` is of no use. */
   frames?: Frames;
+  /** A game that keeps its own record of a player's rounds says how a final one went. */
+  sumUp?(round: import("./round.js").Round): Summary;
   /** Keeps the page's styles and an element of the SDK apart. A page with the site's own styles needs none. */
   isolate?(element: HTMLElement): HTMLElement;
+}
+
+export interface Summary {
+  result?: string;
+  /** This browser's best score before the round. */
+  bestBefore?: number;
 }
 
 export interface Frames {

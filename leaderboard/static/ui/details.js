@@ -3,4 +3,4 @@
 import { h } from "./dom.js";
 
 /** @param {...unknown} content @returns {HTMLElement} */
-export const details = (...content) => h("details", { class: "details" }, h("summary", null, "Details"), content);
+export const details = (...content) => h("details", { class: "folded" }, h("summary", null, "Details"), content);

@@ -29,6 +29,7 @@ import { toast } from "./toast.js";
  * @property {Record<string, string>} [query]
  * @property {AbortSignal} signal
  * @property {boolean} [aroundMe]
+ * @property {boolean} [scrollsToMe] Brings the player's row into view as the board opens.
  * @property {number} [refreshMs]
  * @property {boolean} [download]
  * @property {(page: any) => unknown} [heading] What stands above the rows.
@@ -145,10 +146,12 @@ export function ranking(board) {
     return h("button", { class: look, name: "reviewed", "aria-pressed": `${reviewedOnly}`, onclick }, "Reviewed only");
   }
 
+  const scrollToMe = () => content.querySelector(".ranking [aria-current]")?.scrollIntoView({ block: "center" });
+
   async function findMe() {
     if (!currentSigner()) await chooseSigner();
     const page = currentSigner() && (await load((part = "me")));
-    if (page?.rank) content.querySelector(".ranking [aria-current]")?.scrollIntoView({ block: "center" });
+    if (page?.rank) scrollToMe();
     else if (page) toast(currentPlayer()?.hidden === "wallet" ? HIDDEN.wallet : `You have no ${reviewedOnly ? "reviewed " : ""}score on this board yet.`);
   }
 
@@ -164,7 +167,9 @@ export function ranking(board) {
   content.addEventListener("click", (/** @type {any} */ { target }) =>
     keepPlace("row", target.closest("[data-name]")?.dataset.name),
   );
-  load(part);
+  // Back returns to where the player was.
+  const scrolls = (board.scrollsToMe ?? board.aroundMe) && keptPlace(route) === undefined;
+  load(part).then(() => scrolls && scrollToMe());
   return h("section", { class: "stack" }, friendsSwitch(content, () => load(1), signal), trouble, content);
 }
 

@@ -10,16 +10,20 @@ export async function copyText(text, what) {
     toast(`${what} copied.`);
   } catch {
     // A plain-http page has no clipboard.
-    const field = h("input", { value: text, readonly: true });
+    const field = h("input", { value: text.replaceAll("\n", " "), readonly: true });
     openSheet(`Copy the ${what.toLowerCase()}`, h("label", { class: "field" }, what, field));
     field.select();
   }
 }
 
-export async function shareLink(url, title) {
+export const shareLink = (url, title) => share({ url, title }, url, "Link");
+
+export const shareText = (text, what) => share({ text }, text, what);
+
+async function share(data, text, what) {
   try {
-    await navigator.share({ url, title });
+    await navigator.share(data);
   } catch (error) {
-    if (error.name !== "AbortError") await copyText(url, "Link");
+    if (error.name !== "AbortError") await copyText(text, what);
   }
 }

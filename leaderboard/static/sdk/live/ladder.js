@@ -1,6 +1,7 @@
 // The ladder, and one player's matches.
 
 import { siteUrl } from "../../ui/api.js";
+import { details } from "../../ui/details.js";
 import { h, show } from "../../ui/dom.js";
 import { followStar, friendsSwitch, noFriendsHere } from "../../ui/friend-controls.js";
 import { playersShown } from "../../ui/friends.js";
@@ -137,7 +138,7 @@ export function historyScreen(game, { argument }) {
         "div",
         { class: "panel stack" },
         h("div", { class: "spread wrapping" }, playerCard(player), standing && figure(standing.rating, `Rank ${standing.rank}`)),
-        site.wallets && h("code", null, player.wallet),
+        site.wallets && details(h("code", null, player.wallet)),
       ),
       honoursOf(player.wallet),
       history.total

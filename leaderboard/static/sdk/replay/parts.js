@@ -1,5 +1,6 @@
 // The parts of a replay: its picture, its controls, and what is known of the round or match.
 
+import { details } from "../../ui/details.js";
 import { h, show } from "../../ui/dom.js";
 import { followStar } from "../../ui/friend-controls.js";
 import { icon } from "../../ui/icons.js";
@@ -120,8 +121,8 @@ export function entryFacts(game, entry, { query, key }, hrefOf, links) {
       h("div", { class: "spread wrapping" }, h("div", { class: "row" }, playerCard(player), followStar(player)), points(formatted)),
       stats ? h("p", null, stats) : null,
       h("p", { class: "muted small" }, about.filter(Boolean).join(" · ")),
-      h("code", null, player.wallet),
       trustNote(game.manifest),
+      details(h("code", null, player.wallet)),
     ),
     checkButton({ ticketId: ticket_id, players: [player.wallet], scores: [score], moves, query }, game.judge),
     h("button", { class: "button slim", onclick: share }, icon("share"), "Share link"),
@@ -135,9 +136,9 @@ export function matchFacts(game, { ticket_id, seats, outcome, moves, witnessed, 
   const players = seats.map(({ player }) => player);
   const scores = [outcome.score, outcome.opponent_score];
   return [
-    h("p", { class: "notice good" }, verifiedNote(witnessed)),
     checkButton({ ticketId: ticket_id, players: players.map(({ wallet }) => wallet), scores, moves }, game.judge),
-    h("p", { class: "muted small centre" }, when(accepted_at)),
+    h("p", { class: "muted small centre" }, `Verified ${when(accepted_at)}`),
+    details(h("p", { class: "muted small" }, verifiedNote(witnessed))),
     reportEntryButton(ticket_id, players),
   ];
 }
