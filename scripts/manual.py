@@ -80,7 +80,9 @@ def usage(flag: click.Option) -> str:
 
 
 def arguments(command: click.Command) -> str:
-    return "".join(f" {each.human_readable_name}" for each in command.params if isinstance(each, click.Argument))
+    return "".join(
+        f" {each.human_readable_name}" for each in command.params if isinstance(each, click.Argument)
+    )
 
 
 def summary(command: click.Command) -> str:
@@ -97,7 +99,10 @@ def default(flag: click.Option) -> str:
 
 
 def routes(_program: str) -> str:
-    return table(("Route", "What it does"), ((code([f"{each.methods[0]} {each.path}"]), each.summary) for each in ROUTES))
+    return table(
+        ("Route", "What it does"),
+        ((code([f"{each.methods[0]} {each.path}"]), each.summary) for each in ROUTES),
+    )
 
 
 def metrics() -> str:
@@ -137,6 +142,16 @@ def with_tables(page: str) -> str:
     return BLOCK.sub(lambda block: block[1] + kinds[block[2]](*block[3].split()) + block[4], page)
 
 
+@click.command()
+@click.option("--check", is_flag=True, help="Change nothing, and fail if a page is out of date.")
+def main(check: bool) -> None:
+    for file in sorted(ROOT.glob("docs/*.md")):
+        page = file.read_text("utf-8")
+        if (current := with_tables(page)) != page:
+            if check:
+                raise click.ClickException(f"docs/{file.name} is out of date. Run scripts/manual.py.")
+            file.write_text(current, "utf-8")
+
+
 if __name__ == "__main__":
-    for file in ROOT.glob("docs/*.md"):
-        file.write_text(with_tables(file.read_text("utf-8")), "utf-8")
+    main()

@@ -33,6 +33,8 @@ def progress_of(db: Connection, board: Board, wallet: str, ticket_id: str, rank:
     """`rank` is where the wallet stands now."""
     other = db.execute(_BEST_OTHER, {"wallet": wallet, "board": board.name, "ticket_id": ticket_id}).first()
     # The wallet's row is counted either way: at that place, or above it.
-    rank_before = Ranking(db, board.name).rank_of(Standing(other.place, wallet, other.entry)) if other else rank
+    rank_before = (
+        Ranking(db, board.name).rank_of(Standing(other.place, wallet, other.entry)) if other else rank
+    )
     above = page_of(db, board, Selection(size=1, page=rank - 1)).rows if rank > 1 else []
     return Progress(other.score if other else None, rank_before - rank, next(iter(above), None))

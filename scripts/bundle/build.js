@@ -1,5 +1,5 @@
 // Builds the leaderboard's pages and its SDK, in Deno or Node: build.js PROJECT OUTPUT
-// docs/pages.md says what it makes, and how a page names its files.
+// docs/architecture.md says what it makes, and how a page names its files.
 
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";

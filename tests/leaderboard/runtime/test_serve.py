@@ -143,7 +143,7 @@ def test_metrics_have_a_port_of_their_own_and_no_client_text(tmp_path, verifier)
     assert 'leaderboard_requests_total{route="/api/noku/entries/{ticket_id}",status="404"} 1' in text
     assert 'leaderboard_task_restarts_total{task="Feed.follow"} 0' in text
     assert "secret" not in text
-    documented = re.findall(r"`(leaderboard_\w+)", (ROOT / "docs/leaderboard.md").read_text())
+    documented = re.findall(r"`(leaderboard_\w+)", (ROOT / "docs/metrics.md").read_text())
     assert [name for name in documented if f"# TYPE {name} " not in text] == []
 
 
