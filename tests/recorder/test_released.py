@@ -12,7 +12,7 @@ from tests.recorder.pages import write_page
 from verifier.building import RECORDER
 from verifier.recorder import read_page
 
-SOURCES = {"v1": "2f419c9776de8d46e5da58e9b4cd2e1de7cd406c1cea7958e658276101b17ea1"}
+SOURCES = {"v1": "0299fa7c275ff43b93d0c4c4ee39be00a7e83fecd668d6b58e678bd87f711cc5"}
 PREPARED = {1: "749a151ba0f3e9e6c63ae9889cd331deb1ad6ba6aed3ea9b86ac3c385c66764c"}
 
 SCRIPT = 'let a = 2 ** 0.5; a.b[0] **= 3; import("./a.json"); Function("return this")();'

@@ -28,6 +28,8 @@ def results(ruleset, setup, moves):
     fields = json.loads(msgspec.json.encode(answer))
     if isinstance(answer, IllegalMove):
         del fields["detail"]
+    elif answer.stats is None:
+        del fields["stats"]
     return fields | {"frames": hashlib.sha256(msgspec.json.encode(answer.frames)).hexdigest()[:16]}
 
 

@@ -19,7 +19,7 @@ async def test_simulated_players_get_their_duel_verified_and_a_slow_flip_misses_
             while [each["moves"] for each in (await site.get(f"/api/{SLUG}/matches"))["matches"]] != [flips]:
                 await asyncio.sleep(0.05)
 
-    playing = asyncio.create_task(play_at_once(Hosts([site.url], [psutil.Process()]), 1, play_duel, 0))
+    playing = asyncio.create_task(play_at_once(Hosts([site.url], [psutil.Process()], []), 1, play_duel, 0))
     await until_listed(0)
     site.clock.advance(3_000)
     await until_listed(2)  # The clock stands still, so both cooldowns last.
