@@ -1,4 +1,4 @@
-# docs/deploying.md says what to do about each. They hold under any job name, and for scrapes up to a minute apart.
+# Each description says what to do. They hold under any job name, and for scrapes up to a minute apart.
 groups:
   - name: verifier
     rules:

@@ -12,8 +12,6 @@ from leaderboard.competitions.tournaments.terms import MAX_PLAYERS
 from leaderboard.competitions.tournaments.tournament import Tournament
 from leaderboard.storage import Connection, Database
 
-tournament_argument = click.argument("tournament")
-
 
 @click.group()
 def tournaments() -> None:

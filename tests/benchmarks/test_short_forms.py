@@ -33,6 +33,10 @@ def test_every_feature_is_reached_through_each_interface():
     assert {name.split(":")[0] for name in site.costs(100, repeats=1)} == {"HTTP", "Page", "Command"}
 
 
+def test_every_daily_of_both_sites_has_its_player():
+    assert " ms with 2: " in output("dailies", "--games", 2)
+
+
 def test_a_flooded_worker_accepts_or_sheds_every_request_and_recovers():
     plan = trial.Plan(seconds=0.5, times=100, connections=600, cap_mb=256, calm_connections=4)
     result = trial.soak(honest_requests(20) * 10, plan)
