@@ -11,7 +11,7 @@ LAYOUTS = {
 }
 
 _SET_TEXT_SIZE = "(size) => document.documentElement.style.setProperty('font-size', size)"
-_FINISH_ANIMATIONS = """() => document.getAnimations()
+FINISH_ANIMATIONS = """() => document.getAnimations()
   .filter((each) => each.effect.getComputedTiming().endTime < Infinity)
   .forEach((each) => each.finish())"""
 _OVERFLOW = """(width) => {
@@ -41,7 +41,7 @@ async def sideways_overflow(page, screenshots=None):
     for name, (viewport, text_size) in LAYOUTS.items():
         await page.set_viewport_size(viewport)
         await page.evaluate(_SET_TEXT_SIZE, text_size)
-        await page.evaluate(_FINISH_ANIMATIONS)
+        await page.evaluate(FINISH_ANIMATIONS)
         if found := await page.evaluate(_OVERFLOW, viewport["width"]):
             faults.append(f"{found[0]} px wide {name}: {found[1]}")
         if screenshots:
@@ -54,7 +54,7 @@ async def sideways_overflow(page, screenshots=None):
 async def axe_violations(page):
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(_axe_script())
-    await page.evaluate(_FINISH_ANIMATIONS)
+    await page.evaluate(FINISH_ANIMATIONS)
     return await page.evaluate(_VIOLATIONS)
 
 

@@ -45,7 +45,7 @@ export function practiceNews({ rules: { manifest }, score }, bestBefore) {
 }
 
 /** @param {Round} round @returns {News} */
-export function rankedNews({ rules: { manifest }, verdict, status }) {
+export function rankedNews({ rules: { manifest }, score, verdict, status }) {
   if (!verdict) return { title: { lost: "No place this time", posting: "On its way…" }[/** @type {string} */ (status.stage)] ?? "" };
   const { rank, best, copy, event, progress } = verdict;
   if (!rank || !progress || copy || event?.cancelled) return { title: "Posted" };
@@ -53,7 +53,10 @@ export function rankedNews({ rules: { manifest }, verdict, status }) {
   const rival = ahead ? { name: ahead.name, figure: formatScore(manifest, ahead.score) } : undefined;
   const next = { rival, hint: rank === 1 ? AT_THE_TOP : "" };
   if (event?.challenge === "won") return { ...next, title: "Challenge won!", isGood: true };
-  if (bestBefore === null) return { ...next, title: `On the board at ${placed(rank)}!`, isGood: event?.challenge !== "lost" };
+  if (bestBefore === null) {
+    const isGood = event?.challenge !== "lost" && (score !== 0 || manifest.best === "low");
+    return { ...next, title: `On the board at ${placed(rank)}${isGood ? "!" : ""}`, isGood };
+  }
   if (!best) return { ...next, title: `Your best is ${formatScore(manifest, bestBefore)}` };
   return { ...next, title: `New best! ${placesGained ? climb(placesGained, rank) : `Still ${placed(rank)}`}`, isGood: true };
 }

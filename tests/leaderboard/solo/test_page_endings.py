@@ -15,7 +15,7 @@ from tests.leaderboard.solo.test_page_posting import (
 )
 from tests.support.browser import PHONE, BrowserWallet
 from tests.support.games import noku_round
-from tests.support.screens import check_screen
+from tests.support.screens import FINISH_ANIMATIONS, check_screen
 
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 COUNT_NOTES = """window.notes = 0;
@@ -24,6 +24,8 @@ OscillatorNode.prototype.start = function (at) { notes++; start.call(this, at); 
 
 
 async def boxes_above_the_tabs(page):
+    # While taps are held, Playwright would scroll to find a way to click.
+    await page.evaluate(FINISH_ANIMATIONS)
     boxes = [await page.get_by_role("button", name=name).bounding_box() for name in ("Play again", "Share")]
     tabs = await page.get_by_role("navigation", name="Sections").bounding_box()
     assert all(0 < box["y"] <= tabs["y"] - box["height"] for box in boxes)
@@ -52,7 +54,7 @@ async def test_a_new_best_is_news_and_leads_on_to_a_friend_the_board_and_another
     await site.post("/api/cards", **await signed_card(site, "amber", "W" * 16))
     for number in range(9):
         await posted(site, number, moves=[])
-    better = max((WINNING[:count] for count in range(1, 8)), key=lambda moves: score_of(ROOM_SETUP, moves))
+    better = noku_round(ROOM_SETUP, 40)[0]
     wallet = BrowserWallet()
     page = await browser.open(
         f"{site.url}/#/room/{ROOM}",
@@ -69,7 +71,8 @@ async def test_a_new_best_is_news_and_leads_on_to_a_friend_the_board_and_another
     await expect(page.get_by_role("button", name="Sign and post")).to_be_visible()
     before = await boxes_above_the_tabs(page)
     await press(page, "Sign and post")
-    await expect(news).to_contain_text("On the board at #11!")
+    await expect(news).to_contain_text("On the board at #11")
+    await expect(page.locator(".sparks")).to_have_count(0)
     assert await boxes_above_the_tabs(page) == before
     await page.wait_for_function("notes > 0")
     await press(page, "Sound")
@@ -88,6 +91,7 @@ async def test_a_new_best_is_news_and_leads_on_to_a_friend_the_board_and_another
     await press(page, "Sign and post")
     best = score_of(ROOM_SETUP, WINNING)
     await expect(news).to_have_text(f"New best! Up 9 places to #2Next to beat: {'W' * 16}, {best} tiles")
+    await expect(page.locator(".sparks")).to_have_count(1)
     assert await page.evaluate("notes") == 0
     await check_screen(page)
 
