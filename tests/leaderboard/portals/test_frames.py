@@ -293,7 +293,7 @@ async def test_a_match_is_played_through_the_keeper(tmp_path, clock, portal, bro
             await mover.evaluate("match.play([match.seat + 1])")
             await mover.wait_for_function("!match.myTurn")
             await seats[mover is seats[0]].wait_for_function("match.myTurn || match.outcome")
-        await expect(seats[0].get_by_text("Verified, with both")).to_be_visible()
+        await expect(seats[0].locator(".ending")).to_contain_text("Verified, with both")
         assert "kept:" in await seats[0].evaluate("localStorage['beads-pass']")
 
 
