@@ -30,6 +30,7 @@ from tests.support.processes import environment
 
 SMALL_ROUNDS = 100
 _BOARD = "api/games/noku/1/boards/all"
+_LEVEL = noku_game(0).setup["level"]
 
 Costs = dict[str, float]
 """Seconds, by the name of a feature."""
@@ -72,15 +73,15 @@ def _fill(data: Path, rounds: int) -> tuple[Record, Record]:
 
 def _requests(url: str, pid: int, solo: Record, match: Record, repeats: int) -> Iterator[tuple[str, float]]:
     """The CPU of the site's process."""
-    wallet, ticket_id, level = solo.verdict.wallet, solo.verdict.ticket_id, noku_game(0).setup["level"]
-    start = msgspec.json.encode({"wallet": wallet, "level": level})
+    wallet, ticket_id = solo.verdict.wallet, solo.verdict.ticket_id
+    start = msgspec.json.encode({"wallet": wallet, "level": _LEVEL})
     requests: Mapping[str, tuple[str, bytes | None]] = {
         "the list of games": ("api/games", None),
         "each game's leader": ("api/leaders", None),
         "starting a round": ("api/noku/tickets", start),
-        "a board": (f"{_BOARD}?level={level}", None),
-        "a board around a player": (f"{_BOARD}?level={level}&around={wallet}", None),
-        "a board of friends": (f"{_BOARD}?level={level}&players={wallet}", None),
+        "a board": (f"{_BOARD}?level={_LEVEL}", None),
+        "a board around a player": (f"{_BOARD}?level={_LEVEL}&around={wallet}", None),
+        "a board of friends": (f"{_BOARD}?level={_LEVEL}&players={wallet}", None),
         "an entry": (f"api/games/noku/1/entries/{ticket_id}", None),
         "a player": (f"api/players/{wallet}", None),
         "a ladder": ("api/beads/ladder", None),
@@ -92,7 +93,7 @@ def _requests(url: str, pid: int, solo: Record, match: Record, repeats: int) -> 
         "the log's checkpoint": ("log/checkpoint", None),
         "a proof": (f"log/proofs/{ticket_id}", None),
         "100 of the log's records": ("log/records?to=100", None),
-        "all of a board's records": (f"{_BOARD}/records.jsonl?level={level}", None),
+        "all of a board's records": (f"{_BOARD}/records.jsonl?level={_LEVEL}", None),
     }
     count = max(1, repeats // 5)
     for name, (path, body) in requests.items():
@@ -116,7 +117,7 @@ async def _pages(url: str, solo: Record) -> Costs:
     """The CPU of the page's main thread, in a new browser profile, until it shows what was asked for."""
     pages = {
         "the front page": ("games", "a[href*=noku]"),
-        "a game's boards": ("games/noku/1/boards", ".ranking .rank"),
+        "a game's boards": (f"games/noku/1/boards#/boards/all/level={_LEVEL}", ".ranking .rank"),
         "an entry": (f"games/noku/1/boards#/replay/{solo.verdict.ticket_id}", "text=Check this score"),
         "Noku's home": ("noku", "text=Play"),
         "a ladder": ("beads#/ladder", ".ranking .rank"),
@@ -138,7 +139,7 @@ async def _pages(url: str, solo: Record) -> Costs:
 def _commands(url: str, folder: Path, solo: Record, match: Record) -> Iterator[tuple[str, float]]:
     """The CPU of the command's process, from its start."""
     data, records = ("--data", folder / "boards"), folder / "records.jsonl"
-    records.write_bytes(_fetch(f"{url}/{_BOARD}/records.jsonl?level={noku_game(0).setup['level']}"))
+    records.write_bytes(_fetch(f"{url}/{_BOARD}/records.jsonl?level={_LEVEL}"))
     commands: Mapping[str, Sequence[object]] = {
         "verifier --version": (),
         "verifier audit": (records,),
