@@ -426,7 +426,6 @@ export interface components {
         Stat: {
             title?: string;
             unit?: string;
-            /** @default 0 */
             decimals?: number;
             /** @enum {unknown} */
             best?: "high" | "low";

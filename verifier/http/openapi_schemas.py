@@ -85,7 +85,7 @@ def _reference(name: str) -> Json:
 def _settle_optional_fields(component: Json, *, may_be_null: bool) -> None:
     """To a generator, a field with a default is always there. An answer leaves it out, and sends no null."""
     for field in component["properties"].values():
-        if field.get("default", ...) is not None:
+        if field.get("default", ...) not in (None, 0):
             continue
         del field["default"]
         if not may_be_null and _NULL in field.get("anyOf", ()):
