@@ -62,7 +62,7 @@ jslint: jstools ## Check the JavaScript alone, with ESLint and tsc
 
 # Without PYTHONSAFEPATH, `python -m` would import the plain sources here in place of the compiled ones.
 bench: python jstools ## Measure the cost of a verdict, or run another benchmark: make bench BENCH=faults
-	@$(TOOLS) compiler redis postgres node
+	@$(TOOLS) compiler redis postgres node chromium
 	@$(ENVIRONMENT) build/bench --extra bench
 	PYTHONSAFEPATH=1 build/bench/bin/python -m benchmarks.$(BENCH) $(ARGS)
 

@@ -22,6 +22,7 @@ _REST = "The rest"
 _STAGES = {
     "_holds (": "The Ed25519 check",
     "/rules/": "The replay, its outcome and signals",
+    "/verifier/packing.py": "Compressing the verdict and its record",
     "/verifier/ledger/": "The ledger: batching, and talking to Redis",
     "/verifier/crypto/signatures.py": "Reading the signature and the wallet",
     "/verifier/crypto/tickets.py": "The ticket and its MAC",

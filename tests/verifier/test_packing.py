@@ -6,11 +6,15 @@ from hashlib import sha256
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.processes import ROOT
 from tests.verifier.fuzz_targets import RECORDS
 from verifier.packing import MOST_PACKED_BYTES, pack, unpack
 
-FORMAT_1 = bytes.fromhex("0128b52ffd6075025d000000020069f14a85a6620101")
-ITS_SHA256 = "1b5549cff38e4b3f21a17fa17ffa51243802647c92d94a3ad98eb0b798d6cbff"
+FORMAT_1 = bytes.fromhex("0128b52ffd2067e50000383277696e227d7d06fc07494287a57cf8e1caa73e209c7cf1e9ba17")
+ITS_TEXT = (
+    b'{"verdict":"accept","score":23,"game":"noku/1","witnessed":false,"outcome":{"score":23,"result":"win"}}'
+)
+DICTIONARY_SHA256 = "257cdbf52a8a27fe3d676ed12b3a31f98d9c0511da3d523fa986c6b22b1f373d"
 
 
 @given(st.binary())
@@ -18,8 +22,9 @@ def test_any_short_value_comes_back(text):
     assert unpack(pack(text)) == text
 
 
-def test_a_value_of_format_1_that_refers_to_all_of_the_common_text_opens():
-    assert sha256(unpack(FORMAT_1)).hexdigest() == ITS_SHA256
+def test_a_value_of_format_1_opens_and_its_dictionary_never_changes():
+    assert unpack(FORMAT_1) == ITS_TEXT
+    assert sha256((ROOT / "verifier/packing-1.dict").read_bytes()).hexdigest() == DICTIONARY_SHA256
 
 
 def test_what_the_releases_stored_and_long_values_stay_as_they_are():
