@@ -30,7 +30,7 @@ from leaderboard.ratings.ladder import (
 from leaderboard.ratings.skill import Skill
 from leaderboard.storage import Connection, Database, StorageError, insert_many, lock
 
-ROWS_A_WRITE = 400
+ROWS_A_WRITE = 2000
 STALLED_S = 10
 
 T = TypeVar("T")
@@ -80,6 +80,7 @@ class _Rebuild:
         self._ours = (LADDERS.c.game == ladder.game) & (LADDERS.c.latest == number)
         self._last_entry = 0
         self._rated = 0
+        self._free_until = 0.0
 
     async def run(self) -> int:
         await self._write_ratings(*await self._write_history())
@@ -155,9 +156,11 @@ class _Rebuild:
 
     async def _paced(self, change: Callable[..., T], *arguments: object) -> T:
         """Leave the database free for as long as a write had it, since SQLite keeps no queue for its lock."""
+        await asyncio.sleep(self._free_until - time.monotonic())
         began = time.monotonic()
         result = await self._database.write(change, *arguments)
-        await asyncio.sleep(time.monotonic() - began)
+        ended = time.monotonic()
+        self._free_until = ended + (ended - began)
         return result
 
 

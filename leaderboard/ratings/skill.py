@@ -56,7 +56,7 @@ def _after(own: Skill, other: Skill, points: float) -> Skill:
     mu = own.mu + variance / spread * (points - expected)
     share = sqrt(variance) / spread
     sigma = sqrt(variance * (1 - share * share * share * expected * (1 - expected)))
-    return own._replace(
+    return Skill(
         mu=mu,
         sigma=sigma,
         # The skill less three times its uncertainty, so a top place takes many matches.
@@ -64,6 +64,7 @@ def _after(own: Skill, other: Skill, points: float) -> Skill:
         wins=own.wins + (points == 1),
         draws=own.draws + (0 < points < 1),
         losses=own.losses + (points == 0),
+        unrated=own.unrated,
     )
 
 
