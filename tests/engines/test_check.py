@@ -143,3 +143,13 @@ def test_with_no_browser_it_says_what_to_do(game, monkeypatch, named, advice):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
     code, said = check(game(""))
     assert (code, advice in said) == (1, True), said
+
+
+@pytest.mark.parametrize(
+    "each_frame",
+    ['if (frame === 5 && confirm("Ready?")) alert(prompt("Name?"));', "if (frame === 95) location.reload();"],
+    ids=["dialogs", "reload"],
+)
+def test_a_game_that_opens_dialogs_or_reloads_itself_is_checked_to_its_end(game, each_frame):
+    code, said = check(game(each_frame))
+    assert (code, "Pictures: alike" in said) == (0, True), said

@@ -41,12 +41,16 @@ addEventListener("message", ({ source, data }) => {
     const { ending, diverged_at, calls = [] } = data;
     Object.assign(round, { ending, diverged_at, calls });
   }
-  if (data.type === "left") {
-    round.ending = "left";
-    round.log.push([round.tick, 0]);
-  }
   wake();
 });
+
+/** As on a site, a game that reloads itself ends where it was last heard of. Its parting message may be lost. */
+function onLeft() {
+  if (round.ending) return;
+  round.ending = "left";
+  round.log.push([round.tick, 0]);
+  wake();
+}
 
 /** @param {() => unknown} holds */
 async function until(holds) {
@@ -66,6 +70,7 @@ const tell = (message) => frame.contentWindow?.postMessage(message, "*");
 export async function open(attributes, start) {
   for (const [name, value] of Object.entries(attributes)) frame.setAttribute(name, value);
   frame.src = "/recorded/index.html";
+  frame.onload = () => (frame.onload = onLeft);
   document.body.append(frame);
   await until(() => isReady);
   frame.focus();

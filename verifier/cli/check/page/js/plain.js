@@ -41,6 +41,10 @@ export function takeClock(inner, seed) {
     clearInterval: clear,
     requestAnimationFrame: (/** @type {FrameRequestCallback} */ draw) => (frames.set(++lastId, draw), lastId),
     cancelAnimationFrame: (/** @type {number} */ id) => frames.delete(id),
+    // Nobody is there to close a dialog.
+    alert() {},
+    confirm: () => true,
+    prompt: (/** @type {string} */ _, offered = "") => offered || "Player",
   });
 
   /** @param {() => void} run */
