@@ -207,6 +207,15 @@ async def test_the_fixed_pixels_of_files_and_rectangles_are_the_browsers_own(pla
     assert [move for move in ended["moves"] if move[1] == PIXELS] == []
 
 
+async def test_a_page_with_frames_of_its_own_replays(player, page_game):
+    script = """const added = document.body.appendChild(document.createElement("iframe"));
+    added.src = "about:blank"; ranked.score(added.contentDocument ? 1 : 2); first.remove();"""
+    game = page_game(f"<iframe id=first></iframe><script>{script}</script>")
+    frame = await player.start(game)
+    await frame.step(2)
+    assert_replays(game, await frame.finish())
+
+
 DRAWING = """<svg id=board viewBox="0 0 40 10" width=400 height=200 style="display: block; margin: auto">
 <g id=moved transform="translate(5)"><circle id=ball cx=9 cy=5 r=2 /></g></svg><script>
   board.onclick = ({ clientX, clientY }) => {

@@ -12,7 +12,7 @@ from tests.recorder.pages import write_page
 from verifier.building import RECORDER
 from verifier.recorder import read_page
 
-SOURCES = {"v1": "0299fa7c275ff43b93d0c4c4ee39be00a7e83fecd668d6b58e678bd87f711cc5"}
+SOURCES = {"v1": "761d0e9c370d99c306f77255cd8bbb1be13e73f1b55881e213a2f1d804fe3458"}
 PREPARED = {1: "749a151ba0f3e9e6c63ae9889cd331deb1ad6ba6aed3ea9b86ac3c385c66764c"}
 
 SCRIPT = 'let a = 2 ** 0.5; a.b[0] **= 3; import("./a.json"); Function("return this")();'

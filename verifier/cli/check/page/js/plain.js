@@ -29,6 +29,8 @@ export function takeClock(inner, seed) {
 
   // Under the recorder, keys do not scroll the window.
   inner.addEventListener("scroll", () => inner.scrollTo({ left: 0, top: 0, behavior: "instant" }));
+  // Nor do links leave the page.
+  inner.addEventListener("click", (event) => /** @type {Element} */ (event.target).closest?.("a[href]:not([href^='#'], [href^='javascript:'])") && event.preventDefault());
   chance.begin(seed);
   inner.Math.random = chance.random;
   inner.performance.now = () => now;
