@@ -69,7 +69,6 @@ def _total(level: int) -> Select[Any]:
 
 _TOTAL = _total(SECTION)
 _STANDING = _ROWS.where(_OF_WALLET)
-_AMONG = _ROWS.where(STANDINGS.c.wallet.in_(bindparam("wallets", expanding=True)))
 _ROWS_FROM = _ROWS.where(_PLACE >= _AT).order_by(_PLACE).limit(bindparam("count")).offset(bindparam("skip"))
 _RANK = select(
     _total(SECTION).where(_start_of(SECTION) > _START).scalar_subquery()
@@ -159,7 +158,8 @@ class Ranking:
 
     def among(self, wallets: Collection[str]) -> list[Standing]:
         """The standings of these wallets alone, the best first."""
-        return sorted(Standing(*row) for row in self._run(_AMONG, wallets=list(wallets)))
+        # One by one, because SQLite answers `wallet IN (...)` by reading the whole ranking.
+        return sorted(filter(None, map(self.standing, wallets)))
 
     def after(self, place: bytes, count: int) -> list[Standing]:
         return self._rows_from(place + b"\0", 0, count)

@@ -66,7 +66,7 @@ def test_it_equals_a_sorted_list(database, changes, loaded):
 
 @pytest.mark.databases("sqlite")
 @patch.dict(ranking.MAX_ROWS, {BLOCK: 8, SECTION: 128})
-def test_the_last_of_many_ties_is_ranked_without_visiting_them_or_all_their_blocks(database):
+def test_friends_and_the_last_of_many_ties_are_found_without_visiting_all_or_their_blocks(database):
     ties, instructions = 3000, []
     with undone(database) as db:
         ranks = Ranking(db, "ties")
@@ -76,6 +76,7 @@ def test_the_last_of_many_ties_is_ranked_without_visiting_them_or_all_their_bloc
         db.connection.driver_connection.set_progress_handler(lambda: instructions.append(1), 1)
         assert ranks.rank(str(ties - 1)) == ties
         assert [standing.entry for _, standing in ranks.page(ties, 5)] == [ties - 1]
+        assert [standing.entry for standing in ranks.among([*map(str, range(25)), "nobody"])] == [*range(25)]
     assert len(instructions) < ties
 
 
