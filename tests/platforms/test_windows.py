@@ -54,9 +54,12 @@ def test_a_plug_ins_round_counts_once_through_a_kill_and_a_backup_restores(windo
     with windows.background("verifier", "serve", "--port", port, cwd=home) as verifier:
         verifier.wait_for(lambda: answers(f"{url}/readyz"))
         issued = post(f"{url}/v1/tickets", game="nim/1", wallet=AMBER.address)
-        moves = [[1, 1]]
-        score = post(f"{url}/v1/replay", game="nim/1", moves=moves, heap=issued["heap"])["score"]
-        round = submission(issued, moves, AMBER, score)
+        moves, outcome = [], {"ending": "clock"}
+        while outcome["ending"] == "clock":
+            moves.append([len(moves), 1])
+            outcome = post(f"{url}/v1/replay", game="nim/1", moves=moves, heap=issued["heap"])["outcome"]
+        time.sleep(outcome["duration_ms"] / 1000)
+        round = submission(issued, moves, AMBER, outcome["score"])
         assert post(f"{url}/v1/verify", **round)["verdict"] == "accept"
         succeeds(windows.command("verifier", "backup", "ledger.backup", cwd=home))
     wait_until(lambda: not answers(f"{url}/readyz"), "the kill")
