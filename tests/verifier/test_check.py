@@ -106,6 +106,7 @@ def test_rare_moves_are_learnt_from_a_kept_log(check, tmp_path):
     assert "12 legal moves" in check(rare)[1]
 
 
+@pytest.mark.slow
 def test_kept_logs_show_a_change_of_result_and_none_is_overwritten(check, tmp_path):
     assert [check(counting(), "--keep")[0] for _ in range(2)] == [0, 0]
     assert "4 of 4 replay as they did" in check(counting(after="// a comment"))[1]

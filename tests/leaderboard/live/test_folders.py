@@ -63,6 +63,7 @@ async def test_a_match_is_played_verified_rated_moderated_and_audited(site):
 
 
 @one_database
+@pytest.mark.slow
 async def test_the_audit_compares_a_folders_ladder(site):
     match = await FolderMatch.of("race", site)
     await match.race(3, 1, 3, 1)

@@ -62,6 +62,7 @@ async def test_after_a_second_no_show_a_player_waits_while_others_are_paired(sit
 
 
 @one_database
+@pytest.mark.slow
 async def test_only_whoever_owed_a_first_move_is_blamed_and_for_a_day(site):
     await forfeit(site, "ada", "ben", moves=2)
     assert await counts(site) == {}

@@ -77,6 +77,7 @@ async def test_an_event_in_a_room_is_never_listed(site):
 
 
 @on_sqlite
+@pytest.mark.slow
 async def test_the_rooms_of_a_released_site_are_closed_too(tmp_path, clock):
     async with StoredSite("site-0.2", tmp_path, clock) as site:
         answers = await crawl(site, [*await ticket_ids(site), site.facts["event"], *addresses("ann", "bob")])
