@@ -71,7 +71,7 @@ async def test_a_new_best_is_news_and_leads_on_to_a_friend_the_board_and_another
     await expect(page.get_by_role("button", name="Sign and post")).to_be_visible()
     before = await boxes_above_the_tabs(page)
     await press(page, "Sign and post")
-    await expect(news).to_contain_text("On the board at #11")
+    await expect(news.locator("strong")).to_have_text("On the board at #11")
     await expect(page.locator(".sparks")).to_have_count(0)
     assert await boxes_above_the_tabs(page) == before
     await page.wait_for_function("notes > 0")

@@ -60,5 +60,7 @@ def test_a_copy_packs_what_a_release_stored_and_gives_the_same_records(released,
 
 @pytest.mark.slow
 async def test_the_benchmark_counts_rounds_into_every_part(database_url):
-    gained = await site_bytes.measure(site_bytes.records(100, 1), database_url)
-    assert {"entries", "log_leaves", "board_entries", "standings", "logs"} <= gained.keys()
+    # Fingerprints are stored once a setup has two rounds.
+    accepts = [*site_bytes.records(100, 1), *site_bytes.records(100, 2)]
+    gained = await site_bytes.measure(accepts, database_url)
+    assert {"entries", "log_leaves", "board_entries", "standings", "logs", "fingerprints"} <= gained.keys()
